@@ -1,0 +1,1 @@
+"""Everything in MLP Sandbox that is not Qt."""

@@ -1,0 +1,134 @@
+"""Activation functions, each beside its slope. To add one, list it in `ACTIVATIONS`.
+
+`z` is a neuron's weighted sum and `a` its value. Results go into `out`, because at these sizes
+making a new array costs more than the arithmetic. Callers silence overflow: exp(1000) is inf,
+and 1 / (1 + inf) is the right answer, 0.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+from numpy import add, divide, exp, maximum, multiply, negative, reciprocal, sign, square, subtract
+
+from sandbox.arrays import Array
+
+LEAK = 0.01
+# NumPy converts a Python number on every call; these are converted once.
+ZERO, ONE, TWO, MINUS_TWO = (np.array(number) for number in (0.0, 1.0, 2.0, -2.0))
+
+
+@dataclass(frozen=True, eq=False)
+class Activation:
+    label: str
+    apply: Callable[[Array, Array], object]
+    slope: Callable[[Array, Array, Array], object]
+    low: float = -inf
+    high: float = inf
+    # An output at or above the threshold says "class 1".
+    threshold: float = 0.5
+    saturates: bool = False
+
+
+def step(z: Array, out: Array) -> None:
+    np.greater_equal(z, ZERO, out)
+
+
+def no_slope(_z: Array, _a: Array, out: Array) -> None:
+    out.fill(0)
+
+
+def linear(z: Array, out: Array) -> None:
+    out[...] = z
+
+
+def linear_slope(_z: Array, _a: Array, out: Array) -> None:
+    out.fill(1)
+
+
+def sigmoid(z: Array, out: Array) -> None:
+    """1 / (1 + exp(−z))"""
+    reciprocal(add(exp(negative(z, out), out), ONE, out), out)
+
+
+def sigmoid_slope(_z: Array, a: Array, out: Array) -> None:
+    """a·(1 − a)"""
+    multiply(a, subtract(ONE, a, out), out)
+
+
+def tanh(z: Array, out: Array) -> None:
+    """2 / (1 + exp(−2z)) − 1"""
+    # On many doubles the formula is twice as fast as np.tanh, and within 4e-16 of it. That is too
+    # coarse for a layer whose sums have all faded away, which any one of them gives away.
+    if z.size < 320 or z.itemsize < 8 or abs(z.item(0)) < 1e-3:
+        np.tanh(z, out)
+    else:
+        exp(multiply(z, MINUS_TWO, out), out)
+        subtract(divide(TWO, add(out, ONE, out), out), ONE, out)
+
+
+def tanh_slope(_z: Array, a: Array, out: Array) -> None:
+    """1 − a²"""
+    subtract(ONE, square(a, out), out)
+
+
+def relu(z: Array, out: Array) -> None:
+    maximum(z, ZERO, out=out)
+
+
+def relu_slope(_z: Array, a: Array, out: Array) -> None:
+    """1 where z > 0, else 0"""
+    sign(a, out)
+
+
+def leaky_relu(z: Array, out: Array) -> None:
+    maximum(z, multiply(z, LEAK, out), out=out)
+
+
+def leaky_relu_slope(z: Array, _a: Array, out: Array) -> None:
+    """1 where z > 0, else the leak"""
+    maximum(sign(z, out), LEAK, out=out)
+
+
+def silu(z: Array, out: Array) -> None:
+    """z·sigmoid(z)"""
+    sigmoid(z, out)
+    out *= z
+
+
+def silu_slope(z: Array, a: Array, out: Array) -> None:
+    """sigmoid(z)·(1 − a) + a"""
+    sigmoid(z, out)
+    out += a * (ONE - out)
+
+
+def sin_slope(z: Array, _a: Array, out: Array) -> None:
+    np.cos(z, out)
+
+
+def softmax(z: Array, out: Array) -> None:
+    """exp(z) / Σ exp(z), down each column. Taking off the largest z changes only the overflow."""
+    exp(subtract(z, maximum.reduce(z), out), out)
+    out /= add.reduce(out)
+
+
+def softmax_gate(a: Array, error: Array, out: Array) -> None:
+    """a·(error − Σ a·error): each value depends on every sum, so no single slope will do."""
+    subtract(error, add.reduce(multiply(a, error, out)), out)
+    out *= a
+
+
+ACTIVATIONS = {
+    "step": Activation("step", step, no_slope, 0, 1),
+    "linear": Activation("linear", linear, linear_slope),
+    "sigmoid": Activation("sigmoid", sigmoid, sigmoid_slope, 0, 1, saturates=True),
+    "tanh": Activation("tanh", tanh, tanh_slope, -1, 1, threshold=0, saturates=True),
+    "relu": Activation("ReLU", relu, relu_slope, 0),
+    "leaky_relu": Activation("leaky ReLU", leaky_relu, leaky_relu_slope),
+    "silu": Activation("SiLU", silu, silu_slope),
+    "sin": Activation("sin", np.sin, sin_slope, -1, 1),
+    # Only for a whole output layer. Its slope here is that of a value against its own sum.
+    "softmax": Activation("softmax", softmax, sigmoid_slope, 0, 1),
+}
+NEURON_ACTIVATIONS = tuple(name for name in ACTIVATIONS if name != "softmax")

@@ -1,0 +1,41 @@
+"""Starting weights."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.arrays import Array
+
+SCHEMES = {
+    "xavier": "Xavier",
+    "he": "He",
+    "normal": "Normal",
+    "uniform": "Uniform",
+    "zeros": "Zeros",
+}
+
+
+@dataclass(frozen=True)
+class Init:
+    scheme: str = "xavier"
+    scale: float = 1.0
+    seed: int = 0
+
+    def draw(self, shapes: Iterable[tuple[int, int]], salt: int | None = None) -> list[Array]:
+        """A block for each (inputs, units), with biases of 0. A `salt` gives other numbers."""
+        # RandomState, so that a seed means what `np.random.seed` means in tutorials.
+        random = np.random.RandomState(self.seed if salt is None else [self.seed, salt])
+        return [
+            np.vstack([self._weights(random, inputs, units), np.zeros(units)])
+            for inputs, units in shapes
+        ]
+
+    def _weights(self, random: "np.random.RandomState", inputs: int, units: int) -> Array:
+        if self.scheme == "zeros":
+            return np.zeros((inputs, units))
+        if self.scheme == "uniform":
+            return random.uniform(-self.scale, self.scale, (inputs, units))
+        variance = {"normal": 1, "xavier": 2 / (inputs + units), "he": 2 / inputs}[self.scheme]
+        weights: Array = random.standard_normal((inputs, units)) * (self.scale * variance**0.5)
+        return weights

@@ -1,0 +1,71 @@
+"""The whole project at one instant, as an immutable value."""
+
+import math
+from dataclasses import dataclass, field
+
+from sandbox.arrays import Array, freeze
+from sandbox.data.dataset import Dataset
+from sandbox.engine.initialisation import Init
+from sandbox.engine.network import Network
+from sandbox.engine.optimisers import Memory
+from sandbox.errors import InputError
+
+REDUCTIONS = {"mean": "Mean over the batch", "sum": "Sum over the batch"}
+
+
+@dataclass(frozen=True)
+class Training:
+    loss: str = "cross_entropy"
+    reduction: str = "mean"
+    optimizer: str = "sgd"
+    learning_rate: float = 0.1
+    l2: float = 0.0
+    l1: float = 0.0
+    batch_size: int | None = None
+    shuffle: bool = True
+
+    def __post_init__(self) -> None:
+        amounts = {"the learning rate": self.learning_rate, "l2": self.l2, "l1": self.l1}
+        for what, amount in amounts.items():
+            if not 0 <= amount < math.inf:
+                raise InputError(f"{what} must be a number of 0 or more")
+        if self.batch_size is not None and self.batch_size < 1:
+            raise InputError("a batch needs at least one row")
+
+
+@dataclass(frozen=True)
+class Goal:
+    accuracy_at_least: float | None = None
+    loss_below: float | None = None
+
+
+@dataclass(frozen=True)
+class Exercise:
+    text: str = ""
+    goal: Goal = Goal()
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    network: Network
+    data: Dataset
+    training: Training = field(default_factory=Training)
+    init: Init = field(default_factory=Init)
+    memory: Memory = field(default_factory=Memory)
+    step: int = 0
+    # The parameters before training began; None until it does.
+    start: Array | None = None
+    title: str = ""
+    exercise: Exercise | None = None
+
+    def __post_init__(self) -> None:
+        freeze(self.start)
+
+    @property
+    def batch_size(self) -> int:
+        rows = len(self.data.training_rows)
+        return min(self.training.batch_size or rows, rows)
+
+    @property
+    def steps_per_epoch(self) -> int:
+        return math.ceil(len(self.data.training_rows) / max(self.batch_size, 1))

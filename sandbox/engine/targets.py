@@ -1,0 +1,49 @@
+"""How labels become targets for an output layer, and how its outputs become labels."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from sandbox.arrays import Array, Indexes, freeze
+from sandbox.data.dataset import Dataset
+from sandbox.engine.network import Layer
+
+
+def targets(data: Dataset, outputs: Layer) -> Array:
+    """What the outputs should be, a row for each example."""
+    if not data.classes:
+        return data.y
+    wanted = data.y == (1 if len(outputs) == 1 else np.arange(len(outputs)))
+    # "No" lies as far below the threshold as "yes" lies above it: 0 usually, −1 for tanh.
+    return np.where(wanted, 1.0, [2 * neuron.function.threshold - 1 for neuron in outputs])
+
+
+def decide(values: Array, outputs: Layer) -> Indexes:
+    """The class that each row of outputs stands for."""
+    if len(outputs) == 1:
+        return (values[:, 0] >= outputs[0].function.threshold).astype(np.intp)
+    labels: Indexes = values.argmax(axis=1)
+    return labels
+
+
+@lru_cache(maxsize=2)
+def example_tables(data: Dataset, outputs: Layer) -> tuple[Array, Array]:
+    """The training and the held-out examples, a row each: its targets, then its inputs."""
+    table = np.hstack([targets(data, outputs), data.x])
+    tables = table[data.training_rows], table[data.held_out_rows]
+    freeze(*tables)
+    return tables
+
+
+def why_not_cross_entropy(data: Dataset, outputs: Layer) -> str | None:
+    """Cross-entropy compares probabilities. Say which side is not one, if either."""
+    for neuron in outputs:
+        if neuron.activation not in ("sigmoid", "tanh", "softmax"):
+            return f"cross-entropy needs a sigmoid, tanh or softmax output, not {neuron.activation}"
+    if data.classes:
+        return None
+    if ((data.y < [neuron.function.low for neuron in outputs]) | (data.y > 1)).any():
+        return "cross-entropy needs targets that the output can reach; use squared error"
+    if outputs[0].activation == "softmax" and not np.allclose(data.y.sum(axis=1), 1):
+        return "cross-entropy under softmax needs each row of targets to add up to 1"
+    return None

@@ -1,0 +1,27 @@
+"""The one kind of error that is the user's to fix."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message names the place and the cause, and is fit to show as it is."""
+
+
+def choose(name: str, known: Collection[str], what: str) -> str:
+    """The entry of `known` that `name` spells, in any letter case and with - or a space for _."""
+    spellings = {_plain(entry): entry for entry in known}
+    if _plain(name) in spellings:
+        return spellings[_plain(name)]
+    raise InputError(unknown(name, known, what))
+
+
+def unknown(name: str, known: Collection[str], what: str) -> str:
+    """Say that `name` is not one of `known`, and what was probably meant."""
+    nearest = get_close_matches(name[:60].lower(), known, n=1)
+    advice = f'did you mean "{nearest[0]}"?' if nearest else f"use one of {', '.join(known)}"
+    return f'unknown {what} "{name[:60]}"; {advice}'
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))

@@ -1,0 +1,70 @@
+"""Numbers and symbols as people read and type them."""
+
+import math
+import re
+
+from sandbox.errors import InputError
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("-()0123456789", "⁻⁽⁾⁰¹²³⁴⁵⁶⁷⁸⁹")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.]\d{3})+")
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def superscript(text: object) -> str:
+    return str(text).translate(_SUPERSCRIPTS)
+
+
+def fixed(value: float, decimals: int = 2) -> str:
+    """So many decimals, for numbers that are read side by side."""
+    if not abs(value) < 1e5:
+        return scientific(value)
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def scientific(value: float, decimals: int = 1) -> str:
+    if not math.isfinite(value):
+        return "overflow"
+    return f"{value:.{decimals}e}".replace("-", "−") if value else "0"
+
+
+def significant(value: float, digits: int = 3) -> str:
+    """So many significant digits, without trailing zeros, for numbers of any size."""
+    if not 1e-4 <= abs(value) < 1e6:
+        return scientific(value, min(digits - 1, 5))
+    digits = max(digits, len(str(round(abs(value)))))
+    return f"{value:.{digits}g}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """Never rounds up to 100%: that is kept for every example right."""
+    return f"{min(share, 0.999) if share < 1 else share:.1%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def parse_number(text: str) -> float:
+    """Read `0.5`, `0,5`, `1/2`, `−3` or `1e-3`."""
+    top, slash, bottom = "".join(text.split()).replace("−", "-").replace(",", ".").partition("/")
+    try:
+        value = float(top) / float(bottom) if slash else float(top)
+    except (ValueError, ZeroDivisionError):
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f'"{text[:40]}" is not a number; try 0.5, 0,5 or 1/2')
+    return value
+
+
+def parse_count(text: str) -> int:
+    """Read a whole number, with or without separators between its thousands."""
+    digits = "".join(text.split())
+    if _THOUSANDS.fullmatch(digits):
+        digits = re.sub("[,.]", "", digits)
+    if not re.fullmatch(r"\d{1,18}", digits):
+        raise InputError(f'"{text[:40]}" is not a whole number of 0 or more')
+    return int(digits)

@@ -1,0 +1,1 @@
+"""The one owner of the current state: edits, timeline, undo and jobs for the worker."""
