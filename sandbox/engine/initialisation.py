@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sandbox import limits
 from sandbox.arrays import Array
+from sandbox.errors import InputError
 
+MOST_SCALE = 1_000_000
 SCHEMES = {
     "xavier": "Xavier",
     "he": "He",
@@ -21,6 +24,12 @@ class Init:
     scheme: str = "xavier"
     scale: float = 1.0
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.scale <= MOST_SCALE:
+            raise InputError(f"the scale of new weights must be from 0 to {MOST_SCALE:,}")
+        if not 0 <= self.seed <= limits.SEED:
+            raise InputError(f"a seed must be from 0 to {limits.SEED:,}")
 
     def draw(self, shapes: Iterable[tuple[int, int]], salt: int | None = None) -> list[Array]:
         """A block for each (inputs, units), with biases of 0. A `salt` gives other numbers."""

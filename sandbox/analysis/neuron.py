@@ -1,0 +1,68 @@
+"""One neuron close up: its formula, its curve, and where the data falls on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.analysis import names
+from sandbox.analysis.shading import segments
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.arrays import Array, tamed
+from sandbox.engine.activations import ACTIVATIONS
+from sandbox.engine.network import Edge, Node
+from sandbox.engine.state import State
+from sandbox.notation import fixed
+
+MOST_TERMS = 4
+BINS = 36
+
+
+@dataclass(frozen=True)
+class Response:
+    """Over sums from −reach to reach."""
+
+    reach: float
+    value: Array
+    slope: Array
+    # The share of the tallest bin that each bin of the data's sums has.
+    histogram: Array
+
+
+def formula(state: State, node: Node) -> str:
+    *weights, bias = state.network.blocks[node.layer][:, node.unit].tolist()
+    shown = weights if len(weights) <= MOST_TERMS else weights[: MOST_TERMS - 1]
+    terms = [
+        f"{fixed(weight)}·{names.source_symbol(state, Edge(*node, source))}"
+        for source, weight in enumerate(shown)
+    ]
+    total = added([*terms, *["…"] * (shown is not weights), fixed(bias)])
+    neuron = state.network.neuron(node)
+    if neuron.activation != "linear":
+        total = f"{neuron.function.label}({total})"
+    return f"{names.symbol(state, node)} = {total}"
+
+
+def added(terms: list[str]) -> str:
+    """A sum as it is written by hand: "a − b", not "a + −b"."""
+    rest = (f" − {term[1:]}" if term.startswith("−") else f" + {term}" for term in terms[1:])
+    return terms[0] + "".join(rest)
+
+
+def response(snapshot: Snapshot, node: Node) -> Response:
+    neuron = snapshot.network.neuron(node)
+    function, sums = neuron.function, snapshot.shown.sums[node.layer]
+    own = tamed(sums[node.unit])
+    if neuron.activation == "softmax":
+        # Against all its rivals together, a softmax output is a sigmoid.
+        function = ACTIVATIONS["sigmoid"]
+        own = tamed(own - np.logaddexp.reduce(np.delete(sums, node.unit, axis=0)))
+    reach = float(2 ** np.ceil(np.log2(max(4.0, 1.02 * np.abs(own).max(initial=0)))))
+    # Denser near 0, where the curves bend.
+    z = np.linspace(-1, 1, 121) ** 3 * reach
+    a, slope = np.empty((2, len(z)))
+    function.apply(z, a)
+    function.slope(z, a, slope)
+    bins = ((own / reach + 1) * (BINS / 2)).astype(np.intp)
+    counts = np.bincount(bins, minlength=BINS)
+    value, slope = (segments(np.column_stack([z, curve])) for curve in (a, slope))
+    return Response(reach, value, slope, counts / max(counts.max(), 1))

@@ -1,0 +1,66 @@
+"""What the diagram shows of a network: a small picture of each neuron, and a number an edge."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.analysis.health import Health, health
+from sandbox.analysis.plane import Plane
+from sandbox.analysis.shading import output_strength, signed
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.arrays import Array, tamed
+from sandbox.engine.network import BIAS, Neuron
+from sandbox.engine.passes import feed
+
+EDGE_MODES = ("Weights", "Gradients", "Values")
+MOST_PIXELS = 200_000
+
+
+@dataclass(frozen=True)
+class Portraits:
+    # For the inputs, then each layer: (unit, row, column) from −1 to 1, row 0 at the bottom.
+    pictures: list[Array]
+    # Blocks like the parameters': what each edge, and in the last row each bias, stands for.
+    numbers: list[Array]
+    # For the inputs, then each layer: the value of each unit on the chosen example.
+    values: list[Array] | None
+    mode: str
+    health: Health
+
+
+def portraits(
+    snapshot: Snapshot, plane: Plane, side: int, mode: str, example: Array | None
+) -> Portraits:
+    """In "Values" mode an edge stands for what it carries: its weight times its source."""
+    network = snapshot.network
+    numbers, values = network.blocks, None
+    if mode == "Gradients":
+        numbers = network.split(snapshot.gradient)
+    elif mode == "Values" and example is not None:
+        forward = feed(network, example[None])
+        numbers = [block * below for block, below in zip(numbers, forward.below, strict=True)]
+        values = [forward.below[0][:BIAS, 0], *(layer[:, 0] for layer in forward.values)]
+    side = max(4, min(side, int((MOST_PIXELS / sum(network.widths)) ** 0.5)))
+    return Portraits(_pictures(snapshot, plane, side), numbers, values, mode, health(snapshot))
+
+
+def _pictures(snapshot: Snapshot, plane: Plane, side: int) -> list[Array]:
+    network = snapshot.network
+    rows = 1 if plane.is_line else side
+    forward = feed(network, plane.inputs_at(plane.box.grid(side, rows)), np.float32)
+    inputs = (Neuron("linear"),) * network.inputs
+    layers = zip((inputs, *network.layers[:-1]), (forward.inputs, *forward.values), strict=False)
+    strengths = [signed(layer, values) for layer, values in layers]
+    outputs = enumerate(forward.values[-1])
+    strengths.append(np.array([output_strength(snapshot.state, v, unit) for unit, v in outputs]))
+    pictures = [strength.reshape(-1, rows, side) for strength in strengths]
+    return [_filled_curves(picture) for picture in pictures] if plane.is_line else pictures
+
+
+def _filled_curves(curves: Array) -> Array:
+    """With one input a neuron's picture is its graph, filled towards the middle line."""
+    side = curves.shape[-1]
+    heights = np.linspace(-1.15, 1.15, side, dtype=curves.dtype)[:, None]
+    inside = np.clip((np.abs(curves) - np.abs(heights)) * side / 2 + 0.5, 0, 1)
+    filled: Array = 0.85 * inside * np.sign(heights) * (curves * heights > 0)
+    return filled

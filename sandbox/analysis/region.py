@@ -1,0 +1,95 @@
+"""What the network, or one neuron of it, answers across the input plane."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sandbox.analysis.names import INPUTS
+from sandbox.analysis.plane import Box, Plane
+from sandbox.analysis.scatter import Scatter, scatter
+from sandbox.analysis.shading import (
+    Shading,
+    boundary,
+    grid_side,
+    segments,
+    shade,
+    signed,
+    zero_line,
+)
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.arrays import Array, tamed
+from sandbox.engine.network import Neuron, Node
+from sandbox.engine.passes import layer_outputs
+from sandbox.engine.targets import targets
+
+CURVE_POINTS = 300
+
+
+@dataclass(frozen=True)
+class Region:
+    plane: Plane
+    box: Box
+    scatter: Scatter
+    shading: Shading | None
+    boundary: Array
+    # With one input: a curve for each output shown, as segments.
+    curves: list[Array] = field(default_factory=list)
+    neuron: Node | None = None
+    output: int = 0
+
+
+def region(
+    snapshot: Snapshot, plane: Plane, neuron: Node | None = None, output: int = 0
+) -> Region:
+    """With a `neuron`, its value stands in for the output, and its sum's zero for the boundary."""
+    if plane.is_line:
+        return _along_line(snapshot, plane, neuron, output)
+    state, box = snapshot.state, plane.box
+    side = grid_side(snapshot.network, snapshot.fine)
+    sums, values = _fields(snapshot, plane, side, side, neuron)
+    points = scatter(snapshot, plane.project(snapshot.data.x[snapshot.shown_rows]), box, output)
+    if neuron is None:
+        shading, line = shade(state, box, values, output), boundary(state, box, sums, values)
+    else:
+        kind = Neuron("linear") if neuron.layer == INPUTS else snapshot.network.neuron(neuron)
+        strength = signed((kind,), values.reshape(1, -1)).reshape(side, side)
+        shading, line = Shading(box, strength), zero_line(box, tamed(sums[0]))
+    return Region(plane, box, points, shading, line, [], neuron, output)
+
+
+def _along_line(snapshot: Snapshot, plane: Plane, neuron: Node | None, output: int) -> Region:
+    state, data, rows = snapshot.state, snapshot.data, snapshot.shown_rows
+    wanted = targets(data, snapshot.network.outputs)[rows]
+    # With an output for each class, a point sits where its own class's curve should be.
+    heights = wanted.max(axis=1) if data.classes else wanted[:, output]
+    reach = wanted if data.classes else heights
+    low, high = (reach.min(), reach.max()) if len(rows) else (-1.0, 1.0)
+    if neuron:
+        low, high = min(low, -1), max(high, 1)
+    upright = Box.around(np.array([0, low]), np.array([1, high]))
+    box = plane.box._replace(bottom=upright.bottom, top=upright.top)
+
+    sums, values = _fields(snapshot, plane, CURVE_POINTS, 2, neuron)
+    shown = values[:, 0] if data.classes or neuron else values[output : output + 1, 0]
+    xs = np.linspace(box.left, box.right, CURVE_POINTS)
+    shown = np.clip(tamed(shown), box.bottom - box.height, box.top + box.height)
+    curves = [segments(np.column_stack([xs, curve])) for curve in shown]
+    points = scatter(snapshot, np.column_stack([data.x[rows, 0], heights]), box, output)
+    if neuron or not data.classes:
+        return Region(plane, box, points, None, np.empty((0, 4)), curves, neuron, output)
+    shading, line = shade(state, box, values), boundary(state, box, sums, values)
+    return Region(plane, box, points, shading, line, curves)
+
+
+def _fields(
+    snapshot: Snapshot, plane: Plane, columns: int, rows: int, neuron: Node | None
+) -> tuple[Array, Array]:
+    """Sums and values of the outputs, or of one neuron, shaped (unit, row, column)."""
+    x = plane.inputs_at(plane.box.grid(columns, rows))
+    if neuron and neuron.layer == INPUTS:
+        sums = values = x
+    else:
+        precision = np.float64 if snapshot.fine else np.float32
+        sums, values = layer_outputs(snapshot.network, x, neuron.layer if neuron else -1, precision)
+    units = slice(neuron.unit, neuron.unit + 1) if neuron else slice(None)
+    return sums.T[units].reshape(-1, rows, columns), values.T[units].reshape(-1, rows, columns)

@@ -1,0 +1,91 @@
+"""What `inspect` and `train` say about a state."""
+
+from typing import Any
+
+from sandbox.analysis import names
+from sandbox.analysis.flow import depth_ratio
+from sandbox.analysis.health import health
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.engine.losses import LOSSES
+from sandbox.engine.network import BIAS
+from sandbox.engine.passes import feed
+from sandbox.notation import counted, percent
+
+MOST_LISTED = 12
+
+
+def report(snapshot: Snapshot) -> dict[str, Any]:
+    network, reading = snapshot.network, snapshot.reading
+    values = feed(network, snapshot.data.x).values
+    layers = zip(values, network.split(snapshot.gradient), reading.gradient_norms, strict=True)
+    return {
+        "step": snapshot.state.step,
+        "loss": reading.loss,
+        "accuracy": snapshot.accuracy,
+        "held_out_loss": reading.held_out_loss,
+        "held_out_accuracy": snapshot.held_out_accuracy,
+        "outputs": snapshot.outputs.tolist(),
+        "layers": [
+            {
+                "activations": activations.T.tolist(),
+                "weight_gradients": gradient[:BIAS].tolist(),
+                "bias_gradients": gradient[BIAS].tolist(),
+                "gradient_norm": norm,
+            }
+            for activations, gradient, norm in layers
+        ],
+    }
+
+
+def summary(snapshot: Snapshot) -> str:
+    """The report for people. It is plain ASCII but for the user's own text."""
+    state, network = snapshot.state, snapshot.network
+    lines = ["".join(filter(str.isprintable, state.title))] if state.title else []
+    shape = "-".join(map(str, network.widths))
+    lines.append(f"Network {shape}, {counted(network.parameters.size, 'parameter')}")
+    lines.append(f"Step {state.step:,}")
+    if not len(state.data):
+        return "\n".join([*lines, "No data."])
+    return "\n".join([*lines, *_scores(snapshot), "", *_flow(snapshot), *_outputs(snapshot)])
+
+
+def _scores(snapshot: Snapshot) -> list[str]:
+    data, reading = snapshot.data, snapshot.reading
+    parts = {
+        "Training": (data.training_rows, reading.loss, snapshot.accuracy),
+        "Held out": (data.held_out_rows, reading.held_out_loss, snapshot.held_out_accuracy),
+    }
+    kind = LOSSES[snapshot.state.training.loss].label.lower()
+    return [
+        f"{part}: {counted(len(rows), 'row')}, loss {loss:.9g} ({kind})"
+        + ("" if accuracy is None else f", accuracy {percent(accuracy)}")
+        for part, (rows, loss, accuracy) in parts.items()
+        if len(rows)
+    ]
+
+
+def _flow(snapshot: Snapshot) -> list[str]:
+    network, norms = snapshot.network, snapshot.reading.gradient_norms
+    lines = [f"{'':10}{'units':>5}  {'activation':12}gradient norm"]
+    for at, layer in enumerate(network.layers):
+        name, activation = names.layer_name(network, at), names.activation_name(layer)
+        lines.append(f"{name:10}{len(layer):5}  {activation:12}{norms[at]:.2e}")
+    if (ratio := depth_ratio(norms)) is not None:
+        lines.append(f"layer {network.hidden_depth} / layer 1 = {ratio:.5g}")
+    return [*lines, health(snapshot).describe()]
+
+
+def _outputs(snapshot: Snapshot) -> list[str]:
+    data = snapshot.data
+    if max(len(data), data.inputs, len(snapshot.network.outputs)) > MOST_LISTED:
+        return []
+
+    def numbers(row: Any, digits: str = "g") -> str:
+        return ", ".join(f"{value:{digits}}" for value in row)
+
+    return [""] + [
+        f"({numbers(x)}) -> {numbers(output, '.6g')}; target {numbers(y)}{', wrong' * wrong}"
+        for x, output, y, wrong in zip(
+            data.x, snapshot.outputs, data.y, snapshot.wrong.tolist(), strict=True
+        )
+    ]

@@ -1,0 +1,84 @@
+"""What several pictures of one state have in common, worked out once and only if asked for."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from sandbox.arrays import Array, Indexes, Mask
+from sandbox.data.dataset import Dataset
+from sandbox.engine.objective import Objective, Reading
+from sandbox.engine.passes import Forward, feed, layer_outputs
+from sandbox.engine.state import State
+from sandbox.engine.targets import decide
+
+SAMPLE_ROWS = 2000
+
+
+class Snapshot:
+    def __init__(self, state: State, fine: bool = False) -> None:
+        self.state = state
+        self.network = state.network
+        self.data = state.data
+        # Nothing is moving, so pictures may take their time.
+        self.fine = fine
+
+    @cached_property
+    def _measured(self) -> tuple[Reading, Array]:
+        objective = Objective(self.state)
+        return objective.read(), objective.gradient
+
+    @property
+    def reading(self) -> Reading:
+        return self._measured[0]
+
+    @property
+    def gradient(self) -> Array:
+        """Of the loss over all training rows, laid out like the parameters."""
+        return self._measured[1]
+
+    @cached_property
+    def shown_rows(self) -> Indexes:
+        """The rows that plots show: all of them, or a fixed sample of many."""
+        return _sample(self.data)
+
+    @cached_property
+    def shown(self) -> Forward:
+        """Every layer's sums and values on those rows."""
+        return feed(self.network, self.data.x[self.shown_rows])
+
+    @cached_property
+    def outputs(self) -> Array:
+        if len(self.data) <= SAMPLE_ROWS:
+            return self.shown.values[-1].T
+        return layer_outputs(self.network, self.data.x)[1]
+
+    @cached_property
+    def predicted(self) -> Indexes:
+        return decide(self.outputs, self.network.outputs)
+
+    @cached_property
+    def wrong(self) -> Mask:
+        if not self.data.classes:
+            return np.zeros(len(self.data), bool)
+        wrong: Mask = self.predicted != self.data.labels
+        return wrong
+
+    @property
+    def accuracy(self) -> float | None:
+        return self._accuracy_on(self.data.training_rows)
+
+    @property
+    def held_out_accuracy(self) -> float | None:
+        return self._accuracy_on(self.data.held_out_rows)
+
+    def _accuracy_on(self, rows: Indexes) -> float | None:
+        if not self.data.classes or not len(rows):
+            return None
+        return (len(rows) - int(np.count_nonzero(self.wrong[rows]))) / len(rows)
+
+
+@lru_cache(maxsize=1)
+def _sample(data: Dataset) -> Indexes:
+    if len(data) <= SAMPLE_ROWS:
+        return np.arange(len(data))
+    return np.sort(np.random.default_rng(0).choice(len(data), SAMPLE_ROWS, replace=False))

@@ -1,0 +1,39 @@
+"""Open and save the JSON project file."""
+
+from pathlib import Path
+
+import msgspec
+
+from sandbox.engine.state import State
+from sandbox.errors import InputError
+from sandbox.formats import json_text, schema
+from sandbox.formats.files import read_bytes, write_atomically
+from sandbox.formats.reading import read_state
+from sandbox.formats.writing import write_state
+
+
+def load(path: Path) -> State:
+    content = read_bytes(path)
+    with json_text.at(path):
+        return decode(content)
+
+
+def save(state: State, path: Path) -> None:
+    write_atomically(path, encode(state))
+
+
+def decode(text: bytes | str) -> State:
+    parsed = json_text.parse(text)
+    if not isinstance(parsed, dict) or str(parsed.get("format")).strip().lower() != schema.FORMAT:
+        raise InputError(f'not a project file: it lacks "format": "{schema.FORMAT}"')
+    version = parsed.get("version")
+    if isinstance(version, int | float) and version > schema.VERSION:
+        raise InputError(
+            f"version: the file is from a newer MLP Sandbox (format {version}, and this one reads "
+            f"up to {schema.VERSION}); update the program to open it"
+        )
+    return read_state(json_text.convert(parsed, schema.Project))
+
+
+def encode(state: State) -> bytes:
+    return json_text.lay_out(msgspec.to_builtins(write_state(state))) + b"\n"

@@ -1,0 +1,78 @@
+"""From a state to the sections of a project file."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from sandbox.arrays import Array, Mask
+from sandbox.data.dataset import Dataset
+from sandbox.engine.network import BIAS, Layer, Network
+from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.state import State
+from sandbox.formats import schema
+
+
+def write_state(state: State) -> schema.Project:
+    exercise = state.exercise
+    return schema.Project(
+        format=schema.FORMAT,
+        version=schema.VERSION,
+        title=state.title,
+        step=state.step,
+        exercise=exercise and schema.Exercise(exercise.text, schema.Goal(**asdict(exercise.goal))),
+        network=schema.Network(
+            init=schema.Init(**asdict(state.init)), layers=_layers(state.network)
+        ),
+        training=schema.Training(**asdict(state.training)),
+        data=_data(state.data),
+        resume=_resume(state),
+    )
+
+
+def _layers(network: Network) -> list[schema.Layer]:
+    locks, cuts = network.split(network.locked), network.split(network.cut_weights)
+    return list(map(_layer, network.layers, network.blocks, locks, cuts))
+
+
+def _layer(neurons: Layer, block: Array, locks: Mask, cuts: Array) -> schema.Layer:
+    activations = [neuron.activation for neuron in neurons]
+    names = [neuron.name for neuron in neurons]
+    return schema.Layer(
+        weights=block[:BIAS].tolist(),
+        biases=block[BIAS].tolist(),
+        activation=activations[0] if len(set(activations)) == 1 else activations,
+        names=names if any(names) else None,
+        locked_weights=_all_or_each(locks[:BIAS]),
+        locked_biases=_all_or_each(locks[BIAS]),
+        cut=[
+            schema.CutEdge(source, unit, float(cuts[source, unit]))
+            for source, unit in np.argwhere(~np.isnan(cuts)).tolist()
+        ],
+    )
+
+
+def _all_or_each(flags: Mask) -> Any:
+    return flags.tolist() if flags.any() != flags.all() else bool(flags.all())
+
+
+def _data(data: Dataset) -> schema.Data:
+    y = data.labels if data.classes else data.y[:, 0] if data.y.shape[1] == 1 else data.y
+    return schema.Data(
+        recipe=data.recipe and schema.Recipe(**asdict(data.recipe)),
+        classes=list(data.classes),
+        x=data.x.tolist(),
+        y=y.tolist(),
+        held_out=data.held_out_rows.tolist(),
+    )
+
+
+def _resume(state: State) -> schema.Resume | None:
+    if state.start is None and not state.memory.slots:
+        return None
+    slots = zip(OPTIMISERS[state.training.optimizer].slots, state.memory.slots, strict=False)
+    return schema.Resume(
+        start=None if state.start is None else state.start.tolist(),
+        updates=state.memory.updates,
+        memory={name: vector.tolist() for name, vector in slots},
+    )

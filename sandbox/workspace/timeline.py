@@ -1,0 +1,103 @@
+"""The past of a run: an immutable list of moments, and a cursor."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sandbox.engine.objective import Reading
+from sandbox.engine.state import State
+
+MOST_MOMENTS = 600
+CHECKPOINT_BYTES = 48_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    step: int
+    # None once thinned away: the moment is then only a point on the curves.
+    state: State | None
+    # None until the worker has measured it.
+    reading: Reading | None = None
+    trained: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    moments: tuple[Moment, ...]
+    cursor: int = 0
+
+    @classmethod
+    def starting_at(cls, state: State) -> "Timeline":
+        return cls((Moment(state.step, state),))
+
+    @property
+    def now(self) -> Moment:
+        return self.moments[self.cursor]
+
+    @property
+    def state(self) -> State:
+        assert self.now.state is not None, "the cursor rests only on checkpoints"
+        return self.now.state
+
+    @cached_property
+    def checkpoints(self) -> list[int]:
+        return [index for index, moment in enumerate(self.moments) if moment.state]
+
+    def edited(self, state: State) -> "Timeline":
+        """Go on from the cursor. What training reached stays, so the curve jumps straight up."""
+        if state.step != self.now.step or not state.step:
+            return Timeline.starting_at(state)
+        return _ending([*self.moments[: self.cursor + self.now.trained], Moment(state.step, state)])
+
+    def measured(self, reading: Reading) -> "Timeline":
+        moments = list(self.moments)
+        moments[self.cursor] = replace(self.now, reading=reading)
+        return Timeline(tuple(moments), self.cursor)
+
+    def extended(self, moments: Iterable[Moment]) -> "Timeline":
+        return _ending([*self.moments[: self.cursor + 1], *moments])
+
+    def at(self, step: int) -> "Timeline":
+        """With the cursor on the nearest checkpoint; the later one, if there are two."""
+        cursor = min(reversed(self.checkpoints), key=lambda i: abs(self.moments[i].step - step))
+        return self if cursor == self.cursor else Timeline(self.moments, cursor)
+
+    def moved(self, checkpoints: int) -> "Timeline":
+        position = self.checkpoints.index(self.cursor) + checkpoints
+        cursor = self.checkpoints[max(0, min(position, len(self.checkpoints) - 1))]
+        return self if cursor == self.cursor else Timeline(self.moments, cursor)
+
+    def bytes_not_in(self, other: "Timeline") -> int:
+        """About how much memory it takes to keep this timeline as well as `other`."""
+        shared = {moment.state for moment in other.moments}
+        own = [m.state for m in self.moments if m.state and m.state not in shared]
+        data = {state.data for state in own} - {state.data for state in shared if state}
+        arrays = sum(map(_bytes, own)) + sum(rows.x.nbytes + rows.y.nbytes for rows in data)
+        return arrays + 8 * len(self.moments)
+
+
+def _ending(moments: list[Moment]) -> Timeline:
+    """A timeline with its cursor at the end, thinned evenly when it has grown too large."""
+    if len(moments) > MOST_MOMENTS:
+        moments = _spaced(moments, MOST_MOMENTS * 2 // 3)
+    checkpoints = [moment for moment in moments if moment.state]
+    assert checkpoints[-1].state
+    affordable = max(4, CHECKPOINT_BYTES // _bytes(checkpoints[-1].state))
+    if len(checkpoints) > affordable:
+        kept = set(_spaced(checkpoints, affordable * 2 // 3))
+        moments = [m if m in kept or not m.state else replace(m, state=None) for m in moments]
+    return Timeline(tuple(moments), len(moments) - 1)
+
+
+def _spaced(moments: Sequence[Moment], count: int) -> list[Moment]:
+    """The first moment in each of `count` equal stretches of steps, and the very last."""
+    first, last = moments[0].step, moments[-1].step
+    stretches: dict[int, Moment] = {}
+    for moment in moments[:-1]:
+        stretches.setdefault((moment.step - first) * count // (last - first + 1), moment)
+    return [*stretches.values(), moments[-1]]
+
+
+def _bytes(state: State) -> int:
+    python_objects = 1500
+    return state.network.parameters.nbytes * (1 + len(state.memory.slots)) + python_objects

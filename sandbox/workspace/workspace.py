@@ -1,0 +1,152 @@
+"""The owner of the current state.
+
+An edit applies at once and raises the revision. Training happens elsewhere, on a copy, and its
+result counts only if the revision is still the one that it started from.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sandbox.engine.state import State
+from sandbox.engine.training import require_training_rows
+from sandbox.workspace.jobs import Job, Result
+from sandbox.workspace.timeline import Timeline
+from sandbox.workspace.undo import UndoStack
+
+Edit = Callable[[State], State]
+
+
+@dataclass(eq=False)
+class Run:
+    """One press of Step or Play, and one entry to undo. Play has no last step."""
+
+    label: str
+    steps_left: int | None
+
+
+class Workspace:
+    def __init__(self, state: State) -> None:
+        self.revision = 0
+        self.open(state)
+
+    def open(self, state: State) -> None:
+        self.history = UndoStack()
+        self.saved: State | None = state
+        self.runs: deque[Run] = deque()
+        self._training: Run | None = None
+        self._gesture: object | None = None
+        self._entry_owner: object | None = None
+        self._replace(Timeline.starting_at(state))
+
+    @property
+    def state(self) -> State:
+        return self.timeline.state
+
+    @property
+    def is_modified(self) -> bool:
+        return self.state is not self.saved
+
+    def edit(self, label: str, change: Edit) -> None:
+        state = change(self.state)
+        if state is not self.state:
+            self._record(label, self._gesture)
+            self._replace(self.timeline.edited(state))
+
+    def begin_gesture(self) -> None:
+        """Until it ends, changes are one entry to undo, and training waits for the hand."""
+        self._gesture = object()
+        self.revision += 1
+
+    def end_gesture(self) -> None:
+        self._gesture = None
+
+    def travel(self, move: Callable[[Timeline], Timeline]) -> None:
+        self.stop()
+        timeline = move(self.timeline)
+        if timeline is not self.timeline:
+            self._record("move along the timeline", self._gesture)
+            self._replace(timeline)
+
+    def undo(self) -> None:
+        self._restore(self.history.undo(self.timeline))
+
+    def redo(self) -> None:
+        self._restore(self.history.redo(self.timeline))
+
+    def request_steps(self, label: str, steps: int) -> None:
+        require_training_rows(self.state)
+        self.pause()
+        self.runs.append(Run(label, steps))
+
+    def play(self) -> None:
+        require_training_rows(self.state)
+        if not self.is_playing:
+            self.runs.append(Run("training", None))
+
+    @property
+    def is_playing(self) -> bool:
+        return bool(self.runs) and self.runs[-1].steps_left is None
+
+    def pause(self) -> None:
+        """Stop playing on the state that is showing. Steps that were asked for are still made."""
+        if self.is_playing:
+            self.runs.pop()
+            self.revision += 1
+
+    def stop(self) -> None:
+        self.runs.clear()
+        self.revision += 1
+
+    @property
+    def wants_training(self) -> bool:
+        return bool(self.runs) and self._gesture is None
+
+    def next_job(self, steps_due: int) -> Job:
+        """A job that only draws, unless training is wanted. `steps_due` paces Play."""
+        steps = 0
+        # A fresh edit is measured and shown before training carries it off.
+        if self.wants_training and self.timeline.now.reading:
+            if len(self.state.data.training_rows):
+                self._training = self.runs[0]
+                steps = self._training.steps_left or steps_due
+            else:
+                self.stop()
+        return Job(self.state, self.revision, steps)
+
+    def commit(self, result: Result) -> bool:
+        """Take in a result, and say whether its pictures are fit to show."""
+        job, run = result.job, self._training
+        if not job.steps:
+            if job.state is self.state and not self.timeline.now.reading:
+                self.timeline = self.timeline.measured(result.reading)
+            # Late or not, it shows a state that was; else plots would freeze during a drag.
+            return True
+        if job.revision != self.revision or run is None:
+            return False
+        if result.moments:
+            self._record(run.label, run)
+            self._replace(self.timeline.extended(result.moments))
+        if run.steps_left is not None:
+            run.steps_left -= result.state.step - job.state.step
+            if not run.steps_left:
+                self.runs.popleft()
+        if result.diverged:
+            self.stop()
+            self.diverged = True
+        return True
+
+    def _record(self, label: str, owner: object | None) -> None:
+        if owner is None or owner is not self._entry_owner:
+            self.history.push(label, self.timeline)
+        self._entry_owner = owner
+
+    def _restore(self, timeline: Timeline) -> None:
+        self.stop()
+        self._entry_owner = None
+        self._replace(timeline)
+
+    def _replace(self, timeline: Timeline) -> None:
+        self.timeline = timeline
+        self.revision += 1
+        self.diverged = False
