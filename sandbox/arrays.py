@@ -1,11 +1,13 @@
 """Names for the kinds of array that the code passes around."""
 
+import math
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.floating[Any]]
+# Doubles, but for the grids behind moving pictures, which are singles.
+Array = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
@@ -31,7 +33,7 @@ def norm(array: Array) -> float:
     if not 0 < largest < np.inf:
         return largest
     scaled = array.ravel() / largest
-    return largest * float(scaled.dot(scaled)) ** 0.5
+    return largest * math.sqrt(scaled.dot(scaled))
 
 
 def tamed(array: Array) -> Array:

@@ -7,6 +7,11 @@ from difflib import get_close_matches
 class InputError(ValueError):
     """Bad input. The message names the place and the cause, and is fit to show as it is."""
 
+    @property
+    def sentence(self) -> str:
+        text = str(self)
+        return f"{text[0].upper()}{text[1:]}{'' if text.endswith('?') else '.'}"
+
 
 def choose(name: str, known: Collection[str], what: str) -> str:
     """The entry of `known` that `name` spells, in any letter case and with - or a space for _."""

@@ -3,6 +3,7 @@
 import math
 import re
 
+from sandbox import limits
 from sandbox.errors import InputError
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -35,7 +36,8 @@ def significant(value: float, digits: int = 3) -> str:
     """So many significant digits, without trailing zeros, for numbers of any size."""
     if not 1e-4 <= abs(value) < 1e6:
         return scientific(value, min(digits - 1, 5))
-    digits = max(digits, len(str(round(abs(value)))))
+    if abs(value) >= 10 ** (digits - 1):
+        return f"{value:.0f}".replace("-", "−")
     return f"{value:.{digits}g}".replace("-", "−")
 
 
@@ -68,3 +70,21 @@ def parse_count(text: str) -> int:
     if not re.fullmatch(r"\d{1,18}", digits):
         raise InputError(f'"{text[:40]}" is not a whole number of 0 or more')
     return int(digits)
+
+
+def parse_share(text: str) -> float:
+    """Read `30%`, `30` or `0.3`."""
+    value = parse_number(text.replace("%", ""))
+    return value / 100 if "%" in text or value >= 1 else value
+
+
+def parse_widths(text: str) -> list[int]:
+    """Read `4, 2`, `4-2` or `8 x 16`, which is eight layers of 16. Nothing, or 0, is no layers."""
+    widths: list[int] = []
+    for part in re.split(r"[,;\s]+|(?<=\d)-", re.sub(r"\s*[x×*]\s*", "x", text.lower())):
+        if part:
+            times, cross, width = part.rpartition("x")
+            count = parse_count(times) if cross else 1
+            limits.require(len(widths) + count, limits.LAYERS, "layers")
+            widths += [parse_count(width)] * count
+    return [] if widths == [0] else widths

@@ -40,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     parser = argparse.ArgumentParser(
         prog="mlp-sandbox",
-        description="Take a neural network apart. With no command, or only a file, opens the window.",
+        description="Take a neural network apart. With no command, opens the window.",
     )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
 

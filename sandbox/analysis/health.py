@@ -38,7 +38,7 @@ def health(snapshot: Snapshot) -> Health:
             function = neuron.function
             stuck: Mask
             if neuron.activation == "relu":
-                found, stuck = dead, ~values.any(axis=1)
+                found, stuck = dead, np.count_nonzero(values, axis=1) == 0
             elif function.saturates:
                 middle, span = (function.high + function.low) / 2, function.high - function.low
                 nearest = np.abs(values - middle).min(axis=1)

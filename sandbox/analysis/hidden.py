@@ -1,6 +1,6 @@
 """The data, and the grid that it lies on, in the coordinates of a hidden layer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,13 +8,15 @@ from sandbox.analysis import names
 from sandbox.analysis.plane import Box, Plane
 from sandbox.analysis.scatter import Scatter, scatter
 from sandbox.analysis.shading import Shading, boundary, grid_side, segments, shade
-from sandbox.analysis.snapshot import Snapshot
+from sandbox.analysis.snapshot import Example, Snapshot
 from sandbox.arrays import Array, tamed
 from sandbox.engine.network import Network, Node
 from sandbox.engine.passes import layer_outputs
 from sandbox.notation import percent
 
-GRID_LINES, GRID_POINTS = 11, 33
+GRID_LINES = 11
+# Points along each line, while things move and once they rest.
+GRID_POINTS = {False: 41, True: 161}
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class HiddenView:
     # Two neurons, or None for principal components.
     axes: tuple[int, int] | None = None
     # The components of the frame before, so that the new ones can point the same way.
-    previous: Array | None = None
+    previous: Array | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,14 @@ class HiddenMap:
 
 
 def hidden_map(
-    snapshot: Snapshot, plane: Plane, view: HiddenView, example: Array | None = None
-) -> HiddenMap:
+    snapshot: Snapshot, plane: Plane, view: HiddenView | None, example: Example | None = None
+) -> HiddenMap | None:
+    if view is None:
+        return None
     network, layer = snapshot.network, view.layer
     width = len(network.layers[layer])
     values = tamed(snapshot.shown.values[layer].T)
-    lines = _grid_lines(plane)
+    lines = _grid_lines(plane, GRID_POINTS[snapshot.fine])
     extra = lines.reshape(-1, lines.shape[-1])
     extra = extra if example is None else np.vstack([extra, example])
     carried = tamed(layer_outputs(network, extra, layer)[1])
@@ -64,7 +68,7 @@ def hidden_map(
     points, moved = (values - centre) @ basis.T, (carried - centre) @ basis.T
     box = _box(network, layer, units, points if len(points) else moved)
 
-    grid = segments(moved[: lines.shape[0] * GRID_POINTS].reshape(-1, GRID_POINTS, 2))
+    grid = segments(moved[: lines[..., 0].size].reshape(len(lines), -1, 2))
     marked = None if example is None else moved[-1]
     if width == 1:
         # One coordinate would hide every point behind its neighbours.
@@ -109,15 +113,13 @@ def _leading_subspace(centred: Array, previous: Array | None) -> Array:
     return search
 
 
-def _grid_lines(plane: Plane) -> Array:
+def _grid_lines(plane: Plane, count: int) -> Array:
     """Inputs along the lines of a grid, shaped (line, point, input)."""
     box = plane.box
     if plane.is_line:
-        return plane.inputs_at(box.grid(GRID_POINTS * 4, 1))[
-            np.arange(GRID_POINTS) + (GRID_POINTS - 1) * np.arange(4)[:, None]
-        ]
-    level = box.grid(GRID_POINTS, GRID_LINES).reshape(GRID_LINES, GRID_POINTS, 2)
-    upright = box.grid(GRID_LINES, GRID_POINTS).reshape(GRID_POINTS, GRID_LINES, 2)
+        return plane.inputs_at(box.grid(4 * count, 1))[None]
+    level = box.grid(count, GRID_LINES).reshape(GRID_LINES, count, 2)
+    upright = box.grid(GRID_LINES, count).reshape(count, GRID_LINES, 2)
     return plane.inputs_at(np.concatenate([level, upright.swapaxes(0, 1)]))
 
 
@@ -139,6 +141,7 @@ def _later_layers(snapshot: Snapshot, layer: int, box: Box, basis: Array) -> tup
     later = Network.from_blocks(network.layers[layer + 1 :], network.blocks[layer + 1 :])
     side = grid_side(later, snapshot.fine) // 2
     sums, values = (
-        field.T.reshape(-1, side, side) for field in layer_outputs(later, box.grid(side, side) @ basis)
+        grid.T.reshape(-1, side, side)
+        for grid in layer_outputs(later, box.grid(side, side) @ basis)
     )
     return shade(state, box, values), boundary(state, box, sums, values)

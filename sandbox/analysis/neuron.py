@@ -13,7 +13,7 @@ from sandbox.engine.network import Edge, Node
 from sandbox.engine.state import State
 from sandbox.notation import fixed
 
-MOST_TERMS = 4
+MOST_TERMS = 8
 BINS = 36
 
 
@@ -28,18 +28,33 @@ class Response:
     histogram: Array
 
 
-def formula(state: State, node: Node) -> str:
-    *weights, bias = state.network.blocks[node.layer][:, node.unit].tolist()
-    shown = weights if len(weights) <= MOST_TERMS else weights[: MOST_TERMS - 1]
+@dataclass(frozen=True)
+class CloseUp:
+    node: Node
+    # Of its weights, then its bias; none without training rows.
+    gradients: tuple[float, ...]
+    response: Response
+
+
+def close_up(snapshot: Snapshot, node: Node) -> CloseUp:
+    column = snapshot.network.split(snapshot.gradient)[node.layer][:, node.unit]
+    gradients = () if snapshot.reading.loss is None else tuple(column.tolist())
+    return CloseUp(node, gradients, response(snapshot, node))
+
+
+def formulas(state: State, node: Node) -> list[str]:
+    """The neuron's formula, then ever shorter forms of it."""
+    column, neuron = state.network.blocks[node.layer][:, node.unit], state.network.neuron(node)
     terms = [
         f"{fixed(weight)}·{names.source_symbol(state, Edge(*node, source))}"
-        for source, weight in enumerate(shown)
+        for source, weight in enumerate(column[:-1][:MOST_TERMS].tolist())
     ]
-    total = added([*terms, *["…"] * (shown is not weights), fixed(bias)])
-    neuron = state.network.neuron(node)
-    if neuron.activation != "linear":
-        total = f"{neuron.function.label}({total})"
-    return f"{names.symbol(state, node)} = {total}"
+    form = "{}" if neuron.activation == "linear" else neuron.function.label + "({})"
+    sums = (
+        added([*terms[:count], *["…"] * (count < len(column) - 1), fixed(column[-1])])
+        for count in range(len(terms), 0, -1)
+    )
+    return [f"{names.symbol(state, node)} = {form.format(total)}" for total in sums]
 
 
 def added(terms: list[str]) -> str:

@@ -1,6 +1,7 @@
 """The flat piece of input space that pictures are drawn over."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +73,7 @@ class Plane:
         return (x - self.origin) @ self.basis.T
 
 
+@lru_cache(maxsize=8)
 def input_plane(data: Dataset, axes: tuple[int, int] = (0, 1), aspect: float = 1.0) -> Plane:
     """Through two inputs, with the others held at their average."""
     low, high = data.extent

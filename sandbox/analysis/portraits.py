@@ -1,15 +1,16 @@
 """What the diagram shows of a network: a small picture of each neuron, and a number an edge."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from sandbox.analysis.health import Health, health
 from sandbox.analysis.plane import Plane
 from sandbox.analysis.shading import output_strength, signed
-from sandbox.analysis.snapshot import Snapshot
+from sandbox.analysis.snapshot import Example, Snapshot
 from sandbox.arrays import Array, tamed
-from sandbox.engine.network import BIAS, Neuron
+from sandbox.engine.network import BIAS
 from sandbox.engine.passes import feed
 
 EDGE_MODES = ("Weights", "Gradients", "Values")
@@ -29,7 +30,7 @@ class Portraits:
 
 
 def portraits(
-    snapshot: Snapshot, plane: Plane, side: int, mode: str, example: Array | None
+    snapshot: Snapshot, plane: Plane, side: int, mode: str, example: Example | None
 ) -> Portraits:
     """In "Values" mode an edge stands for what it carries: its weight times its source."""
     network = snapshot.network
@@ -37,7 +38,7 @@ def portraits(
     if mode == "Gradients":
         numbers = network.split(snapshot.gradient)
     elif mode == "Values" and example is not None:
-        forward = feed(network, example[None])
+        forward = feed(network, np.array([example]))
         numbers = [block * below for block, below in zip(numbers, forward.below, strict=True)]
         values = [forward.below[0][:BIAS, 0], *(layer[:, 0] for layer in forward.values)]
     side = max(4, min(side, int((MOST_PIXELS / sum(network.widths)) ** 0.5)))
@@ -48,9 +49,10 @@ def _pictures(snapshot: Snapshot, plane: Plane, side: int) -> list[Array]:
     network = snapshot.network
     rows = 1 if plane.is_line else side
     forward = feed(network, plane.inputs_at(plane.box.grid(side, rows)), np.float32)
-    inputs = (Neuron("linear"),) * network.inputs
-    layers = zip((inputs, *network.layers[:-1]), (forward.inputs, *forward.values), strict=False)
-    strengths = [signed(layer, values) for layer, values in layers]
+    # Against the data too, so that an input which a slice holds near 0 looks pale.
+    reach = np.abs(np.hstack([forward.inputs, tamed(snapshot.shown.inputs)])).max(axis=1)
+    strengths: list[Any] = [tamed(forward.inputs / reach[:, None]).astype(np.float32)]
+    strengths += map(signed, network.layers[:-1], forward.values)
     outputs = enumerate(forward.values[-1])
     strengths.append(np.array([output_strength(snapshot.state, v, unit) for unit, v in outputs]))
     pictures = [strength.reshape(-1, rows, side) for strength in strengths]

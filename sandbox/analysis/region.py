@@ -38,9 +38,7 @@ class Region:
     output: int = 0
 
 
-def region(
-    snapshot: Snapshot, plane: Plane, neuron: Node | None = None, output: int = 0
-) -> Region:
+def region(snapshot: Snapshot, plane: Plane, neuron: Node | None = None, output: int = 0) -> Region:
     """With a `neuron`, its value stands in for the output, and its sum's zero for the boundary."""
     if plane.is_line:
         return _along_line(snapshot, plane, neuron, output)

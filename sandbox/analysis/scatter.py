@@ -26,6 +26,9 @@ class Scatter:
     # For points that land together: how many they are, and each one's turn among them.
     crowd: Indexes
     turn: Indexes
+    # Over all rows, not only those shown.
+    accuracy: float | None
+    held_out_accuracy: float | None
 
 
 def scatter(snapshot: Snapshot, points: Array, box: Box, output: int = 0) -> Scatter:
@@ -40,6 +43,8 @@ def scatter(snapshot: Snapshot, points: Array, box: Box, output: int = 0) -> Sca
         data.held_out[rows],
         snapshot.wrong[rows],
         *_crowds(points, box),
+        snapshot.accuracy,
+        snapshot.held_out_accuracy,
     )
 
 

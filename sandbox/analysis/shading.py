@@ -12,7 +12,7 @@ from sandbox.engine.state import State
 
 # Grid sides. The cost of a grid is bounded in neuron values, so large networks get coarser ones.
 MOVING_SIDE, MOVING_VALUES = 96, 400_000
-FINE_SIDE, FINE_VALUES = 320, 10_000_000
+FINE_SIDE, FINE_VALUES = 280, 4_000_000
 
 
 @dataclass(frozen=True)

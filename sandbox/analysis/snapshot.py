@@ -12,15 +12,17 @@ from sandbox.engine.state import State
 from sandbox.engine.targets import decide
 
 SAMPLE_ROWS = 2000
+# One input, as a plain value that can be compared.
+Example = tuple[float, ...]
 
 
 class Snapshot:
-    def __init__(self, state: State, fine: bool = False) -> None:
+    def __init__(self, state: State) -> None:
         self.state = state
         self.network = state.network
         self.data = state.data
         # Nothing is moving, so pictures may take their time.
-        self.fine = fine
+        self.fine = False
 
     @cached_property
     def _measured(self) -> tuple[Reading, Array]:

@@ -73,7 +73,8 @@ class Dataset:
     @cached_property
     def centre(self) -> Array:
         """The average example."""
-        return (self.x / max(len(self), 1)).sum(axis=0)
+        centre: Array = (self.x / max(len(self), 1)).sum(axis=0)
+        return centre
 
 
 def numbered_classes(count: int) -> tuple[str, ...]:

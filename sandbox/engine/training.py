@@ -33,7 +33,7 @@ class Trainer:
     def __init__(self, state: State) -> None:
         require_training_rows(state)
         self.objective = Objective(state)
-        self._origin = state
+        self._origin = self._verified = state
         network, training = state.network, state.training
         self._optimiser = OPTIMISERS[training.optimizer]
         # A rate of 0 is what holds a locked or cut number still.
@@ -126,10 +126,10 @@ class Trainer:
 
     def _return_to(self, state: State) -> None:
         self._verified = state
-        self.step = state.step
+        self.step: int = state.step
         self.objective.parameters[...] = state.network.parameters
         blank = [np.zeros_like(self._rates) for _ in self._optimiser.slots]
-        self._slots = [slot.copy() for slot in state.memory.slots] or blank
+        self._slots: list[Array] = [slot.copy() for slot in state.memory.slots] or blank
         self._updates: int = state.memory.updates
 
 

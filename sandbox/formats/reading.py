@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from msgspec import convert
 from msgspec.structs import asdict
 
 from sandbox import limits
@@ -18,7 +19,7 @@ from sandbox.engine.initialisation import SCHEMES, Init
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS, Layer, Network, Neuron, check_size, join
 from sandbox.engine.optimisers import OPTIMISERS, Memory
-from sandbox.engine.state import REDUCTIONS, Exercise, Goal, State, Training
+from sandbox.engine.state import REDUCTIONS, Exercise, State, Training
 from sandbox.engine.targets import why_not_cross_entropy
 from sandbox.errors import InputError, choose
 from sandbox.formats import schema
@@ -33,9 +34,7 @@ def read_state(project: schema.Project) -> State:
     data = _fitted(rows, project.data or schema.Data(), network)
     training = _training(project.training or schema.Training(), data, network)
     start, memory = _resume(project.resume or schema.Resume(), network, training)
-    exercise = project.exercise and Exercise(
-        project.exercise.text, Goal(**asdict(project.exercise.goal))
-    )
+    exercise = convert(project.exercise, Exercise | None, from_attributes=True)
     return State(
         network, data, training, init, memory, project.step, start, project.title, exercise
     )
@@ -126,7 +125,7 @@ def _cuts(layer: schema.Layer, block: Array, place: str) -> Array:
 def _rows(section: schema.Data) -> Dataset | None:
     """The examples, before the network has had a say in what their targets mean."""
     with at("data.recipe"):
-        recipe = section.recipe and checked(Recipe(**asdict(section.recipe)))
+        recipe = checked(Recipe(**asdict(section.recipe))) if section.recipe else None
     if not section.x and not section.y:
         return generate(recipe) if recipe else None
     if not section.x or not section.y:
@@ -201,7 +200,7 @@ def _training(section: schema.Training, data: Dataset, network: Network) -> Trai
     with at("training.optimizer"):
         optimizer = choose(section.optimizer, OPTIMISERS, "optimizer")
     rate = section.learning_rate
-    chosen = {
+    chosen: dict[str, Any] = {
         "loss": loss,
         "reduction": reduction,
         "optimizer": optimizer,

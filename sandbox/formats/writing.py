@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from msgspec import convert
 
 from sandbox.arrays import Array, Mask
 from sandbox.data.dataset import Dataset
@@ -20,7 +21,7 @@ def write_state(state: State) -> schema.Project:
         version=schema.VERSION,
         title=state.title,
         step=state.step,
-        exercise=exercise and schema.Exercise(exercise.text, schema.Goal(**asdict(exercise.goal))),
+        exercise=convert(exercise, schema.Exercise | None, from_attributes=True),
         network=schema.Network(
             init=schema.Init(**asdict(state.init)), layers=_layers(state.network)
         ),
@@ -59,7 +60,7 @@ def _all_or_each(flags: Mask) -> Any:
 def _data(data: Dataset) -> schema.Data:
     y = data.labels if data.classes else data.y[:, 0] if data.y.shape[1] == 1 else data.y
     return schema.Data(
-        recipe=data.recipe and schema.Recipe(**asdict(data.recipe)),
+        recipe=convert(data.recipe, schema.Recipe | None, from_attributes=True),
         classes=list(data.classes),
         x=data.x.tolist(),
         y=y.tolist(),

@@ -1,5 +1,6 @@
 """Edits that keep the network's shape. Each is a function from a state to a new state."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
@@ -7,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from sandbox.arrays import with_item
+from sandbox import limits
+from sandbox.arrays import Array, with_item
 from sandbox.engine.design import natural_loss
 from sandbox.engine.network import BIAS, Edge, Network, Node, join
 from sandbox.engine.optimisers import Memory
@@ -31,6 +33,16 @@ def set_weight(state: State, edge: Edge, value: float) -> State:
         parameters=with_item(network.parameters, index, value),
         cut_weights=with_item(network.cut_weights, index, np.nan),
     )
+
+
+def nudged(value: float, notches: float) -> float:
+    """A notch is 0.1, or ten times that for each digit that a value has past 25."""
+    notch = 0.1 * 10.0 ** math.ceil(math.log10(max(abs(value) / 25, 1)))
+    return min(max(round(value + notches * notch, 9), -1e308), 1e308)
+
+
+def nudge(state: State, edge: Edge, by: int) -> State:
+    return set_weight(state, edge, nudged(state.network.weight(edge), by))
 
 
 def set_locked(state: State, edges: Iterable[Edge], locked: bool) -> State:
@@ -107,6 +119,10 @@ def new_weights(state: State, seed: int) -> State:
     return _restart(state, join(state.init.draw(pairwise(state.network.widths))))
 
 
+def next_weights(state: State) -> State:
+    return new_weights(state, (state.init.seed + 1) % (limits.SEED + 1))
+
+
 def with_fitting_loss(state: State) -> State:
     """Leave cross-entropy when the output or the data stops being a probability."""
     outputs = state.network.outputs
@@ -130,7 +146,7 @@ def incoming(network: Network, node: Node) -> list[Edge]:
     return [Edge(*node, source) for source in (*range(network.widths[node.layer]), BIAS)]
 
 
-def _restart(state: State, parameters: Any) -> State:
+def _restart(state: State, parameters: Array) -> State:
     """Locked and cut numbers stay as they are."""
     kept = np.where(state.network.trainable, parameters, state.network.parameters)
     return replace(with_network(state, parameters=kept), step=0, start=None, memory=Memory())

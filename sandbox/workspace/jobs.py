@@ -1,8 +1,9 @@
 """What the worker is asked to do. A job is a value, and running it touches nothing else."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,16 @@ from sandbox.engine.state import State
 from sandbox.engine.training import Trainer
 from sandbox.workspace.timeline import Moment
 
-Request = Callable[[Snapshot], object]
 POINTS_PER_CURVE = 100
 # Past this many rows, a point on the curve costs so many steps that it waits for a quarter epoch.
 MANY_ROWS = 2000
+
+
+class Request(NamedTuple):
+    """A picture, as `draw(snapshot, *arguments)`. Equal requests of one state draw the same."""
+
+    draw: Callable[..., object]
+    arguments: tuple[object, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -26,34 +33,35 @@ class Job:
     steps: int = 0
     seconds: float = 0.01
     # The pictures wanted of the state that the job ends on.
-    requests: Mapping[Hashable, Request] = field(default_factory=dict)
+    requests: Mapping[object, Request] = field(default_factory=dict)
     fine: bool = False
+    # The last job's, so that another look at the same state does not measure it again.
+    snapshot: Snapshot | None = None
 
 
 @dataclass(frozen=True)
 class Result:
     job: Job
+    state: State
     snapshot: Snapshot
     reading: Reading
     moments: tuple[Moment, ...]
     diverged: bool
-    pictures: Mapping[Hashable, object]
-    picture_seconds: float
-
-    @property
-    def state(self) -> State:
-        return self.snapshot.state
+    pictures: Mapping[object, object]
+    training_seconds: float
 
 
 def run(job: Job) -> Result:
-    moments, diverged = _train(job) if job.steps else ([], False)
     began = perf_counter()
-    snapshot = Snapshot((moments[-1].state if moments else None) or job.state, job.fine)
+    moments, diverged = _train(job) if job.steps else ([], False)
+    spent = perf_counter() - began
+    state = (moments[-1].state if moments else None) or job.state
+    snapshot = job.snapshot if job.snapshot and job.snapshot.state is state else Snapshot(state)
+    snapshot.fine = job.fine
     # A diverging network must still be drawn, so overflow is no surprise here.
     with np.errstate(all="ignore"):
-        pictures = {key: request(snapshot) for key, request in job.requests.items()}
-    seconds = perf_counter() - began
-    return Result(job, snapshot, snapshot.reading, tuple(moments), diverged, pictures, seconds)
+        pictures = {key: draw(snapshot, *rest) for key, (draw, rest) in job.requests.items()}
+    return Result(job, state, snapshot, snapshot.reading, tuple(moments), diverged, pictures, spent)
 
 
 def _train(job: Job) -> tuple[list[Moment], bool]:

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
+from sandbox.arrays import Array
 from sandbox.engine.objective import Reading
 from sandbox.engine.state import State
 
@@ -66,6 +69,20 @@ class Timeline:
         position = self.checkpoints.index(self.cursor) + checkpoints
         cursor = self.checkpoints[max(0, min(position, len(self.checkpoints) - 1))]
         return self if cursor == self.cursor else Timeline(self.moments, cursor)
+
+    def losses(self) -> tuple[Array, Array]:
+        """The steps that were measured, and at each the training and held-out loss, or NaN."""
+        rows = [
+            (m.step, m.reading.loss, m.reading.held_out_loss) for m in self.moments if m.reading
+        ]
+        table = np.array(rows, float).reshape(-1, 3)
+        return table[:, 0], table[:, 1:]
+
+    def gradient_norms(self, depth: int) -> tuple[Array, Array]:
+        """The steps at which the network had this many layers, and each layer's norm."""
+        rows = [(m.step, *m.reading.gradient_norms) for m in self.moments if m.reading]
+        table = np.array([row for row in rows if len(row) == depth + 1]).reshape(-1, depth + 1)
+        return table[:, 0], table[:, 1:]
 
     def bytes_not_in(self, other: "Timeline") -> int:
         """About how much memory it takes to keep this timeline as well as `other`."""

@@ -26,6 +26,10 @@ class Run:
 
 
 class Workspace:
+    timeline: Timeline
+    # The last run stopped because its next step would overflow.
+    diverged: bool
+
     def __init__(self, state: State) -> None:
         self.revision = 0
         self.open(state)
@@ -87,6 +91,10 @@ class Workspace:
     @property
     def is_playing(self) -> bool:
         return bool(self.runs) and self.runs[-1].steps_left is None
+
+    @property
+    def is_on_long_run(self) -> bool:
+        return any(run.steps_left != 1 for run in self.runs)
 
     def pause(self) -> None:
         """Stop playing on the state that is showing. Steps that were asked for are still made."""

@@ -1,0 +1,10 @@
+"""Files that ship with the program: examples, icons, the font and the style sheet."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+
+
+def example_files() -> list[Path]:
+    """In the order of the menu. The first is what a new window shows."""
+    return sorted((FOLDER / "examples").glob("*.json"))

@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from numpy.testing import assert_allclose
+
+from sandbox.analysis.curves import decades
+from sandbox.analysis.health import health
+from sandbox.analysis.hidden import HiddenView, hidden_map, principal_plane
+from sandbox.analysis.neuron import formulas
+from sandbox.analysis.plane import input_plane
+from sandbox.analysis.portraits import portraits
+from sandbox.analysis.region import region
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.engine.network import Node
+from sandbox.engine.passes import layer_outputs
+from tests.helpers import built_in, case, from_json, states, trained
+
+SQUARE = {"x": [[-1, -1], [1, 1]], "y": [0, 1]}
+
+
+def draw(picture, state, *arguments):
+    return picture(Snapshot(state), input_plane(state.data), *arguments)
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "tanh", "step"])
+def test_the_boundary_lies_where_the_sum_is_zero(activation):
+    state = from_json([{"weights": [[1], [2]], "biases": [-0.5], "activation": activation}], SQUARE)
+    points = draw(region, state).boundary.reshape(-1, 2)
+    assert len(points) > 50
+    assert_allclose(points @ [1, 2], 0.5, atol=1e-5)
+
+
+def test_the_boundary_of_many_classes_lies_where_the_best_two_tie():
+    state = trained(built_in("blobs", [], recipe={"classes": 4}), 200)
+    picture = draw(region, state)
+    scores = np.sort(layer_outputs(state.network, picture.boundary[:, :2])[0])
+    assert set(np.unique(picture.shading.classes)) == {0, 1, 2, 3}
+    assert np.quantile(scores[:, -1] - scores[:, -2], 0.95) < 1e-4
+
+
+def test_a_slice_holds_the_other_inputs_at_their_mean():
+    data = case("deep-tanh").data
+    (inputs,) = input_plane(data, (5, 2)).inputs_at(np.array([[7.0, 9.0]]))
+    assert (inputs[5], inputs[2]) == (7, 9)
+    assert_allclose(np.delete(inputs, [2, 5]), np.delete(data.x.mean(axis=0), [2, 5]))
+
+
+def test_one_input_gives_the_fitted_curve():
+    state = from_json(
+        [{"weights": [[2]], "biases": [1], "activation": "linear"}], {"x": [0, 3], "y": [1, 7]}
+    )
+    (curve,) = draw(region, state).curves
+    assert_allclose(curve[:, 1], 2 * curve[:, 0] + 1, atol=1e-5)
+
+
+def test_xor_folds_its_positives_together_and_a_line_separates_them():
+    picture = draw(hidden_map, case("xor-or-and"), HiddenView(0))
+    assert picture.axis_names == ("OR", "AND")
+    assert picture.scatter.crowd.tolist() == [1, 2, 2, 1]
+    assert picture.scatter.turn.tolist() == [0, 0, 1, 0]
+    assert len(picture.boundary)
+    assert_allclose(picture.boundary[:, 0] - picture.boundary[:, 1], 0.5, atol=1e-9)
+
+
+def test_no_line_is_drawn_where_it_would_not_be_exact():
+    picture = draw(hidden_map, case("xor-learned"), HiddenView(0, (0, 1)))
+    assert (picture.shading, len(picture.boundary)) == (None, 0)
+
+
+@pytest.mark.parametrize("width", [5, 200])
+def test_principal_components_match_the_singular_vectors(width):
+    random = np.random.default_rng(1)
+    values = random.standard_normal((300, width)) * 0.6 ** np.arange(width)
+    values -= values.mean(axis=0)
+    _, singular, directions = np.linalg.svd(values, full_matrices=False)
+    basis, shares = principal_plane(values)
+    assert_allclose(np.abs(basis @ directions[:2].T), np.eye(2), atol=1e-6)
+    assert_allclose(shares, singular[:2] ** 2 / (singular**2).sum())
+
+
+def test_principal_components_do_not_flip_between_frames():
+    cloud = np.random.default_rng(0).standard_normal((200, 3)) * [3, 1, 0.1]
+    previous = principal_plane(cloud)[0]
+    for angle in np.linspace(0, 2 * np.pi, 80):
+        cos, sin = np.cos(angle), np.sin(angle)
+        basis = principal_plane(cloud @ [[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]], previous)[0]
+        assert ((basis * previous).sum(axis=1) > 0.99).all()
+        previous = basis
+
+
+@given(states)
+def test_what_the_edges_carry_adds_up_to_each_sum(state):
+    picture = draw(portraits, state, 8, "Values", tuple(state.data.x[0]))
+    for numbers, sums in zip(picture.numbers, Snapshot(state).shown.sums, strict=True):
+        assert_allclose(numbers.sum(axis=0), sums[:, 0], atol=1e-12)
+
+
+def test_dead_and_saturated_neurons_are_found():
+    hidden = {
+        "weights": [[1, 1, 30, 1], [1, 1, 30, 1]],
+        "biases": [-9, 0, 0, 0],
+        "activation": ["relu", "relu", "tanh", "tanh"],
+    }
+    found = health(Snapshot(from_json([hidden, {"units": 1, "activation": "sigmoid"}], SQUARE)))
+    assert (found.dead, found.saturated) == ({Node(0, 0)}, {Node(0, 2)})
+    assert found.describe() == "1 dead and 1 saturated neurons."
+
+
+def test_a_flat_loss_is_not_stretched_into_a_plunge():
+    floor, top = decades(np.array([0.6932, 0.6931]))
+    assert top - floor >= 1
+
+
+def test_a_formula_has_the_real_numbers_and_names():
+    assert (
+        formulas(case("xor-or-and"), Node(1, 0))[0] == "p = sigmoid(20.00·OR − 20.00·AND − 10.00)"
+    )

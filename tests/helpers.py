@@ -1,0 +1,100 @@
+"""States for tests to start from."""
+
+import json
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from hypothesis import strategies as st
+
+from sandbox.data.dataset import Dataset, Recipe, numbered_classes
+from sandbox.data.generators import generate
+from sandbox.engine.activations import NEURON_ACTIVATIONS
+from sandbox.engine.design import new_state
+from sandbox.engine.initialisation import Init
+from sandbox.engine.network import Network, Neuron
+from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.state import State, Training
+from sandbox.engine.targets import why_not_cross_entropy
+from sandbox.engine.training import train
+from sandbox.formats import project
+from sandbox.workspace.edits import set_training
+
+CASES = Path(__file__).parent / "cases"
+SMOOTH = ("linear", "sigmoid", "tanh", "silu", "sin")
+
+
+def case(name):
+    return project.load(CASES / f"{name}.json")
+
+
+def case_json(name):
+    return json.loads((CASES / f"{name}.json").read_bytes())
+
+
+def from_json(layers, data=None, **training):
+    content = {"format": "mlp-sandbox", "version": 1, "network": {"layers": layers}}
+    return project.decode(json.dumps(content | {"data": data, "training": training}))
+
+
+def built_in(name="moons", hidden=(4, 2), activation="tanh", recipe=None, seed=0, **training):
+    state = new_state(generate(Recipe(name, **(recipe or {}))), hidden, activation, Init(seed=seed))
+    return set_training(state, **training)
+
+
+def trained(state, steps):
+    return train(state, steps).state
+
+
+def with_parameters(state, parameters):
+    return replace(state, network=replace(state.network, parameters=np.array(parameters, float)))
+
+
+def same(a, b):
+    """Equal in all that a file holds, to the last bit."""
+    return project.encode(a) == project.encode(b)
+
+
+def random_state(seed, activations=NEURON_ACTIVATIONS):
+    """Any shape, task, loss and optimiser, with mixed activations and some locks."""
+    random = np.random.default_rng(seed)
+
+    def pick(options):
+        return options[random.integers(len(options))]
+
+    task = pick(["two", "many", "regression"])
+    outputs = {"two": 1, "many": pick([2, 3, 4]), "regression": pick([1, 2, 3])}[task]
+    widths = [*random.integers(1, 6, random.integers(1, 5)).tolist(), outputs]
+    layers = [tuple(Neuron(pick(activations)) for _ in range(width)) for width in widths[1:]]
+    if task != "regression" and random.random() < 0.8:
+        kinds = ["sigmoid", "tanh"] + ["softmax", "softmax"] * (task == "many")
+        layers[-1] = (Neuron(pick(kinds)),) * outputs
+    blocks = [0.7 * random.standard_normal((n + 1, m)) for n, m in pairwise(widths)]
+    network = Network.from_blocks(layers, blocks)
+    network = replace(network, locked=random.random(network.parameters.size) < 0.15)
+
+    rows = int(random.integers(3, 14))
+    classes = () if task == "regression" else numbered_classes(max(outputs, 2))
+    y = random.standard_normal((rows, outputs))
+    if classes:
+        y = random.integers(len(classes), size=(rows, 1)).astype(float)
+    data = Dataset(random.standard_normal((rows, widths[0])), y, np.arange(rows) % 4 == 2, classes)
+    losses = ["squared_error", "half_squared_error"]
+    losses += ["cross_entropy"] * 3 * (not why_not_cross_entropy(data, network.outputs))
+    training = Training(
+        loss=pick(losses),
+        reduction=pick(["mean", "sum"]),
+        optimizer=pick(list(OPTIMISERS)),
+        learning_rate=0.002,
+        l2=pick([0.0, 0.1]),
+        l1=pick([0.0, 0.05]),
+        batch_size=pick([None, 1, 2, 4]),
+        shuffle=pick([True, False]),
+    )
+    return State(network, data, training, Init(seed=seed))
+
+
+seeds = st.integers(0, 2**31)
+states = seeds.map(random_state)
+smooth_states = seeds.map(lambda seed: random_state(seed, SMOOTH))

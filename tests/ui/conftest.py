@@ -1,0 +1,54 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+
+from resources import example_files
+from sandbox.formats import project
+from tests.ui.user import User
+from ui import cli
+from ui.app import prepare
+from ui.window import Window
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs the command line, and gives its exit status, output and error output."""
+
+    def run(*arguments):
+        status = cli.main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def application(qapp):
+    prepare(qapp)
+    return qapp
+
+
+@pytest.fixture
+def sit_down(application, qtbot, tmp_path):
+    """Opens a window on a state, or on what a first launch shows, and gives its user."""
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "home"))
+    windows = []
+
+    def open_window(state=None, path=None, size=(1440, 900)):
+        windows.append(window := Window(state or project.load(example_files()[0]), path))
+        window.resize(*size)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        user = User(window, qtbot)
+        user.wait()
+        return user
+
+    yield open_window
+    for window in windows:
+        window.controller.close()
+        window.hide()
+        window.deleteLater()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()

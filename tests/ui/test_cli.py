@@ -1,0 +1,84 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from sandbox.formats import project
+from tests.helpers import CASES, case, same, trained
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_inspect_reports_every_number(command):
+    status, out, _ = command("inspect", CASES / "worked-2-2-2.json", "--json")
+    report = json.loads(out)
+    assert (status, report["step"], report["accuracy"], report["held_out_loss"]) == (
+        0,
+        0,
+        None,
+        None,
+    )
+    assert report["outputs"] == [pytest.approx([0.75136507, 0.77292847])]
+    hidden, output = report["layers"]
+    assert hidden["activations"] == [pytest.approx([0.593269992, 0.596884378])]
+    assert output["weight_gradients"][0][0] == pytest.approx(0.082167041)
+    assert output["bias_gradients"][0] == pytest.approx(0.138498562)
+
+
+def test_inspect_for_people(command):
+    assert "layer 8 / layer 1 = 1592.1" in command("inspect", CASES / "deep-sigmoid.json")[1]
+    assert "(1, 1) -> 1; target 0, wrong" in command("inspect", CASES / "xor-or-nand.json")[1]
+
+
+def test_train_saves_what_it_reports(command, tmp_path):
+    saved = tmp_path / "out.json"
+    status, out, err = command(
+        "train", CASES / "xor-learned.json", "--steps", 99, "--out", saved, "--json"
+    )
+    assert (status, err, round(json.loads(out)["loss"], 4)) == (0, "", 0.0902)
+    assert same(project.load(saved), trained(case("xor-learned"), 99))
+
+
+def test_divergence_exits_with_1_and_a_finite_report(command):
+    status, out, err = command("train", CASES / "diverges.json", "--steps", 5000, "--json")
+    assert (status, json.loads(out)["step"]) == (1, 511)
+    assert json.loads(out)["loss"] > 1e300
+    assert "diverged" in err
+
+
+@pytest.mark.parametrize("arguments", [["inspect"], ["train", "--steps", 1], []])
+def test_a_bad_file_exits_with_2_and_one_line(command, tmp_path, arguments):
+    (file := tmp_path / "bad.json").write_text("{")
+    status, out, err = command(*arguments, file)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert f"{file}: line 1, column 2" in err
+
+
+def test_a_missing_folder_is_refused_before_training(command, tmp_path):
+    out = tmp_path / "nowhere" / "out.json"
+    status, _, err = command("train", CASES / "xor-learned.json", "--steps", 10**12, "--out", out)
+    assert (status, "no such folder" in err) == (2, True)
+
+
+def test_a_long_run_shows_progress_on_a_terminal(command, monkeypatch):
+    counts = []
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr("tqdm.tqdm.monitor_interval", 0)
+    monkeypatch.setattr("tqdm.tqdm.update", lambda _bar, count: counts.append(count))
+    command("train", CASES / "xor-learned.json", "--steps", 500)
+    assert sum(counts) == 500
+
+
+def test_commands_that_open_no_window_do_not_import_qt():
+    arguments = ["main.py", "train", CASES / "xor-learned.json", "--steps", "1"]
+    run = subprocess.run(
+        [sys.executable, "-X", "importtime", *arguments],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "numpy" in run.stderr
+    assert "PySide6" not in run.stderr

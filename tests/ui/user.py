@@ -1,0 +1,178 @@
+"""A person at the window. Every action is a real mouse or key event, routed as Qt routes them."""
+
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
+
+LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+PATIENCE_MILLISECONDS = 60_000
+
+
+class User:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot = window, qtbot
+        self.controller, self.board, self.toolbar = window.controller, window.board, window.toolbar
+        self.diagram, self.inspector = self.board.network.diagram, self.board.inspector
+
+    @property
+    def state(self):
+        return self.controller.state
+
+    @property
+    def status(self):
+        return self.window.status.message.text()
+
+    def wait_until(self, condition):
+        loop, poll, patience = QEventLoop(), QTimer(interval=1), QTimer(singleShot=True)
+        poll.timeout.connect(lambda: condition() and loop.quit())
+        patience.timeout.connect(loop.quit)
+        poll.start()
+        patience.start(PATIENCE_MILLISECONDS)
+        loop.exec()
+        poll.stop()
+        assert patience.isActive(), "it never happened"
+
+    def wait(self):
+        """Until the pictures have caught up, or, while training, for two more of them."""
+        frames = []
+
+        def count():
+            frames.append(1)
+
+        self.controller.shown.connect(count)
+        workspace = self.controller.workspace
+        self.wait_until(lambda: self.window.is_idle or (workspace.is_playing and len(frames) > 1))
+        self.controller.shown.disconnect(count)
+
+    def mouse(self, action, widget, place=None, *button):
+        place = widget.rect().center() if place is None else QPointF(place).toPoint()
+        assert widget.isVisible()
+        top = widget.window()
+        action(top.windowHandle(), *button, widget.mapTo(top, place))
+
+    def hover(self, widget, place=None):
+        self.mouse(QTest.mouseMove, widget, place)
+        self.wait()
+
+    def click(self, widget, place=None, times=1, button=LEFT, keys=NO_KEYS):
+        for _ in range(times):
+            self.mouse(QTest.mouseClick, widget, place, button, keys)
+        self.wait()
+
+    def double_click(self, widget, place=None):
+        self.mouse(QTest.mouseDClick, widget, place, LEFT, NO_KEYS)
+        self.wait()
+
+    def drag(self, widget, start, end):
+        start, end = QPointF(start), QPointF(end)
+        self.mouse(QTest.mousePress, widget, start, LEFT, NO_KEYS)
+        for share in (0.25, 0.5, 0.75, 1):
+            self.mouse(QTest.mouseMove, widget, start + (end - start) * share)
+            self.wait()
+        self.mouse(QTest.mouseRelease, widget, end, LEFT, NO_KEYS)
+        self.wait()
+
+    def scroll(self, widget, place, notches):
+        turn = QPoint(0, 120 * notches)
+        still = Qt.MouseButton.NoButton, NO_KEYS, Qt.ScrollPhase.NoScrollPhase, False
+        event = QWheelEvent(place, widget.mapToGlobal(place), QPoint(), turn, *still)
+        QApplication.sendEvent(widget, event)
+        self.wait()
+
+    def press(self, *shortcuts):
+        for shortcut in shortcuts:
+            keys = QKeySequence(shortcut)[0]
+            QTest.keyClick(self._keyboard(), keys.key(), keys.keyboardModifiers())
+        self.wait()
+
+    def type(self, text, into=None):
+        if into:
+            self.click(into)
+        for character in text:
+            QTest.keyClick(self._keyboard(), character)
+
+    def enter(self, text, into):
+        self.type(text, into)
+        self.press("Return")
+
+    def choose(self, choice, label):
+        self.click(choice, QPoint(choice.width() - 10, choice.height() // 2))
+        view, index = choice.view(), choice.model().index(choice.findText(label), 0)
+        assert index.isValid(), f"no {label} on offer"
+        view.setCurrentIndex(index)
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        self.wait()
+
+    def menu(self, *path):
+        """From the menu that is open, or else from the menu bar."""
+        for text in path:
+            popup = QApplication.activePopupWidget()
+            menu = popup if isinstance(popup, QMenu) else self.window.menuBar()
+            action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))
+            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+            if action.menu():
+                self.wait_until(action.menu().isVisible)
+        self.wait()
+
+    @contextmanager
+    def answering(self, *answers):
+        """Each answer is a function of the next dialog that opens inside the block."""
+        waiting, poll = list(answers), QTimer(interval=1)
+
+        def answer():
+            if dialog := QApplication.activeModalWidget():
+                if waiting:
+                    waiting.pop(0)(dialog)
+                else:
+                    waiting.append(None)
+                    dialog.reject()
+
+        poll.timeout.connect(answer)
+        poll.start()
+        yield
+        self.wait_until(lambda: not any(waiting))
+        poll.stop()
+        assert not waiting, "a dialog that nobody expected"
+        with self.qtbot.waitActive(self.window):
+            self.window.activateWindow()
+        self.wait()
+
+    def neuron(self, node):
+        return self.diagram.drawing.arrangement.centre(node)
+
+    def number(self, edge):
+        return next(label for label in self.diagram.drawing.labels if label.edge == edge)
+
+    def heading(self, action, layer):
+        headings = self.diagram.drawing.headings
+        return next(h.box.center() for h in headings if (h.action, h.layer) == (action, layer))
+
+    @staticmethod
+    def place(plot, x, y):
+        return plot.to_viewport(plot.to_point(x, y))
+
+    def _keyboard(self):
+        top = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
+        return top.windowHandle()
+
+
+def pressing(button, heard=None):
+    def answer(box):
+        if heard is not None:
+            heard.append(box.text())
+        QTest.mouseClick(box.button(button), LEFT)
+
+    return answer
+
+
+def typing(text):
+    def answer(dialog):
+        name = "fileNameEdit" if isinstance(dialog, QFileDialog) else ""
+        field = dialog.findChild(QLineEdit, name)
+        field.setText(str(text))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+    return answer

@@ -1,0 +1,144 @@
+from dataclasses import replace
+from functools import partial
+
+import pytest
+
+from sandbox.engine.network import Edge
+from sandbox.workspace import edits, jobs, timeline, undo
+from sandbox.workspace.pace import Pace
+from sandbox.workspace.workspace import Workspace
+from tests.helpers import built_in, case, same, trained
+
+EDGE = Edge(0, 0, 0)
+
+
+def work(workspace, steps_due=10):
+    job = replace(workspace.next_job(steps_due), seconds=10)
+    return workspace.commit(jobs.run(job))
+
+
+def finish(workspace):
+    work(workspace)
+    while workspace.runs:
+        work(workspace)
+
+
+def set_weight(workspace, value):
+    workspace.edit("weight", partial(edits.set_weight, edge=EDGE, value=value))
+
+
+@pytest.fixture
+def workspace():
+    made = Workspace(built_in(optimizer="adam", batch_size=16, learning_rate=0.01))
+    work(made)
+    return made
+
+
+def test_a_late_result_loses_neither_the_edit_nor_the_click(workspace):
+    start = workspace.state
+    for _ in range(5):
+        workspace.request_steps("step", 1)
+    late = jobs.run(workspace.next_job(0))
+    set_weight(workspace, 3)
+    assert not workspace.commit(late)
+    finish(workspace)
+    assert same(workspace.state, trained(edits.set_weight(start, EDGE, 3), 5))
+
+
+def test_a_late_picture_is_still_shown_but_not_taken_for_the_present(workspace):
+    set_weight(workspace, 1)
+    late = jobs.run(workspace.next_job(0))
+    set_weight(workspace, 2)
+    assert workspace.commit(late)
+    assert workspace.timeline.now.reading is None
+
+
+def test_a_run_a_drag_and_an_edit_are_one_undo_each(workspace):
+    stages = [workspace.state]
+    workspace.play()
+    for _ in range(4):
+        work(workspace)
+    workspace.pause()
+    stages.append(workspace.state)
+    workspace.begin_gesture()
+    for value in (1, 2, 3):
+        set_weight(workspace, value)
+    workspace.end_gesture()
+    stages.append(workspace.state)
+    set_weight(workspace, 4)
+    last = workspace.state
+    for stage in reversed(stages):
+        workspace.undo()
+        assert workspace.state is stage
+    assert (workspace.history.undo_label, workspace.is_modified) == (None, False)
+    for _ in stages:
+        workspace.redo()
+    assert workspace.state is last
+
+
+def test_an_edit_adds_no_step_to_the_curve(workspace):
+    workspace.request_steps("run", 5)
+    finish(workspace)
+    for value in (1, 2, 3):
+        set_weight(workspace, value)
+        work(workspace)
+    assert workspace.timeline.losses()[0].tolist() == [0, 1, 2, 3, 4, 5, 5]
+
+
+def test_training_goes_on_from_where_the_timeline_was_left(workspace):
+    start = workspace.state
+    workspace.request_steps("run", 60)
+    finish(workspace)
+    workspace.travel(lambda line: line.at(25))
+    assert same(workspace.state, trained(start, 25))
+    workspace.request_steps("run", 10)
+    finish(workspace)
+    assert same(workspace.state, trained(start, 35))
+    assert workspace.timeline.moments[-1].step == 35
+    workspace.undo()
+    assert (workspace.state.step, workspace.timeline.moments[-1].step) == (25, 60)
+
+
+def test_a_long_run_is_thinned_evenly_and_every_checkpoint_is_true(workspace, monkeypatch):
+    monkeypatch.setattr(timeline, "MOST_MOMENTS", 90)
+    monkeypatch.setattr(timeline, "CHECKPOINT_BYTES", 40_000)
+    start = workspace.state
+    workspace.play()
+    while workspace.state.step < 1000:
+        work(workspace)
+    line = workspace.timeline
+    steps = [line.moments[index].step for index in line.checkpoints]
+    assert len(line.moments) <= 90
+    assert 10 <= len(steps) <= 20
+    assert (steps[0], steps[-1]) == (0, 1000)
+    assert abs(line.at(500).state.step - 500) < 100
+    assert same(line.at(500).state, trained(start, line.at(500).state.step))
+
+
+def test_undo_is_capped_by_bytes(workspace, monkeypatch):
+    monkeypatch.setattr(undo, "UNDO_BYTES", 20_000)
+    for value in range(100):
+        set_weight(workspace, value)
+    for _ in range(100):
+        workspace.undo()
+    assert 80 < workspace.state.network.weight(EDGE) < 95
+
+
+def test_divergence_stops_play():
+    workspace = Workspace(case("diverges"))
+    workspace.play()
+    finish(workspace)
+    assert (workspace.diverged, workspace.state.step) == (True, 511)
+    workspace.undo()
+    assert (workspace.diverged, workspace.state.step) == (False, 0)
+
+
+@pytest.mark.parametrize(("speed", "rate"), [("Slow", 5), ("Watch", 250), ("Fast", 2500)])
+def test_each_speed_keeps_its_rate(speed, rate):
+    pace, made = Pace(), 0
+    pace.speed = speed
+    pace.start(100)
+    for frame in range(601):
+        pace.pay(due := pace.due(100 + frame / 60))
+        made += due
+    assert made == 10 * rate + 1

@@ -1,0 +1,38 @@
+"""Starts Qt and shows the window."""
+
+import gc
+import signal
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from resources import FOLDER, example_files
+from sandbox.engine.state import State
+from sandbox.formats import project
+from ui import theme
+from ui.window import Window
+
+
+def prepare(application: QApplication) -> None:
+    application.setOrganizationName("mlp-sandbox")
+    application.setApplicationName("mlp-sandbox")
+    application.setWindowIcon(QIcon(str(FOLDER / "icons" / "app.svg")))
+    # The one style that takes a style sheet the same way on every platform.
+    application.setStyle("Fusion")
+    theme.apply(theme.system_look())
+
+
+def run_window(state: State | None, path: Path | None) -> int:
+    application = QApplication(["mlp-sandbox"])
+    prepare(application)
+    window = Window(state or project.load(example_files()[0]), path)
+    hints = application.styleHints()
+    hints.colorSchemeChanged.connect(lambda: window.restyle(theme.system_look()))
+    window.resize(window.size().boundedTo(window.screen().availableSize()))
+    window.show()
+    # Qt's event loop would otherwise swallow Ctrl+C in the terminal.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # What exists by now lives to the end; leaving it out keeps collections shorter than a frame.
+    gc.freeze()
+    return application.exec()

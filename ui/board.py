@@ -1,0 +1,106 @@
+"""The panels, laid out on the one screen. To add a panel, place it here."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from ui import theme
+from ui.controller import Controller
+from ui.editor.inspector import Inspector
+from ui.editor.network_panel import NetworkPanel
+from ui.panel import Panel
+from ui.panels.decision import DecisionPanel
+from ui.panels.gradients import GradientPanel
+from ui.panels.hidden import HiddenPanel
+from ui.panels.loss import LossPanel
+from ui.panels.table import TablePanel
+from ui.widgets.controls import Tabs
+
+COLUMN_SHARES, ROW_SHARES = [6000, 4000, 4000], [6100, 3900]
+
+
+class Details(Panel):
+    """The card whose tabs take turns."""
+
+    def __init__(self, controller: Controller, pages: dict[str, tuple[QWidget, str]]) -> None:
+        super().__init__(controller, "Details")
+        self.title.hide()
+        self.pages = {name: page for name, (page, _) in pages.items()}
+        self.tabs = Tabs({name: tip for name, (_, tip) in pages.items()})
+        self.tabs.picked.connect(self.turn_to)
+        self._stack = QStackedWidget()
+        for page in self.pages.values():
+            self._stack.addWidget(page)
+        self.header.addWidget(self.tabs)
+        self.header.addStretch()
+        self.body.addWidget(self._stack, 1)
+
+    def turn_to(self, name: str) -> None:
+        self.tabs.show_value(name)
+        self._stack.setCurrentWidget(self.pages[name])
+
+
+class Board(QSplitter):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self.controller = controller
+        self.network, self.decision = NetworkPanel(controller), DecisionPanel(controller)
+        self.hidden, self.loss = HiddenPanel(controller), LossPanel(controller)
+        self.gradients = GradientPanel(controller)
+        self.inspector, self.table = Inspector(controller), TablePanel(controller)
+        self.details = Details(
+            controller,
+            {
+                "Neuron": (self.inspector, "Edit the selected neuron"),
+                "Table": (self.table, "Every example, with every neuron's value"),
+            },
+        )
+        self.cards: dict[str, Panel] = {
+            "Network": self.network,
+            "Decision region": self.decision,
+            "Hidden space": self.hidden,
+            "Details": self.details,
+            "Loss": self.loss,
+            "Gradient flow": self.gradients,
+        }
+        self.enlarged: Panel | None = None
+        self.rows = [QSplitter(), QSplitter()]
+        for index, card in enumerate(self.cards.values()):
+            self.rows[index // len(COLUMN_SHARES)].addWidget(card)
+            card.title_double_clicked.connect(partial(self.toggle_enlarged, card))
+        for splitter in self.rows:
+            self.addWidget(splitter)
+        for splitter in (self, *self.rows):
+            splitter.setHandleWidth(theme.GAP)
+            splitter.setChildrenCollapsible(False)
+        self.reset_layout()
+        self.network.diagram.typing_wanted.connect(self._start_typing)
+        self._selected = controller.focus.selected
+        controller.refocused.connect(self._follow_selection)
+
+    def toggle_enlarged(self, card: Panel | None) -> None:
+        """One panel alone, or, given it again or None, all of them."""
+        self.enlarged = None if card is self.enlarged else card
+        # The diagram keeps its inspector, or it could not be edited.
+        shown = {self.enlarged, self.details if self.enlarged is self.network else None}
+        for each in self.cards.values():
+            each.setVisible(self.enlarged is None or each in shown)
+        for splitter in self.rows:
+            splitter.setVisible(self.enlarged is None or bool(shown & set(splitter.children())))
+
+    def reset_layout(self) -> None:
+        self.toggle_enlarged(None)
+        self.setSizes(ROW_SHARES)
+        for splitter in self.rows:
+            splitter.setSizes(COLUMN_SHARES)
+
+    def _follow_selection(self) -> None:
+        selected = self.controller.focus.selected
+        if selected and selected != self._selected:
+            self.details.turn_to("Neuron")
+        self._selected = selected
+
+    def _start_typing(self) -> None:
+        self.details.turn_to("Neuron")
+        self.inspector.start_typing()

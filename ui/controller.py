@@ -1,0 +1,268 @@
+"""Joins the window to the workspace: gestures go in as edits, and pictures come back.
+
+One cycle is a job on the worker, its result shown, and the window painted. The worker rests while
+the window paints, because the two share the interpreter lock.
+"""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from time import perf_counter
+from typing import Any, Protocol
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
+
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.engine.state import State
+from sandbox.errors import InputError
+from sandbox.workspace import edits, jobs
+from sandbox.workspace.focus import Focus
+from sandbox.workspace.jobs import Job, Request, Result
+from sandbox.workspace.pace import Pace
+from sandbox.workspace.timeline import Timeline
+from sandbox.workspace.workspace import Edit, Workspace
+from ui.worker import Worker
+
+FRAME_SECONDS = 1 / 60
+# Finer pictures are drawn once nothing has moved for this long.
+SETTLE_MILLISECONDS = 250
+# Lower than that of a repaint, so that the event arrives after the window has painted.
+AFTER_PAINTING = Qt.EventPriority.LowEventPriority.value - 1
+
+
+class View(Protocol):
+    def isVisible(self) -> bool: ...
+
+    def request(self, state: State, focus: Focus) -> Request | None:
+        """What the worker should work out. Called before every job."""
+
+    def present(self, picture: Any, state: State) -> None:
+        """Show what was requested. `state` is what it shows, and may be a frame behind."""
+
+
+class Controller(QObject):
+    # The state, the timeline or what is playing has changed. Pictures follow.
+    changed = Signal()
+    refocused = Signal()
+    shown = Signal()
+    opened = Signal()
+    # A message for the user, and whether it is about something wrong.
+    said = Signal(str, bool)
+
+    def __init__(self, state: State, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.workspace = Workspace(state)
+        self.focus = Focus()
+        self.pace = Pace()
+        self._views: list[View] = []
+        self._drawn: dict[View, tuple[State, Request, bool]] = {}
+        self._snapshot: Snapshot | None = None
+        self._worker = Worker(self)
+        self._in_cycle = self._wants_cycle = self._wants_fine = self._closed = False
+        self._cycle_began = self._overhead = self._training_seconds = 0.0
+        self._next_frame = self._timer(self._start_cycle)
+        self._settle = self._timer(self._refine)
+
+    @property
+    def state(self) -> State:
+        return self.workspace.state
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self._in_cycle or self._wants_cycle or self.workspace.wants_training)
+
+    def attach(self, view: View) -> None:
+        self._views.append(view)
+
+    def open(self, state: State) -> None:
+        self.workspace.open(state)
+        self.focus = Focus()
+        self.say("")
+        self._after_change()
+        self.opened.emit()
+        self.refocused.emit()
+
+    def edit(self, label: str, change: Edit) -> None:
+        """Apply an edit, or say in the status line why not."""
+        try:
+            self.attempt(label, change)
+        except InputError as error:
+            self.changed.emit()
+            self.complain(error)
+
+    def attempt(self, label: str, change: Edit) -> None:
+        loss = self.state.training.loss
+        self.workspace.edit(label, change)
+        self.say("")
+        self._after_change()
+        if self.state.training.loss != loss:
+            self.say(f"The loss is now {self.state.training.loss.replace('_', ' ')}.")
+
+    def begin_gesture(self) -> None:
+        self.workspace.begin_gesture()
+
+    def end_gesture(self) -> None:
+        self.workspace.end_gesture()
+        self.pace.start(perf_counter())
+        self.redraw()
+
+    def toggle_play(self) -> None:
+        with self._changing():
+            if self.workspace.is_playing:
+                self.workspace.pause()
+            elif self.workspace.is_on_long_run:
+                self.workspace.stop()
+            else:
+                self.workspace.play()
+                self.pace.start(perf_counter())
+
+    def step(self, steps: int = 1, label: str = "step") -> None:
+        with self._changing():
+            self.workspace.request_steps(label, steps)
+
+    def stop(self) -> None:
+        with self._changing():
+            self.workspace.stop()
+
+    def rewind(self) -> None:
+        with self._changing():
+            self.workspace.stop()
+            self.workspace.edit("rewind", edits.rewind)
+
+    def travel(self, move: Callable[[Timeline], Timeline]) -> None:
+        with self._changing():
+            self.workspace.travel(move)
+
+    def undo(self) -> None:
+        with self._changing():
+            self.workspace.undo()
+
+    def redo(self) -> None:
+        with self._changing():
+            self.workspace.redo()
+
+    def set_speed(self, speed: str) -> None:
+        with self._changing():
+            self.pace.speed = speed
+            self.pace.start(perf_counter())
+
+    def refocus(self, **changes: Any) -> None:
+        focus = replace(self.focus, **changes).within(self.state)
+        if focus != self.focus:
+            self.focus = focus
+            self.refocused.emit()
+            self.redraw()
+
+    def say(self, message: str, is_problem: bool = False) -> None:
+        self.said.emit(message, is_problem)
+
+    def complain(self, error: InputError) -> None:
+        self.say(error.sentence, is_problem=True)
+
+    def redraw(self) -> None:
+        """Ask every view again what it wants to show."""
+        self._wants_cycle, self._wants_fine = True, False
+        if not self._in_cycle:
+            self._next_frame.start(0)
+
+    def repaint(self) -> None:
+        """Show every view afresh, even one whose picture is the same."""
+        self._drawn.clear()
+        self.redraw()
+
+    def close(self) -> None:
+        self._closed = True
+        self.workspace.stop()
+        self._worker.close()
+
+    def customEvent(self, _event: QEvent) -> None:
+        now = perf_counter()
+        overhead = now - self._cycle_began - self._training_seconds
+        self._overhead += (min(overhead, 0.1) - self._overhead) / 4
+        self._end_cycle(now)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.complain(error)
+        else:
+            self.say("")
+            self._after_change()
+
+    def _after_change(self) -> None:
+        self.refocus()
+        self.changed.emit()
+        self.redraw()
+
+    def _start_cycle(self) -> None:
+        if self._in_cycle or self._closed:
+            return
+        self._cycle_began = now = perf_counter()
+        job = self.workspace.next_job(self.pace.due(now))
+        job = replace(job, fine=self._wants_fine and not job.steps)
+        self._wants_cycle = self._wants_fine = False
+        requests = self._requests(job)
+        if not (job.steps or requests or not self.workspace.timeline.now.reading):
+            self._end_cycle(now)
+            return
+        self._in_cycle = True
+        # Training gets what is left of the frame, and a fair share when nothing is left.
+        seconds = max(FRAME_SECONDS - self._overhead, 0.35 * self._overhead)
+        job = replace(job, seconds=seconds, requests=requests, snapshot=self._snapshot)
+        self._worker.submit(partial(jobs.run, job), self._show)
+
+    def _requests(self, job: Job) -> dict[Any, Request]:
+        requests = {}
+        for view in self._views:
+            if view.isVisible() and (request := view.request(job.state, self.focus)):
+                up_to_date = [(job.state, request, True), (job.state, request, job.fine)]
+                if job.steps or self._drawn.get(view) not in up_to_date:
+                    requests[view] = request
+        return requests
+
+    def _show(self, future: Future[Result]) -> None:
+        # Posted first, so that the cycle ends even if showing it fails.
+        QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), AFTER_PAINTING)
+        if future.exception():
+            self.workspace.stop()
+            self.changed.emit()
+        result = future.result()
+        job = result.job
+        self._training_seconds = result.training_seconds
+        if not self.workspace.commit(result):
+            self._wants_cycle = True
+            return
+        self._snapshot = result.snapshot
+        if job.steps:
+            self.pace.pay(result.state.step - job.state.step)
+            self.changed.emit()
+        for view in self._views:
+            if view in result.pictures:
+                self._drawn[view] = (result.state, job.requests[view], job.fine)
+                view.present(result.pictures[view], result.state)
+        if not job.fine:
+            self._settle.start(SETTLE_MILLISECONDS)
+        self.shown.emit()
+
+    def _end_cycle(self, now: float) -> None:
+        self._in_cycle = False
+        workspace = self.workspace
+        if self._wants_cycle or (workspace.wants_training and workspace.runs[0].steps_left):
+            self._next_frame.start(0)
+        elif workspace.wants_training:
+            wait = max(self.pace.wait(now), self._cycle_began + FRAME_SECONDS - now - 0.001)
+            self._next_frame.start(round(wait * 1000))
+
+    def _refine(self) -> None:
+        if self.is_idle:
+            self.redraw()
+            self._wants_fine = True
+
+    def _timer(self, slot: Callable[[], None]) -> QTimer:
+        timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(slot)
+        return timer

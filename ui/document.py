@@ -1,0 +1,118 @@
+"""The file behind the window: new, open, save, and never losing unsaved work."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from sandbox.data.dataset import Recipe
+from sandbox.data.generators import generate
+from sandbox.engine.design import new_state
+from sandbox.engine.state import State
+from sandbox.errors import InputError
+from sandbox.formats import project
+from ui.controller import Controller
+from ui.widgets.dialogs import Button, ask
+from ui.widgets.fields import finish_typing
+
+PROJECT_FILES = "MLP Sandbox projects (*.json)"
+MOST_RECENT = 8
+
+
+class Document(QObject):
+    renamed = Signal()
+
+    def __init__(self, controller: Controller, window: QWidget, path: Path | None) -> None:
+        super().__init__(window)
+        self.controller, self.window = controller, window
+        self.path: Path | None = None
+        self._move_to(path)
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.controller.state.title or "Untitled"
+
+    def recent(self) -> list[Path]:
+        paths = QSettings().value("recent", [], list)
+        assert isinstance(paths, list)
+        return [Path(path) for path in paths]
+
+    def new(self) -> None:
+        self.replace(new_state(generate(Recipe("xor")), hidden=[]))
+
+    def choose_and_open(self) -> None:
+        kinds = f"{PROJECT_FILES};;All files (*)"
+        chosen, _ = QFileDialog.getOpenFileName(self.window, "Open", str(self._folder()), kinds)
+        if chosen:
+            self.open(Path(chosen))
+
+    def open(self, path: Path, as_copy: bool = False) -> None:
+        """A copy has no file of its own, so that saving never writes over an example."""
+        try:
+            state = project.load(path)
+            saved = self.controller.workspace.saved
+            if not self.may_discard():
+                return
+            if self.controller.workspace.saved is not saved:
+                # The work was just saved, perhaps to this very file.
+                state = project.load(path)
+        except InputError as error:
+            ask(self.window, "Cannot open the file", str(error))
+        else:
+            self._show(state, None if as_copy else path)
+
+    def replace(self, state: State) -> None:
+        if self.may_discard():
+            self._show(state, None)
+
+    def save(self) -> bool:
+        return self._save_to(self.path) if self.path else self.save_as()
+
+    def save_as(self) -> bool:
+        dialog = QFileDialog(self.window, "Save as", str(self._folder()), PROJECT_FILES)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        # Set on the dialog, so that it asks about the file that would really be replaced.
+        dialog.setDefaultSuffix("json")
+        dialog.selectFile(self.path.name if self.path else "network.json")
+        chosen = dialog.selectedFiles() if dialog.exec() else []
+        dialog.deleteLater()
+        return bool(chosen) and self._save_to(Path(chosen[0]))
+
+    def may_discard(self) -> bool:
+        """Whether the present work may go, having offered to save it."""
+        finish_typing()
+        workspace = self.controller.workspace
+        if not workspace.is_modified:
+            return True
+        self.controller.stop()
+        question = f"Save the changes to “{self.name}”?"
+        buttons = Button.Save | Button.Discard | Button.Cancel
+        answer = ask(self.window, "Unsaved work", question, buttons)
+        return answer == Button.Discard or (answer == Button.Save and self.save())
+
+    def _show(self, state: State, path: Path | None) -> None:
+        self.controller.open(state)
+        self._move_to(path)
+
+    def _save_to(self, path: Path) -> bool:
+        finish_typing()
+        state = self.controller.state
+        try:
+            project.save(state, path)
+        except InputError as error:
+            ask(self.window, "Cannot save the file", f"{error}\n\nYour work is still open.")
+            return False
+        self.controller.workspace.saved = state
+        self._move_to(path)
+        self.controller.say(f"Saved {path.name}.")
+        return True
+
+    def _move_to(self, path: Path | None) -> None:
+        self.path = path = path and path.absolute()
+        if path:
+            recent = [path, *(other for other in self.recent() if other != path)]
+            QSettings().setValue("recent", [str(each) for each in recent[:MOST_RECENT]])
+        self.renamed.emit()
+
+    def _folder(self) -> Path:
+        return next((path.parent for path in (self.path, *self.recent()) if path), Path.home())

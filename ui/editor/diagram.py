@@ -1,0 +1,269 @@
+"""The diagram as a widget: it turns the mouse and the keys into selections and edits."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from sandbox.analysis import names
+from sandbox.analysis.portraits import Portraits
+from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.state import State
+from sandbox.notation import significant
+from sandbox.workspace import edits, navigation, reshaping
+from ui import theme
+from ui.controller import Controller
+from ui.editor import headings
+from ui.editor.arrangement import Arrangement, arrange
+from ui.editor.commands import context_menu
+from ui.editor.drawing import Drawing, Target
+from ui.widgets.text import plain_tip
+
+MOST_ZOOM = 16
+DRAG_THRESHOLD = 3
+
+
+class Diagram(QWidget):
+    # The user wants to type the selected number.
+    typing_wanted = Signal()
+    rearranged = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self.zoom, self.pan = 1.0, QPointF()
+        self.shows_buttons = True
+        self._frame: tuple[State, Portraits] | None = None
+        self._drawing: Drawing | None = None
+        self._hovered: Target | None = None
+        # While the button is down: where it went down, the pan then, and the number being dragged.
+        self._press: tuple[QPointF, QPointF] | None = None
+        self._held: tuple[Edge, float] | None = None
+        self._has_moved = False
+        self.setMouseTracking(True)
+        self.setMinimumSize(240, 150)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName("Network diagram")
+        controller.refocused.connect(self._redraw)
+        controller.opened.connect(self.fit)
+
+    @property
+    def drawing(self) -> Drawing | None:
+        if self._frame and not self._drawing:
+            state, picture = self._frame
+            focus, view = self.controller.focus, QRectF(self.rect())
+            self._drawing = Drawing(state, picture, self.arrangement(state), focus, view)
+        return self._drawing
+
+    def arrangement(self, state: State) -> Arrangement:
+        px, zoom = theme.look.px, self.zoom
+        left, top = px(26), px(headings.HEIGHT)
+        area = (
+            left * zoom + self.pan.x(),
+            top * zoom + self.pan.y(),
+            (self.width() - left - px(14)) * zoom,
+            (self.height() - top - 2) * zoom,
+        )
+        return arrange(state.network.widths, area, zoom, px(100) / 100)
+
+    def show_picture(self, picture: Portraits, state: State) -> None:
+        self._frame = (state, picture)
+        self._redraw()
+
+    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
+        about = QRectF(self.rect()).center() if about is None else about
+        zoom = min(max(self.zoom * factor, 1.0), MOST_ZOOM)
+        pan = about - (about - self.pan) * (zoom / self.zoom)
+        self.zoom = zoom
+        self._pan_to(pan)
+
+    def fit(self) -> None:
+        self.zoom_by(0)
+
+    def paintEvent(self, _event: QEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.look.paper))
+            if self.drawing:
+                self.drawing.paint(painter, self._hovered, self.shows_buttons)
+
+    def resizeEvent(self, _event: QEvent) -> None:
+        self._pan_to(self.pan)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(1.2 ** (event.angleDelta().y() / 120), event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or not self.drawing:
+            return
+        point = event.position()
+        target = self.drawing.target_at(point)
+        if isinstance(target, headings.Heading):
+            self._press_heading(target, event.globalPosition().toPoint())
+            return
+        self._press, self._has_moved = (point, self.pan), False
+        network, number = self.controller.state.network, self.drawing.number_at(point)
+        if number and network.has(number) and self.drawing.picture.mode == "Weights":
+            self._held = (number, network.weight(number))
+            self.controller.begin_gesture()
+        if target:
+            self.controller.refocus(selected=target)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        target = self.drawing and self.drawing.target_at(event.position())
+        if isinstance(target, headings.Heading):
+            self.mousePressEvent(event)
+        elif target:
+            self.typing_wanted.emit()
+        else:
+            self.fit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._press:
+            self._hover(event.position())
+            return
+        start, pan = self._press
+        moved = event.position() - start
+        self._has_moved |= moved.manhattanLength() > DRAG_THRESHOLD
+        if self._has_moved and self._held:
+            edge, weight = self._held
+            is_fine = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            notches = round(moved.x() - moved.y()) * (0.1 if is_fine else 1)
+            value = edits.nudged(weight, notches / 5)
+            self.controller.edit(
+                "change a weight", partial(edits.set_weight, edge=edge, value=value)
+            )
+        elif self._has_moved:
+            self._pan_to(pan + moved)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or not self._press:
+            return
+        if self._held:
+            self.controller.end_gesture()
+        elif not self._has_moved and self.drawing and not self.drawing.target_at(event.position()):
+            self.controller.refocus(selected=None)
+        self._press = self._held = None
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        self._hover(None)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() == QContextMenuEvent.Reason.Mouse and self.drawing:
+            target = self.drawing.target_at(QPointF(event.pos()))
+            if isinstance(target, headings.Heading):
+                target = Node(target.layer, 0)
+            self.controller.refocus(selected=target)
+        context_menu(self.controller, self).popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        controller, key = self.controller, Qt.Key
+        network, selected = controller.state.network, controller.focus.selected
+        arrows = {
+            key.Key_Left: (-1, 0),
+            key.Key_Right: (1, 0),
+            key.Key_Up: (0, -1),
+            key.Key_Down: (0, 1),
+        }
+        nudges = {key.Key_Plus: 1, key.Key_Equal: 1, key.Key_Minus: -1}
+        pressed = key(event.key())
+        if pressed in arrows:
+            controller.refocus(selected=navigation.neighbour(network, selected, *arrows[pressed]))
+            self._bring_into_view()
+        elif pressed in (key.Key_Comma, key.Key_Period):
+            by = 1 if pressed == key.Key_Period else -1
+            controller.refocus(selected=navigation.next_number(network, selected, by))
+        elif pressed in nudges and selected:
+            edge = selected if isinstance(selected, Edge) else Edge(*selected, BIAS)
+            controller.edit("change a weight", partial(edits.nudge, edge=edge, by=nudges[pressed]))
+        elif pressed in (key.Key_Return, key.Key_Enter) and selected:
+            self.typing_wanted.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            self._show_tip(event.globalPos())
+            return True
+        return super().event(event)
+
+    def hover_text(self) -> str:
+        """What the mouse is on, with its present number."""
+        target, drawing = self._hovered, self.drawing
+        if not drawing or not target:
+            return ""
+        if isinstance(target, headings.Heading):
+            return headings.TIPS[target.action]
+        state, picture = drawing.state, drawing.picture
+        if isinstance(target, Edge):
+            if not state.network.has(target):
+                return ""
+            number = significant(picture.numbers[target.layer][target.source, target.unit], 6)
+            kind = {"Weights": "", "Gradients": "gradient ", "Values": "carries "}[picture.mode]
+            return f"{names.edge_name(state, target)}: {kind}{number}"
+        if target != drawing.focus.hovered:
+            return ""
+        health = picture.health
+        ailment = ": dead, never above 0 on the training rows" * (target in health.dead)
+        ailment += ": saturated, its slope is near 0 on every row" * (target in health.saturated)
+        return names.node_name(state, target) + ailment
+
+    def _show_tip(self, place: QPoint) -> None:
+        # Numbers go to the line under the diagram, where they can keep up with training.
+        is_heading = isinstance(self._hovered, headings.Heading)
+        QToolTip.showText(place, plain_tip(self.hover_text()) if is_heading else "", self)
+
+    def _hover(self, point: QPointF | None) -> None:
+        drawing = self.drawing if point is not None else None
+        target = drawing.target_at(point) if drawing and point is not None else None
+        is_number = drawing and point is not None and drawing.number_at(point)
+        shape = Qt.CursorShape
+        if is_number and self.controller.focus.edge_mode == "Weights":
+            self.setCursor(shape.SizeHorCursor)
+        else:
+            self.setCursor(shape.PointingHandCursor if target else shape.ArrowCursor)
+        if target != self._hovered:
+            self._hovered = target
+            self.controller.refocus(hovered=target if isinstance(target, Node) else None)
+            self.rearranged.emit()
+            self.update()
+
+    def _press_heading(self, heading: headings.Heading, place: QPoint) -> None:
+        changes: dict[str, tuple[str, Callable[[State, int], State]]] = {
+            "add": ("add a neuron", reshaping.add_neuron),
+            "remove": ("remove a neuron", reshaping.remove_neuron),
+            "insert": ("add a layer", reshaping.add_layer),
+        }
+        if heading.action in changes:
+            label, change = changes[heading.action]
+            self.controller.edit(label, lambda state: change(state, heading.layer))
+        else:
+            context_menu(self.controller, self, heading.layer).popup(place)
+
+    def _bring_into_view(self) -> None:
+        if node := self.controller.focus.node:
+            box, view = self.arrangement(self.controller.state).box(node), QRectF(self.rect())
+            if not view.adjusted(0, theme.look.px(headings.HEIGHT), 0, 0).contains(box):
+                self._pan_to(self.pan + view.center() - box.center())
+
+    def _pan_to(self, pan: QPointF) -> None:
+        spare = 1 - self.zoom
+        x = min(max(pan.x(), spare * self.width()), 0)
+        self.pan = QPointF(x, min(max(pan.y(), spare * self.height()), 0))
+        self._redraw()
+        self.controller.redraw()
+
+    def _redraw(self) -> None:
+        self._drawing = None
+        self.update()
+        self.rearranged.emit()

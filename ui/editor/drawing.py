@@ -1,0 +1,129 @@
+"""One frame of the diagram: what is where, and how it is painted."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+
+from sandbox.analysis.portraits import Portraits
+from sandbox.engine.network import Edge, Node
+from sandbox.engine.state import State
+from sandbox.workspace.focus import Focus
+from ui import theme
+from ui.editor import headings as heads
+from ui.editor.arrangement import Arrangement
+from ui.editor.edges import Edges
+from ui.editor.labels import edge_labels, node_labels
+from ui.plots import painting
+
+Target = heads.Heading | Node | Edge
+ROUNDING = 0.19
+
+
+class Drawing:
+    def __init__(
+        self, state: State, picture: Portraits, arrangement: Arrangement, focus: Focus, view: QRectF
+    ) -> None:
+        self.state, self.picture, self.arrangement = state, picture, arrangement
+        self.focus = focus = focus.within(state)
+        self.view = view
+        network, body = state.network, view.adjusted(0, theme.look.px(heads.HEIGHT - 6), 0, 0)
+        self.body = body
+        is_relative = picture.mode == "Gradients"
+        self.edges = Edges(network, picture.numbers, arrangement, focus.selected, is_relative)
+        self.headings = list(heads.headings(network, arrangement))
+        self.labels = list(node_labels(state, picture, arrangement, body, focus.node))
+        taken = [*(label.box for label in self.labels), *arrangement.column_boxes()]
+        self.labels += edge_labels(self.edges, picture.mode, focus.selected, body, taken)
+
+    def number_at(self, point: QPointF) -> Edge | None:
+        return next((label.edge for label in self.labels if label.box.contains(point)), None)
+
+    def target_at(self, point: QPointF) -> Target | None:
+        for heading in self.headings:
+            if heading.action and heading.box.adjusted(-2, -2, 2, 2).contains(point):
+                return heading
+        if not self.body.contains(point):
+            return None
+        return self.number_at(point) or self.arrangement.node_at(point) or self.edges.at(point)
+
+    def paint(self, painter: QPainter, hovered: Target | None, with_buttons: bool = True) -> None:
+        look = theme.look
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.save()
+        painter.setClipRect(self.body, Qt.ClipOperation.IntersectClip)
+        self.edges.paint(painter)
+        self._paint_neurons(painter)
+        self._paint_rings(painter)
+        for label in self.labels:
+            is_live = label.edge is not None and label.edge in (hovered, self.focus.selected)
+            if label.is_pill:
+                painting.draw_pill(painter, label.text, label.box.center(), look.ink * is_live)
+            else:
+                colour = look.accent if is_live else look.quiet
+                painting.draw_text(painter, label.text, label.box.center(), colour)
+        painter.restore()
+        for heading in self.headings:
+            if with_buttons or heading.action in ("", "layer"):
+                heads.paint_heading(painter, heading, heading == hovered)
+
+    def _paint_neurons(self, painter: QPainter) -> None:
+        """All pictures go on one sheet, one above the other, and onto the screen in one call."""
+        pictures = np.concatenate(self.picture.pictures)[:, ::-1]
+        count, side, _ = pictures.shape
+        pixels = painting.signed_pixels(pictures, 0.88)
+        size = self.arrangement.side
+        is_framed = count <= 40 or size > 2 * side
+        if not is_framed:
+            pixels[:, _frame(side) == 1] = QColor(theme.look.faint).rgba()
+        pixels[:, _frame(side) == 2] = 0
+        # Qt cannot stamp from a very tall sheet, so it has as many columns as it takes.
+        columns = -(-count * side // 16_000)
+        pixels = np.resize(pixels, (-(-count // columns), columns, side, side))
+        sheet = pixels.transpose(0, 2, 1, 3).reshape(-1, columns * side)
+        corners = np.column_stack(np.divmod(np.arange(count), columns)[::-1]) * float(side)
+        centres = np.concatenate(self.arrangement.centres)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        pixmap = QPixmap.fromImage(painting.to_image(sheet))
+        painting.draw_tiles(painter, pixmap, centres, corners, side, size)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if is_framed:
+            painter.setPen(QPen(QColor(theme.look.faint), 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for x, y in (centres - size / 2).tolist():
+                if self.view.intersects(box := QRectF(x, y, size, size)):
+                    painter.drawRoundedRect(box, ROUNDING * size, ROUNDING * size)
+
+    def _paint_rings(self, painter: QPainter) -> None:
+        look, health, side = theme.look, self.picture.health, self.arrangement.side
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        # A dead neuron is crossed out; a saturated one has a dashed frame.
+        arms = np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]]) * side / 4
+        centres = [self.arrangement.centres[layer + 1][unit] for layer, unit in health.dead]
+        painter.setPen(painting.pen(look.alert, max(1, side / 20)))
+        painting.draw_segments(
+            painter, (np.tile(centres, 2).reshape(-1, 1, 4) + arms).reshape(-1, 4)
+        )
+        rings = [
+            *((node, look.alert, 1.6, Qt.PenStyle.DotLine) for node in health.saturated),
+            (self.focus.hovered, look.accent, 2, Qt.PenStyle.SolidLine),
+            (self.focus.node, look.ink, 2.6, Qt.PenStyle.SolidLine),
+        ]
+        for ringed, colour, width, style in rings:
+            if ringed:
+                painter.setPen(QPen(QColor(colour), min(width * look.weight, side / 6), style))
+                box = self.arrangement.box(ringed)
+                painter.drawRoundedRect(box, ROUNDING * side, ROUNDING * side)
+
+
+@cache
+def _frame(side: int) -> NDArray[np.int8]:
+    """For each pixel of a rounded square: 0 inside, 1 on its rim, 2 outside."""
+    radius = ROUNDING * side
+    beyond = np.maximum(np.abs(np.arange(side) + 0.5 - side / 2) - (side / 2 - radius), 0)
+    distance = np.hypot(beyond[:, None], beyond)
+    frame: NDArray[np.int8] = (distance > radius - 1).astype(np.int8) + (distance > radius)
+    return frame

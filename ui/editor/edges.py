@@ -1,0 +1,176 @@
+"""The edges of the diagram. Few are curves; many are straight and drawn a pen at a time."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from sandbox.arrays import Array, Indexes, Mask, tamed
+from sandbox.engine.network import BIAS, Edge, Network, Node
+from ui import theme
+from ui.editor.arrangement import Arrangement
+from ui.plots.painting import dashed, draw_segments, pen
+
+MOST_CURVED = 48
+MOST_DRAWN = 2200
+LEVELS = 6
+PICK_DISTANCE = 5
+
+
+class Bundle(NamedTuple):
+    """Some edges, a row each."""
+
+    places: Indexes
+    segments: Array
+    numbers: Array
+    cut: Mask
+
+    def where(self, chosen: Mask | Indexes) -> "Bundle":
+        return Bundle(*(field[chosen] for field in self))  # type: ignore[arg-type]
+
+    def edge(self, index: int) -> Edge:
+        return Edge(*self.places[index].tolist())
+
+
+class Edges:
+    def __init__(
+        self,
+        network: Network,
+        numbers: Sequence[Array],
+        arrangement: Arrangement,
+        selected: Node | Edge | None,
+        is_relative: bool,
+    ) -> None:
+        """`is_relative` sizes edges against the largest, for numbers of any magnitude."""
+        self.total = network.parameters.size - sum(network.widths[1:])
+        self.is_curved = self.total <= MOST_CURVED
+        self._selected = selected
+        blocks = [tamed(block[:BIAS]) for block in numbers]
+        self._largest = max(float(np.abs(block).max()) for block in blocks) if is_relative else None
+        node = selected.node if isinstance(selected, Edge) else selected
+        cuts = network.split(network.cut)
+        quotas = _quotas([block.size for block in blocks])
+        near, far = list[Bundle](), list[Bundle]()
+        for layer, block in enumerate(blocks):
+            touches = np.zeros(block.shape, bool)
+            if node and node.layer == layer:
+                touches[:, node.unit] = True
+            elif node and node.layer == layer - 1 and not isinstance(selected, Edge):
+                touches[node.unit] = True
+            strong = _strongest(block, quotas[layer])
+            for bundles, chosen in ((near, touches), (far, strong & ~touches)):
+                sources, units = np.nonzero(chosen)
+                starts, ends = arrangement.ends(layer)
+                places = np.column_stack([np.full(len(units), layer), units, sources])
+                lines = np.hstack([starts[sources], ends[units]])
+                bundles.append(Bundle(places, lines, block[chosen], cuts[layer][:BIAS][chosen]))
+        # Those of the selected neuron, and the others.
+        self.near, self.far = _joined(near), _joined(far)
+
+    @property
+    def drawn(self) -> int:
+        return len(self.near.numbers) + len(self.far.numbers)
+
+    @property
+    def all(self) -> Bundle:
+        return _joined([self.near, self.far])
+
+    def along(self, segments: Array, shares: Array) -> Array:
+        """Points part of the way along edges, shaped (edge, share, 2)."""
+        rise = shares
+        if self.is_curved:
+            # The Bézier curve that `_paint_curves` draws.
+            rise = shares**2 * (3 - 2 * shares)
+            shares = 1.5 * shares * (1 - shares) + shares**3
+        starts, ends = segments[:, None, :2], segments[:, None, 2:]
+        return starts + (ends - starts) * np.column_stack([shares, rise])
+
+    def at(self, point: QPointF) -> Edge | None:
+        """The edge under the mouse; the selected neuron's come first."""
+        for bundle in (self.all,) if self.is_curved else (self.near, self.far):
+            if not len(bundle.numbers):
+                continue
+            points = self.along(bundle.segments, np.linspace(0, 1, 13 if self.is_curved else 2))
+            path = points[..., 0] + 1j * points[..., 1] - complex(point.x(), point.y())
+            start, run = path[:, :-1], np.diff(path)
+            share = np.clip(-(start * run.conj()).real / (np.abs(run) ** 2 + 1e-9), 0, 1)
+            distances = np.abs(start + share * run).min(axis=1)
+            if distances.min() <= PICK_DISTANCE:
+                return bundle.edge(int(distances.argmin()))
+        return None
+
+    def paint(self, painter: QPainter) -> None:
+        dimming = 1.0 if self._selected is None else 0.5 if self.is_curved else 0.3
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if self.is_curved:
+            self._paint_curves(painter, self.far, dimming)
+            self._paint_curves(painter, self.near, 1.0)
+        else:
+            crowding = min(1.0, max(0.55, 30 / self.drawn**0.5))
+            self._paint_lines(painter, self.far, dimming * crowding)
+            self._paint_lines(painter, self.near, 1.0)
+
+    def _strength(self, numbers: Array) -> Array:
+        """From 0 to 1 on a logarithmic scale, which keeps 0.5, 10 and 30 apart."""
+        size = np.abs(numbers)
+        if self._largest is None:
+            strength: Array = np.minimum(np.log1p(size) / np.log1p(40), 1)
+            return strength
+        return 0.75 * np.clip(1 + np.log10(size / (self._largest or 1) + 1e-9) / 4, 0, 1) ** 2
+
+    def _paint_curves(self, painter: QPainter, bundle: Bundle, opacity: float) -> None:
+        look, strengths = theme.look, self._strength(bundle.numbers).tolist()
+        for index, (x1, y1, x2, y2) in enumerate(bundle.segments.tolist()):
+            path = QPainterPath(QPointF(x1, y1))
+            path.cubicTo((x1 + x2) / 2, y1, (x1 + x2) / 2, y2, x2, y2)
+            number, width = bundle.numbers[index], (1 + 6 * strengths[index]) * look.weight
+            if bundle.edge(index) == self._selected:
+                painter.strokePath(path, QPen(theme.tint(look.ink, 0.18), width + 7))
+            colour = look.sign_colour(number) if number else look.faint
+            line = QPen(theme.tint(colour, opacity), width, c=Qt.PenCapStyle.FlatCap)
+            if bundle.cut[index]:
+                line.setDashPattern([1.5, 4])
+            elif number < 0:
+                line.setDashPattern([1.5 + 4 / width, 0.6 + 2 / width])
+            painter.strokePath(path, line)
+
+    def _paint_lines(self, painter: QPainter, bundle: Bundle, opacity: float) -> None:
+        look, is_few = theme.look, len(bundle.numbers) <= 160
+        strength = self._strength(bundle.numbers)
+        levels = np.minimum(np.sqrt(strength) * (LEVELS + 1), LEVELS - 1).astype(np.intp)
+        keys = np.where(bundle.cut, -1, 2 * levels + (bundle.numbers < 0))
+        for key in np.flatnonzero(np.bincount(keys + 1, minlength=1)[1:]).tolist():
+            level, is_negative = divmod(key, 2)
+            share = (level + 1) / LEVELS
+            lines = bundle.segments[keys == key]
+            colour = look.negative if is_negative else look.positive
+            if is_few:
+                tinted, width = theme.tint(colour, opacity * (0.4 + 0.6 * share)), 1 + 3 * share**3
+            else:
+                tinted, width = theme.tint(colour, opacity * share**1.6), 1
+            painter.setPen(pen(tinted, width))
+            draw_segments(painter, dashed(lines) if is_negative and is_few else lines)
+        painter.setPen(QPen(QColor(look.faint), 1, Qt.PenStyle.DotLine))
+        draw_segments(painter, bundle.segments[bundle.cut])
+
+
+def _quotas(sizes: list[int]) -> list[int]:
+    """Share the edges to draw among the layers; small layers leave more for the others."""
+    quotas, left = list(sizes), MOST_DRAWN
+    for rank, layer in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
+        quotas[layer] = min(sizes[layer], left // (len(sizes) - rank))
+        left -= quotas[layer]
+    return quotas
+
+
+def _strongest(block: Array, count: int) -> Mask:
+    chosen = np.full(block.shape, count >= block.size)
+    if count < block.size:
+        chosen.flat[np.abs(block).argpartition(-count, axis=None)[-count:]] = True
+    return chosen
+
+
+def _joined(bundles: list[Bundle]) -> Bundle:
+    return Bundle(*map(np.concatenate, zip(*bundles, strict=True)))

@@ -1,0 +1,77 @@
+"""The line over the diagram that names each column, and the buttons that sit in it."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from sandbox.analysis import names
+from sandbox.engine.network import Network
+from ui import theme
+from ui.editor.arrangement import Arrangement
+from ui.plots.painting import draw_text, shortened, text_box, text_width
+
+HEIGHT = 40
+TIPS = {
+    "remove": "Remove a neuron",
+    "add": "Add a neuron",
+    "layer": "Set this layer's activation, or remove it",
+    "insert": "Add a layer here",
+}
+
+
+class Heading(NamedTuple):
+    # A key of `TIPS`, or "" for words that do nothing.
+    action: str
+    layer: int
+    text: str
+    box: QRectF
+
+
+def headings(network: Network, arrangement: Arrangement) -> Iterator[Heading]:
+    px = theme.look.px
+    middles = [arrangement.middle(column) for column in range(len(network.widths))]
+    room = min(b - a for a, b in pairwise(middles))
+    upper, lower = px(12), px(30)
+
+    def words(action: str, layer: int, text: str, y: float) -> Heading:
+        text = shortened(text, room - 3)
+        return Heading(action, layer, text, text_box(text, QPointF(middles[layer + 1], y)))
+
+    def button(action: str, layer: int, x: float, y: float, size: float) -> Heading:
+        box = QRectF(x - size / 2, y - size / 2, size, size)
+        return Heading(action, layer, "−" if action == "remove" else "+", box)
+
+    hidden = network.layers[:-1]
+    labels = [f"{len(layer)} {names.activation_name(layer)}" for layer in hidden]
+    is_wide = room >= max(map(text_width, labels), default=0) + px(62)
+    yield words("", names.INPUTS, "Inputs" if room > px(44) else "In", upper)
+    yield words("layer", len(hidden), "Output" if room > px(44) else "Out", upper)
+    if room > px(44):
+        yield words("layer", len(hidden), names.activation_name(network.outputs), lower - px(2))
+    for at, layer in enumerate(hidden):
+        label = words("layer", at, labels[at] if is_wide else str(len(layer)), upper)
+        yield label
+        size = px(20 if is_wide else 15)
+        reach = label.box.width() / 2 + size / 2 + px(6 if is_wide else 2)
+        if 2 * reach + size <= room:
+            yield button("remove", at, middles[at + 1] - reach, upper, size)
+            yield button("add", at, middles[at + 1] + reach, upper, size)
+        if not is_wide and room > text_width(names.activation_name(layer)) + 3:
+            yield words("layer", at, names.activation_name(layer), lower - px(2))
+    if is_wide:
+        for at in range(len(network.layers)):
+            yield button("insert", at, (middles[at] + middles[at + 1]) / 2, lower, px(17))
+
+
+def paint_heading(painter: QPainter, heading: Heading, is_hovered: bool) -> None:
+    look = theme.look
+    colour = look.accent if is_hovered and heading.action else look.quiet
+    if heading.action in ("remove", "add", "insert"):
+        style = Qt.PenStyle.DotLine if heading.action == "insert" else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(QColor(look.accent if is_hovered else look.border), 1, style))
+        painter.setBrush(QColor(look.paper))
+        painter.drawEllipse(heading.box)
+    draw_text(painter, heading.text, heading.box.center(), colour)

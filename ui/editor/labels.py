@@ -1,0 +1,111 @@
+"""Which numbers the diagram prints, and where, so that none covers another."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from sandbox.analysis import names
+from sandbox.analysis.portraits import Portraits
+from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.state import State
+from sandbox.notation import fixed, scientific, significant
+from ui import theme
+from ui.editor.arrangement import CAPTION, Arrangement
+from ui.editor.edges import Edges
+from ui.plots.painting import pill_box, shortened, text_box, text_width
+
+MOST_ALL_LABELLED, MOST_LABELS = 16, 40
+# Places to try along an edge, best first.
+SHARES = np.array([0.5, 0.3, 0.7, 0.2, 0.8, 0.4, 0.6, 0.13, 0.87])
+
+
+class Label(NamedTuple):
+    text: str
+    box: QRectF
+    is_pill: bool
+    # The number that dragging the label changes.
+    edge: Edge | None = None
+
+
+def show_number(number: float, mode: str) -> str:
+    if mode == "Gradients":
+        return significant(number) if 0.01 <= abs(number) < 1000 else scientific(number)
+    return fixed(number, 2 if abs(number) < 100 else 0)
+
+
+def node_labels(
+    state: State, picture: Portraits, arrangement: Arrangement, view: QRectF, selected: Node | None
+) -> Iterator[Label]:
+    px, side = theme.look.px, arrangement.side
+    room = (arrangement.middle(1) - arrangement.middle(0)) - 6
+    for column, centres in enumerate(arrangement.centres):
+        spare = arrangement.pitches[column] - side
+        is_roomy = spare >= px(CAPTION) - 2 and room >= px(40)
+        if is_roomy or (column == 0 and side >= px(11) and centres[0, 0] == centres[-1, 0]):
+            units = np.flatnonzero((centres[:, 1] > view.top()) & (centres[:, 1] < view.bottom()))
+        else:
+            units = np.array([selected.unit] if selected and selected.layer == column - 1 else [])
+        for unit in units.tolist():
+            node = Node(column - 1, unit)
+            centre = arrangement.centre(node)
+            text, edge = _caption(state, picture, node)
+            if picture.values and column and side < px(30):
+                text, edge = f"= {fixed(picture.values[column][unit])}", None
+            under = centre + QPointF(0, side / 2 + px(10))
+            if is_roomy:
+                name = state.network.neuron(node).name if column else ""
+                if name and spare >= 2 * px(CAPTION) - 4:
+                    name = shortened(name, room)
+                    yield Label(name, text_box(name, centre * 2 - under), False)
+                text = shortened(
+                    text, min(room, 2 * (centre.x() - view.left())) if not column else room
+                )
+                yield Label(text, text_box(text, under), False, edge)
+            elif column:
+                yield Label(text, pill_box(text, under), True, edge)
+            else:
+                text = shortened(text.split(" = ")[0], centre.x() - side / 2 - view.left() - 2)
+                beside = centre - QPointF(side / 2 + 3 + text_width(text) / 2, 0)
+                yield Label(text, text_box(text, beside), False)
+            if picture.values and column and side >= px(30):
+                value = fixed(picture.values[column][unit])
+                yield Label(value, pill_box(value, centre), True)
+
+
+def _caption(state: State, picture: Portraits, node: Node) -> tuple[str, Edge | None]:
+    if node.layer == names.INPUTS:
+        value = f" = {fixed(picture.values[0][node.unit])}" if picture.values else ""
+        return names.symbol(state, node) + value, None
+    bias = show_number(picture.numbers[node.layer][BIAS, node.unit], picture.mode)
+    return f"{'∂b' if picture.mode == 'Gradients' else 'b'} {bias}", Edge(*node, BIAS)
+
+
+def edge_labels(
+    edges: Edges, mode: str, selected: Node | Edge | None, view: QRectF, taken: list[QRectF]
+) -> Iterator[Label]:
+    """All of a small network's, else the selected neuron's, strongest first, as far as they fit."""
+    bundle = edges.all if edges.total <= MOST_ALL_LABELLED else edges.near
+    order = np.arange(len(bundle.numbers))
+    if len(order) > MOST_ALL_LABELLED:
+        order = np.argsort(-np.abs(bundle.numbers), kind="stable")[:MOST_LABELS]
+    if isinstance(selected, Edge):
+        first = np.flatnonzero((bundle.places == selected).all(axis=1))
+        order = np.concatenate([first, order[~np.isin(order, first)]])
+    bundle, taken = bundle.where(order), list(taken)
+    # Where all are printed, the middle is where edges cross, and so the last resort.
+    shares = np.roll(SHARES, -1) if edges.total <= MOST_ALL_LABELLED else SHARES
+    for index, places in enumerate(edges.along(bundle.segments, shares).tolist()):
+        text = "cut" if bundle.cut[index] else show_number(bundle.numbers[index], mode)
+        left, _, right, _ = bundle.segments[index].tolist()
+        box = pill_box(text, QPointF())
+        if box.width() > right - left + 12:
+            continue
+        for x, y in places:
+            inset = min(box.width(), right - left) / 2
+            box.moveCenter(QPointF(min(max(x, left + inset), right - inset), y))
+            if view.contains(box) and not any(map(box.intersects, taken)):
+                taken.append(box)
+                yield Label(text, box, True, bundle.edge(index))
+                break

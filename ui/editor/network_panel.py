@@ -1,0 +1,74 @@
+"""The card around the diagram."""
+
+from sandbox.analysis.plane import input_plane
+from sandbox.analysis.portraits import Portraits, portraits
+from sandbox.engine.state import State
+from sandbox.notation import counted
+from sandbox.workspace import reshaping
+from sandbox.workspace.focus import Focus
+from sandbox.workspace.jobs import Request
+from ui.controller import Controller
+from ui.editor.diagram import Diagram
+from ui.panel import Panel
+from ui.widgets.controls import Tabs, small_button
+from ui.widgets.layouts import holding, row
+from ui.widgets.text import Text
+
+MODES = {
+    "Weights": "Edges show their weights",
+    "Gradients": "Edges show the slope of the loss against their weights",
+    "Values": "Edges show what they carry for one example: weight × value",
+}
+HINTS = {
+    "Weights": "Click a neuron or an edge to edit it. Drag a number to change it.",
+    "Gradients": "Each edge shows ∂loss/∂weight. That is over all training rows.",
+    "Values": "One input, sent through. Click the decision region or the table for another.",
+}
+LARGEST_PICTURE = 96
+
+
+class NetworkPanel(Panel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Network")
+        self.size_note = Text(role="quiet", room="")
+        self.mode = Tabs(MODES)
+        self.mode.picked.connect(lambda mode: controller.refocus(edge_mode=mode))
+        self.header.addWidget(self.size_note, 1)
+        self.header.addWidget(self.mode)
+
+        self.diagram = Diagram(controller)
+        self.hint = Text(role="quiet", room="")
+        self.fit = small_button("Fit", "Show the whole network", self.diagram.fit)
+        self.remove_layer = small_button(
+            "−",
+            "Remove the last hidden layer",
+            lambda: controller.edit("remove a layer", reshaping.remove_layer),
+        )
+        self.add_layer = small_button(
+            "+", "Add a hidden layer", lambda: controller.edit("add a layer", reshaping.add_layer)
+        )
+        layers = holding(row(self.remove_layer, Text("layers", "quiet"), self.add_layer, spacing=3))
+        self.footer = holding(row((self.hint, 1), self.fit, layers))
+        self.body.addWidget(self.diagram, 1)
+        self.body.addWidget(self.footer)
+        self.diagram.rearranged.connect(self._show_footer)
+        controller.refocused.connect(lambda: self.mode.show_value(controller.focus.edge_mode))
+
+    def request(self, state: State, focus: Focus) -> Request:
+        side = self.diagram.arrangement(state).side * self.devicePixelRatioF()
+        plane, side = input_plane(state.data, focus.axes), min(round(side), LARGEST_PICTURE)
+        return Request(portraits, (plane, side, focus.edge_mode, focus.example(state)))
+
+    def present(self, picture: Portraits, state: State) -> None:
+        self.size_note.set_text(counted(state.network.parameters.size, "parameter"))
+        self.remove_layer.setEnabled(state.network.hidden_depth > 0)
+        self.diagram.show_picture(picture, state)
+
+    def _show_footer(self) -> None:
+        self.fit.setVisible(self.diagram.zoom > 1)
+        if drawing := self.diagram.drawing:
+            hint, edges = HINTS[drawing.picture.mode], drawing.edges
+            if edges.drawn < edges.total:
+                hint = f"The strongest {edges.drawn:,} of {edges.total:,} edges. Scroll to zoom."
+            hint = self.diagram.hover_text() or hint
+            self.hint.set_text(hint, hint.split(". ")[0])

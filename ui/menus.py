@@ -1,0 +1,182 @@
+"""The menu bar, and with it every keyboard shortcut."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from resources import example_files
+from sandbox import __version__
+from sandbox.data.generators import KINDS
+from sandbox.formats import project
+from sandbox.notation import parse_count
+from sandbox.workspace import edits
+from sandbox.workspace.pace import SPEEDS
+from ui.data_chooser import choose_data
+from ui.editor import commands
+from ui.widgets.dialogs import ask, ask_for_text
+from ui.widgets.fields import finish_typing
+from ui.widgets.text import plain_menu_text
+
+if TYPE_CHECKING:
+    from ui.window import Window
+
+Key = QKeySequence.StandardKey
+
+
+class Menus(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.controller = window, window.controller
+        self.actions: dict[str, QAction] = {}
+        builders = {
+            "&File": self._file,
+            "&Edit": self._edit,
+            "&Network": self._network,
+            "&Data": self._data,
+            "&Train": self._train,
+            "&View": self._view,
+            "&Help": self._help,
+        }
+        for title, build in builders.items():
+            build(window.menuBar().addMenu(title))
+
+    def _add(self, menu: QMenu, text: str, slot: Callable[[], object], *keys: Key | str) -> QAction:
+        """`keys` may name the platform's own, and then one for platforms that have none."""
+        action = menu.addAction(text)
+        bindings = [
+            binding
+            for key in keys
+            for binding in (
+                QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)]
+            )
+        ]
+        action.setShortcuts(list({binding.toString(): binding for binding in bindings}.values()))
+        action.triggered.connect(finish_typing)
+        action.triggered.connect(lambda: slot())
+        self.actions[text] = action
+        return action
+
+    def _file(self, menu: QMenu) -> None:
+        document = self.window.document
+        self._add(menu, "New", document.new, Key.New)
+        self._add(menu, "Open…", document.choose_and_open, Key.Open)
+        _fill_on_show(menu.addMenu("Open recent"), self._recent)
+        _fill_on_show(menu.addMenu("Examples"), self._examples)
+        menu.addSeparator()
+        self._add(menu, "Save", document.save, Key.Save)
+        self._add(menu, "Save as…", document.save_as, Key.SaveAs, "Ctrl+Shift+S")
+        menu.addSeparator()
+        self._add(menu, "Quit", self.window.close, Key.Quit, "Ctrl+Q")
+
+    def _recent(self, menu: QMenu) -> None:
+        document = self.window.document
+        for path in document.recent():
+            text = plain_menu_text(f"{path.name}  ({path.parent})")
+            menu.addAction(text, partial(document.open, path))
+        if menu.isEmpty():
+            menu.addAction("No recent files").setEnabled(False)
+
+    def _examples(self, menu: QMenu) -> None:
+        for path in example_files():
+            opener = partial(self.window.document.open, path, as_copy=True)
+            menu.addAction(plain_menu_text(project.load(path).title), opener)
+
+    def _edit(self, menu: QMenu) -> None:
+        controller = self.controller
+        undo = self._add(menu, "Undo", controller.undo, Key.Undo)
+        redo = self._add(menu, "Redo", controller.redo, Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        menu.addSeparator()
+        delete = partial(commands.delete_selection, controller)
+        self._add(menu, "Remove the neuron or cut the edge", delete, Key.Delete, "Backspace")
+
+        def refresh() -> None:
+            history = controller.workspace.history
+            for action, verb, label in (
+                (undo, "Undo", history.undo_label),
+                (redo, "Redo", history.redo_label),
+            ):
+                action.setText(f"{verb}: {label}" if label else verb)
+                action.setEnabled(label is not None)
+
+        controller.changed.connect(refresh)
+        refresh()
+
+    def _network(self, menu: QMenu) -> None:
+        _fill_on_show(menu, partial(commands.fill_network_menu, controller=self.controller))
+
+    def _data(self, menu: QMenu) -> None:
+        self._add(menu, "Choose by picture…", self.window.toolbar.open_data_chooser, "D")
+        menu.addSeparator()
+        for name, kind in KINDS.items():
+            self._add(menu, kind.label, partial(choose_data, self.controller, name=name))
+
+    def _train(self, menu: QMenu) -> None:
+        controller, toolbar = self.controller, self.window.toolbar
+        self._add(menu, "Play or pause", controller.toggle_play, "Space").setAutoRepeat(False)
+        self._add(menu, "Step", controller.step, "S")
+        self._add(menu, "One epoch", self._run_epoch, "E")
+        self._add(menu, "A number of steps…", self._ask_for_steps, "Shift+S")
+        menu.addSeparator()
+        self._add(menu, "Rewind", controller.rewind, "R")
+        self._add(menu, "New weights", toolbar.draw_new_weights, "N")
+        redraw = partial(
+            controller.edit, "draw new weights", lambda s: edits.new_weights(s, s.init.seed)
+        )
+        self._add(menu, "New weights from the same seed", redraw, "Shift+N")
+        menu.addSeparator()
+        speeds = QActionGroup(self)
+        for number, (name, rate) in enumerate(SPEEDS.items(), start=1):
+            text = f"{name}: {f'{rate:,} steps a second' if rate else 'as fast as possible'}"
+            action = self._add(menu, text, partial(controller.set_speed, name), str(number))
+            speeds.addAction(action).setCheckable(True)
+        menu.aboutToShow.connect(
+            lambda: speeds.actions()[list(SPEEDS).index(controller.pace.speed)].setChecked(True)
+        )
+        menu.addSeparator()
+        self._add(menu, "All settings…", toolbar.open_settings, "M")
+
+    def _run_epoch(self) -> None:
+        self.controller.step(self.controller.state.steps_per_epoch, "epoch")
+
+    def _ask_for_steps(self) -> None:
+        def run(text: str) -> None:
+            if steps := parse_count(text):
+                self.controller.step(steps, "training")
+
+        ask_for_text(self.window, "Train", "Make exactly this many more updates:", "1000", run)
+
+    def _view(self, menu: QMenu) -> None:
+        board = self.window.board
+        diagram = board.network.diagram
+        self._add(menu, "Zoom in", partial(diagram.zoom_by, 1.5), Key.ZoomIn, "Ctrl+=")
+        self._add(menu, "Zoom out", partial(diagram.zoom_by, 1 / 1.5), Key.ZoomOut)
+        self._add(menu, "Fit the network", diagram.fit, "Ctrl+0")
+        menu.addSeparator()
+        for number, (name, card) in enumerate(board.cards.items(), start=1):
+            enlarge = partial(board.toggle_enlarged, card)
+            self._add(menu, f"Enlarge: {name.lower()}", enlarge, f"Ctrl+{number}")
+        self._add(menu, "Show all panels", partial(board.toggle_enlarged, None), "Esc")
+        self._add(menu, "Reset the layout", board.reset_layout)
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(menu, "About MLP Sandbox", self._about)
+
+    def _about(self) -> None:
+        text = "Take a neural network apart.\n\nSet in Inter, under the SIL Open Font License."
+        ask(self.window, "About MLP Sandbox", f"MLP Sandbox {__version__}\n{text}")
+
+
+def _fill_on_show(menu: QMenu, fill: Callable[[QMenu], None]) -> None:
+    def refill() -> None:
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        menu.clear()
+        fill(menu)
+
+    # macOS hides a menu for as long as it is empty.
+    menu.addAction("…")
+    menu.aboutToShow.connect(refill)

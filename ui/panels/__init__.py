@@ -1,0 +1,1 @@
+"""One file a panel. Panels do not import one another."""

@@ -1,0 +1,128 @@
+"""The decision region: what the network answers for every input, under the data."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from sandbox.analysis import names
+from sandbox.analysis.plane import input_plane
+from sandbox.analysis.region import Region, region
+from sandbox.engine.state import State
+from sandbox.notation import percent
+from sandbox.workspace.focus import Focus
+from sandbox.workspace.jobs import Request
+from ui import theme
+from ui.controller import Controller
+from ui.panel import Panel
+from ui.plots.legend import Legend, data_entries
+from ui.plots.marks import Lines, Shade, Spot, Stroke
+from ui.plots.plot import Plot
+from ui.plots.points import Points
+from ui.widgets.controls import Choice
+from ui.widgets.layouts import holding, row
+from ui.widgets.text import RIGHT, Text
+
+
+class DecisionPanel(Panel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Decision region")
+        self.region: Region | None = None
+        self.score = Text(role="quiet", align=RIGHT, room="")
+        self.header.addWidget(self.score, 1)
+
+        self.plot = Plot("Decision region")
+        self.shade, self.lines = self.plot.add(Shade()), self.plot.add(Lines())
+        self.points, self.curves = self.plot.add(Points()), self.plot.add(Lines())
+        self.spot = self.plot.add(Spot())
+        self.plot.resized.connect(controller.redraw)
+        self.plot.pressed.connect(self._send_through)
+        self.plot.dragged.connect(self._send_through)
+        self.share_hover(self.plot, self.points)
+        controller.refocused.connect(self._place_spot)
+
+        self.axes = [
+            Choice(name, f"The input drawn {name.lower()}", "compact") for name in ("Across", "Up")
+        ]
+        for position, choice in enumerate(self.axes):
+            choice.picked.connect(lambda column, position=position: self._slice(position, column))
+        self.slice_note = Text(role="quiet", room="")
+        self.slice_row = holding(row(*self.axes, (self.slice_note, 1), spacing=4))
+        self.slice_row.hide()
+        self.legend = Legend()
+        self.body.addWidget(self.plot, 1)
+        self.body.addWidget(self.slice_row)
+        self.body.addWidget(self.legend)
+
+    def request(self, state: State, focus: Focus) -> Request:
+        network, node = state.network, focus.node
+        plane = input_plane(state.data, focus.axes, self.plot.aspect)
+        on_output = node and node.layer == network.hidden_depth and not state.data.classes
+        return Request(region, (plane, focus.hovered, node.unit if node and on_output else 0))
+
+    def present(self, picture: Region, state: State) -> None:
+        self.region, look, plane = picture, theme.look, picture.plane
+        self.shade.show(picture.shading, 0.36 if state.data.classes else 0.6)
+        self.lines.show(Stroke(picture.boundary, look.ink, 1.6, dashed=bool(picture.neuron)))
+        several = len(picture.curves) > 1
+        self.curves.show(
+            *(
+                Stroke(curve, look.class_colour(label) if several else look.ink, 2)
+                for label, curve in enumerate(picture.curves)
+            )
+        )
+        self.points.scatter = picture.scatter
+        self.plot.across.configure(plane.axis_names[0])
+        self.plot.up.configure(plane.axis_names[1] or "output")
+        self.plot.show_box(picture.box)
+        self._place_spot()
+        self._show_heading(picture, state)
+        self._show_slice(state)
+        self.legend.show_entries(data_entries(state, picture.output))
+
+    def _show_heading(self, picture: Region, state: State) -> None:
+        data, scatter = state.data, picture.scatter
+        if picture.neuron:
+            self.title.set_text(names.node_name(state, picture.neuron))
+            self.score.set_text("its value, across the inputs", "its value")
+            return
+        fit = "Fitted curve" if picture.plane.is_line else "Fitted surface"
+        self.title.set_text("Decision region" if data.classes else fit)
+        scores = {"train": scatter.accuracy, "held out": scatter.held_out_accuracy}
+        shares = {part: percent(share) for part, share in scores.items() if share is not None}
+        if shares:
+            worded = " · ".join(f"{part} {share}" for part, share in shares.items())
+            self.score.set_text(worded, " · ".join(shares.values()))
+        elif len(state.network.outputs) > 1 and not data.classes:
+            self.score.set_text(f"output {picture.output + 1} of {len(state.network.outputs)}")
+        else:
+            self.score.set_text("" if len(data) else "no data")
+
+    def _show_slice(self, state: State) -> None:
+        data = state.data
+        self.slice_row.setVisible(data.inputs > 2)
+        if data.inputs > 2:
+            for choice, column in zip(self.axes, self.controller.focus.axes, strict=True):
+                choice.offer(enumerate(data.input_names), column)
+            self.slice_note.set_text("A slice: other inputs at their mean", "A slice at the mean")
+
+    def _slice(self, position: int, column: int) -> None:
+        axes = list(self.controller.focus.axes)
+        if column in axes and axes[position] != column:
+            axes.reverse()
+        axes[position] = column
+        self.controller.refocus(axes=tuple(axes))
+
+    def _send_through(self, pixel: QPointF) -> None:
+        if self.region:
+            spot = self.region.plane.inputs_at(self.plot.to_data(pixel))
+            row_index = self.points.row_at(pixel, self.plot)
+            self.controller.refocus(row=row_index, spot=tuple(spot.tolist()), edge_mode="Values")
+
+    def _place_spot(self) -> None:
+        focus, shown = self.controller.focus, self.region
+        example = focus.example(self.controller.state) if focus.edge_mode == "Values" else None
+        self.spot.point = None
+        if shown and example and len(example) == len(shown.plane.origin):
+            self.spot.point = point = shown.plane.project(np.array(example))
+            if shown.curves and len(curve := shown.curves[0]):
+                point[1] = np.interp(point[0], curve[:, 0], curve[:, 1])
+        self.plot.refresh()

@@ -1,0 +1,110 @@
+"""Hidden space: the data as a hidden layer sees it."""
+
+from PySide6.QtCore import QPointF
+
+from sandbox.analysis import names
+from sandbox.analysis.hidden import HiddenMap, HiddenView, hidden_map
+from sandbox.analysis.plane import input_plane
+from sandbox.engine.network import Node
+from sandbox.engine.state import State
+from sandbox.workspace.focus import Focus
+from sandbox.workspace.jobs import Request
+from ui import theme
+from ui.controller import Controller
+from ui.panel import Panel, input_captions
+from ui.plots.marks import Lines, Shade, Spot, Stroke
+from ui.plots.plot import Plot
+from ui.plots.points import Points
+from ui.widgets.controls import Choice
+from ui.widgets.layouts import holding, row
+from ui.widgets.text import Text
+
+
+class HiddenPanel(Panel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Hidden space")
+        self.map: HiddenMap | None = None
+        # None follows the last hidden layer, and takes principal components.
+        self._layer: int | None = None
+        self._axes: tuple[int, int] | None = None
+
+        self.layer = Choice("Layer", "The hidden layer whose values are the coordinates", "compact")
+        self.layer.picked.connect(self._choose_layer)
+        self.header.addStretch()
+        self.header.addWidget(self.layer)
+
+        self.plot = Plot("Hidden space")
+        self.shade, self.lines = self.plot.add(Shade()), self.plot.add(Lines())
+        self.points, self.spot = self.plot.add(Points()), self.plot.add(Spot())
+        self.plot.pressed.connect(self._pick_row)
+        self.share_hover(self.plot, self.points)
+
+        self.across = Choice(
+            "Across", "Principal components, or the neuron drawn across", "compact"
+        )
+        self.up = Choice("Up", "The neuron drawn up", "compact")
+        self.across.picked.connect(lambda unit: self._choose_axes(unit, self.up.value))
+        self.up.picked.connect(lambda unit: self._choose_axes(self.across.value, unit))
+        self.axes_row = holding(row(Text("Axes", "quiet"), self.across, self.up, 1, spacing=4))
+        self.body.addWidget(self.plot, 1)
+        self.body.addWidget(self.axes_row)
+        controller.opened.connect(lambda: self._choose_layer(None))
+
+    def request(self, state: State, focus: Focus) -> Request:
+        view = self._view(state)
+        example = focus.example(state) if focus.edge_mode == "Values" else None
+        return Request(hidden_map, (input_plane(state.data, focus.axes), view, example))
+
+    def present(self, picture: HiddenMap | None, state: State) -> None:
+        self.map, look = picture, theme.look
+        self._show_choices(state)
+        if picture is None:
+            self.plot.show_notice("No hidden layer")
+            return
+        self.shade.show(picture.shading)
+        grid = Stroke(picture.grid, theme.tint(look.quiet, 0.4), 1 / look.weight)
+        self.lines.show(grid, Stroke(picture.boundary, look.ink, 1.6))
+        self.points.scatter, self.points.captions = picture.scatter, input_captions(state)
+        self.spot.point = picture.example
+        self.plot.across.configure(picture.axis_names[0])
+        self.plot.up.configure(picture.axis_names[1])
+        self.plot.show_box(picture.box)
+
+    def _view(self, state: State) -> HiddenView | None:
+        last = state.network.hidden_depth - 1
+        if last < 0:
+            return None
+        layer = last if self._layer is None else min(self._layer, last)
+        width = len(state.network.layers[layer])
+        axes = self._axes if self._axes and max(self._axes) < width else None
+        return HiddenView(layer, axes, self.map.components if self.map else None)
+
+    def _show_choices(self, state: State) -> None:
+        view = self._view(state)
+        self.layer.setVisible(view is not None)
+        width = len(state.network.layers[view.layer]) if view else 0
+        self.axes_row.setVisible(width > 2)
+        if view is None:
+            return
+        layers = range(state.network.hidden_depth)
+        self.layer.offer(((layer, f"Layer {layer + 1}") for layer in layers), view.layer)
+        if width > 2:
+            units = [(u, names.symbol(state, Node(view.layer, u))) for u in range(width)]
+            across, up = view.axes or (None, None)
+            self.across.offer([(None, "Principal components"), *units], across)
+            self.up.offer(units, up)
+            self.up.setVisible(view.axes is not None)
+
+    def _choose_layer(self, layer: int | None) -> None:
+        self._layer, self._axes, self.map = layer, None, None
+        self.controller.redraw()
+
+    def _choose_axes(self, across: int | None, up: int | None) -> None:
+        if across is not None and up in (None, across):
+            up = 0 if across else 1
+        self._axes = None if across is None or up is None else (across, up)
+        self.controller.repaint()
+
+    def _pick_row(self, pixel: QPointF) -> None:
+        if (picked := self.points.row_at(pixel, self.plot)) is not None:
+            self.controller.refocus(row=picked, edge_mode="Values")

@@ -1,0 +1,1 @@
+"""The pieces that plots are made of, on pyqtgraph."""

@@ -1,0 +1,132 @@
+"""Arrays onto a QPainter, many items to a call."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPixmap
+
+from sandbox.analysis.shading import Shading
+from sandbox.arrays import Array
+from ui import theme
+
+Pixels = NDArray[np.uint32]
+DASH, DASH_PERIOD = 5.0, 9.0
+
+_lines = PrimitiveArray(QLineF, 4)
+_fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+
+
+def pen(colour: str | QColor, width: float = 1.0) -> QPen:
+    """Square caps, because Qt draws those many times faster than round ones."""
+    made = QPen(QColor(colour), width)
+    made.setCapStyle(Qt.PenCapStyle.SquareCap)
+    return made
+
+
+def draw_segments(painter: QPainter, segments: Array) -> None:
+    if len(segments):
+        _lines.resize(len(segments))
+        _lines.ndarray()[...] = segments
+        painter.drawLines(*_lines.drawargs())
+
+
+def dashed(segments: Array) -> Array:
+    """Dashes that run on from one segment to the next, as Qt's own do not."""
+    lengths = np.hypot(*(segments[:, 2:] - segments[:, :2]).T)
+    ends = np.cumsum(lengths)
+    starts = np.arange(0, min(lengths.sum(), 1e5), DASH_PERIOD)
+    along = np.minimum(starts[:, None] + [0, DASH - 1], ends[-1:].sum())
+    which = np.searchsorted(ends, along)
+    back = ((ends[which] - along) / np.maximum(lengths[which], 1e-9))[..., None]
+    dashes = (segments[which, 2:] * (1 - back) + segments[which, :2] * back).reshape(-1, 4)
+    kept: Array = dashes[np.hypot(*(dashes[:, 2:] - dashes[:, :2]).T) <= DASH]
+    return kept
+
+
+def draw_tiles(
+    painter: QPainter, sheet: QPixmap, centres: Array, corners: Array, side: int, size: float
+) -> None:
+    """Draw squares of a sheet, `side` pixels from each of `corners`, `size` wide at `centres`."""
+    if len(centres):
+        _fragments.resize(len(centres))
+        fields = _fragments.ndarray()
+        fields[:, :2], fields[:, 2:4] = centres, corners
+        fields[:, 4:] = side, side, size / side, size / side, 0, 1
+        first, count = _fragments.drawargs()
+        painter.drawPixmapFragments(first, count, sheet)
+
+
+def text_box(text: str, centre: QPointF, pixels: int | None = None) -> QRectF:
+    metrics = _metrics(pixels or theme.look.small)
+    box = QRectF(0, 0, metrics.horizontalAdvance(text), metrics.height())
+    box.moveCenter(centre)
+    return box
+
+
+def text_width(text: str) -> float:
+    return _metrics(theme.look.small).horizontalAdvance(text)
+
+
+def shortened(text: str, width: float) -> str:
+    return _metrics(theme.look.small).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+def draw_text(painter: QPainter, text: str, centre: QPointF, colour: str) -> None:
+    metrics = _metrics(theme.look.small)
+    painter.setFont(theme.font(theme.look.small))
+    painter.setPen(QColor(colour))
+    left = centre.x() - metrics.horizontalAdvance(text) / 2
+    painter.drawText(QPointF(left, round(centre.y() + metrics.capHeight() / 2)), text)
+
+
+def pill_box(text: str, centre: QPointF) -> QRectF:
+    return text_box(text, centre).adjusted(-5, -1.5, 5, 1.5)
+
+
+def draw_pill(painter: QPainter, text: str, centre: QPointF, outline: str | None = None) -> None:
+    box = pill_box(text, centre)
+    painter.setPen(QColor(outline or theme.look.border))
+    painter.setBrush(QColor(theme.look.paper))
+    painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+    draw_text(painter, text, centre, theme.look.ink)
+
+
+def signed_pixels(strength: Array, depth: float) -> Pixels:
+    """Orange at −1, the paper's colour at 0, blue at 1. `depth` is how strong the ends are."""
+    look = theme.look
+    scale = _scale(look.paper, (look.negative, look.positive), depth)
+    colours = np.concatenate([scale[0, :0:-1], scale[1]])
+    return colours.take((strength * 127 + 127.5).astype(np.intp), mode="clip")
+
+
+def shading_pixels(shading: Shading, depth: float) -> Pixels:
+    if shading.classes is None:
+        return signed_pixels(shading.strength, depth)
+    colours = tuple(map(theme.look.class_colour, range(int(shading.classes.max()) + 1)))
+    level = (shading.strength * 127).astype(np.intp)
+    pixels: Pixels = _scale(theme.look.paper, colours, depth)[shading.classes, level]
+    return pixels
+
+
+def to_image(pixels: Pixels) -> QImage:
+    """`pixels` has its top row first."""
+    pixels = np.ascontiguousarray(pixels)
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
+
+
+@cache
+def _scale(paper: str, colours: tuple[str, ...], depth: float) -> Pixels:
+    """For each colour, 128 steps to it from the paper's."""
+    start, *ends = (np.array(QColor(name).getRgb()) for name in (paper, *colours))
+    steps = start + (np.array(ends) - start)[:, None] * np.linspace(0, depth, 128)[:, None]
+    pixels: Pixels = (steps.round().astype(np.uint32) << [16, 8, 0, 24]).sum(axis=2).astype("u4")
+    return pixels
+
+
+@cache
+def _metrics(pixels: int) -> QFontMetricsF:
+    return QFontMetricsF(theme.font(pixels))

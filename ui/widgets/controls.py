@@ -1,0 +1,212 @@
+"""Buttons, tabs, choices and sliders.
+
+Each one's `picked` or `entered` signal comes only from the user, so a refresh never makes an edit.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QPushButton,
+    QSlider,
+    QStyle,
+    QToolButton,
+    QWidget,
+)
+
+from ui import theme
+from ui.widgets.layouts import row
+from ui.widgets.text import describe
+
+
+def button(text: str, tip: str, action: Callable[[], object], role: str = "") -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    made.setProperty("role", role)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(lambda: action())
+    describe(made, text or tip, tip)
+    return made
+
+
+def small_button(text: str, tip: str, action: Callable[[], object]) -> QToolButton:
+    made = QToolButton()
+    made.setText(text)
+    made.setProperty("role", "small")
+    made.clicked.connect(lambda: action())
+    describe(made, tip)
+    return made
+
+
+class IconButton(QToolButton):
+    def __init__(self, icon: str, tip: str, icon_when_on: str | None = None) -> None:
+        super().__init__()
+        self._icons = {False: icon, True: icon_when_on or icon}
+        self.setCheckable(icon_when_on is not None)
+        self.toggled.connect(self._restyle)
+        describe(self, tip)
+        self._restyle()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._restyle()
+        super().changeEvent(event)
+
+    def _restyle(self) -> None:
+        look, on = theme.look, self.isChecked()
+        self.setIcon(theme.icon(self._icons[on], look.accent if on else look.quiet))
+        self.setIconSize(QSize(look.px(17), look.px(17)))
+
+
+class Tab(QToolButton):
+    def sizeHint(self) -> QSize:
+        """Wide enough for bold, so that choosing it moves nothing."""
+        metrics = QFontMetrics(theme.font(theme.look.small, bold=True))
+        return QSize(metrics.horizontalAdvance(self.text()) + 14, metrics.height() + 8)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+class Tabs(QWidget):
+    picked = Signal(str)
+
+    def __init__(self, tips: Mapping[str, str]) -> None:
+        super().__init__()
+        self.buttons = {name: Tab() for name in tips}
+        self._group = QButtonGroup(self)
+        for name, tab in self.buttons.items():
+            tab.setText(name)
+            tab.setCheckable(True)
+            tab.setProperty("role", "tab")
+            describe(tab, name, tips[name])
+            self._group.addButton(tab)
+        self._group.buttonClicked.connect(lambda tab: self.picked.emit(tab.text()))
+        self.setLayout(row(*self.buttons.values(), spacing=2))
+        self.show_value(next(iter(tips)))
+
+    @property
+    def value(self) -> str:
+        return next(name for name, tab in self.buttons.items() if tab.isChecked())
+
+    def show_value(self, name: str) -> None:
+        self.buttons[name].setChecked(True)
+
+
+class Choice(QComboBox):
+    picked = Signal(object)
+
+    def __init__(self, name: str, tip: str = "", role: str = "") -> None:
+        super().__init__()
+        self._options: list[tuple[Any, str]] = []
+        self.setProperty("role", role)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMaxVisibleItems(16)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.activated.connect(self._pick)
+        describe(self, name, tip)
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+    def offer(self, options: Iterable[tuple[Any, str]], value: Any, otherwise: str = "") -> None:
+        """Show these (value, label) pairs, and `otherwise` if `value` is not among them."""
+        options = list(options)
+        if options != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([label for _, label in options])
+            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 400))
+        index = next((i for i, (option, _) in enumerate(options) if option == value), -1)
+        if self.placeholderText() != otherwise:
+            self.setPlaceholderText(otherwise)
+        if index != self.currentIndex():
+            self.setCurrentIndex(index)
+
+    def sizeHint(self) -> QSize:
+        hint = super().sizeHint()
+        return QSize(min(hint.width(), theme.look.px(170)), hint.height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _pick(self, index: int) -> None:
+        self.picked.emit(self._options[index][0])
+
+
+class Opener(Choice):
+    """Looks like a choice, but opens something larger than a list."""
+
+    def __init__(self, name: str, tip: str, opens: Callable[[], object]) -> None:
+        super().__init__(name, tip)
+        self._opens = opens
+
+    def showPopup(self) -> None:
+        self._opens()
+
+
+class Slider(QSlider):
+    """From 0 to 1. A press anywhere on it takes hold of the handle."""
+
+    picked = Signal(float)
+    nudged = Signal(int)
+    NOTCHES = 100_000
+    HANDLE = 16
+
+    def __init__(self, name: str, tip: str = "") -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(0, self.NOTCHES)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self, name, tip)
+
+    def show_value(self, share: float) -> None:
+        if not self.isSliderDown():
+            self.setValue(round(min(max(share, 0), 1) * self.NOTCHES))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            # Taking hold of the handle is not yet a change.
+            if (
+                abs(self._notch(event) - self.value()) * self.width()
+                > self.NOTCHES * self.HANDLE / 2
+            ):
+                self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self.setValue(self._notch(event))
+            self.picked.emit(self.value() / self.NOTCHES)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(False)
+
+    def hideEvent(self, event: Any) -> None:
+        self.setSliderDown(False)
+        super().hideEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key
+        nudges = {key.Key_Left: -1, key.Key_Down: -1, key.Key_Right: 1, key.Key_Up: 1}
+        if event.key() in nudges:
+            far = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self.nudged.emit(nudges[key(event.key())] * (10 if far else 1))
+        elif event.key() in (key.Key_Home, key.Key_End):
+            self.picked.emit(float(event.key() == key.Key_End))
+        else:
+            event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _notch(self, event: QMouseEvent) -> int:
+        position = round(event.position().x() - self.HANDLE / 2)
+        return QStyle.sliderValueFromPosition(0, self.NOTCHES, position, self.width() - self.HANDLE)

@@ -1,0 +1,132 @@
+"""Fields to type in, which a refresh never disturbs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSizePolicy
+
+from sandbox.errors import InputError
+from ui.widgets.controls import Choice
+from ui.widgets.text import describe
+
+
+class Field(QLineEdit):
+    """Enter or a click elsewhere commits, and only if something was typed; Escape gives up."""
+
+    entered = Signal(object)
+    refused = Signal(InputError)
+
+    def __init__(self, name: str, parse: Callable[[str], Any], room: str, tip: str = "") -> None:
+        super().__init__()
+        self._parse, self._room = parse, room
+        self._shown = ""
+        self._is_typing = self._select_on_release = False
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.textEdited.connect(self._start_typing)
+        describe(self, name, tip)
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if not self._is_typing and text != self.text():
+            selected = self.hasSelectedText()
+            self.setText(text)
+            if selected:
+                self.selectAll()
+            else:
+                self.setCursorPosition(0)
+
+    def commit(self) -> None:
+        if not self._is_typing:
+            return
+        self._is_typing = False
+        try:
+            self.entered.emit(self._parse(self.text()))
+        except InputError as error:
+            self.refused.emit(error)
+        self.show_text(self._shown)
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(self._room) + 24
+        return QSize(width, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def event(self, event: QEvent) -> bool:
+        is_shortcut = event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._is_typing = False
+            self.show_text(self._shown)
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+            return
+        self.commit()
+        # Hand the keys back, so that Space plays and S steps.
+        self.clearFocus()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._select_on_release = event.reason() == Qt.FocusReason.MouseFocusReason
+        super().focusInEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if self._select_on_release and not self.hasSelectedText():
+            self.selectAll()
+        self._select_on_release = False
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.commit()
+        super().focusOutEvent(event)
+
+    def _start_typing(self) -> None:
+        self._is_typing = True
+
+
+class TypedChoice(Choice):
+    """Usual values to pick from, and any other to type."""
+
+    def __init__(self, name: str, parse: Callable[[str], Any], room: str, tip: str = "") -> None:
+        super().__init__(name, tip)
+        self.field = Field(name, parse, room, tip)
+        self.setLineEdit(self.field)
+        self.setCompleter(None)  # type: ignore[arg-type]
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.field.entered.connect(self.picked)
+        self.view().installEventFilter(self)
+        self._room = room
+
+    def offer(self, options: Any, value: Any, otherwise: str = "") -> None:
+        if not self.field.isModified():
+            super().offer(options, value)
+        self.field.show_text(dict(options).get(value, otherwise))
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(self._room) + 40
+        return QSize(width, super().sizeHint().height())
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide:
+            self.clearFocus()
+        return False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self.clearFocus()
+
+
+def finish_typing() -> None:
+    """Commit what is half typed, before it is saved or the ground shifts under it."""
+    focused = QApplication.focusWidget()
+    field = focused.field if isinstance(focused, TypedChoice) else focused
+    if isinstance(field, Field):
+        field.commit()

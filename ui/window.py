@@ -1,0 +1,67 @@
+"""The main window."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
+
+from sandbox.engine.state import State
+from ui import theme
+from ui.board import Board
+from ui.controller import Controller
+from ui.document import Document
+from ui.menus import Menus
+from ui.status import StatusLine
+from ui.toolbar import Toolbar
+from ui.widgets.layouts import column, holding, row
+
+USUAL_SIZE = (1440, 900)
+
+
+class Window(QMainWindow):
+    def __init__(self, state: State, path: Path | None = None) -> None:
+        super().__init__()
+        self.controller = controller = Controller(state, self)
+        self.document = Document(controller, self, path)
+        self.toolbar, self.board = Toolbar(controller), Board(controller)
+        self.status = StatusLine(controller)
+        self.menus = Menus(self)
+        middle = row(self.board, margin=theme.GAP)
+        self.setCentralWidget(holding(column(self.toolbar, (middle, 1), self.status, spacing=0)))
+        self.setAcceptDrops(True)
+        self.resize(*USUAL_SIZE)
+        self.board.network.diagram.setFocus()
+        controller.changed.connect(self._show_name)
+        self.document.renamed.connect(self._show_name)
+        self._show_name()
+
+    @property
+    def is_idle(self) -> bool:
+        return self.controller.is_idle
+
+    def restyle(self, look: theme.Look) -> None:
+        theme.apply(look)
+        self.controller.repaint()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        url = next(url for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        # Later, so that a question does not hold up the program that the file came from.
+        QTimer.singleShot(0, self, lambda: self.document.open(Path(url.toLocalFile())))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document.may_discard():
+            self.controller.close()
+        else:
+            event.ignore()
+
+    def _show_name(self) -> None:
+        name, is_modified = self.document.name, self.controller.workspace.is_modified
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – MLP Sandbox")
+        self.setWindowModified(is_modified)
+        self.status.file.set_text(name + " (unsaved)" * is_modified)
