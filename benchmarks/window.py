@@ -1,6 +1,6 @@
 """Times the real window at 1440 x 900 with every default panel live.
 
-Run it on a screen, real or virtual: xvfb-run -s "-screen 0 1600x1000x24" python -m benchmarks.window
+On a screen, real or virtual: xvfb-run -s "-screen 0 1600x1000x24" python -m benchmarks.window
 """
 
 import gc
@@ -32,9 +32,13 @@ def wait(seconds):
 
 
 def open_window(data, hidden, rows, batch_size):
-    recipe = Recipe(data, size=rows * 2 if rows < 1000 else rows, held_out_share=0.5 if rows < 1000 else 0.3)
+    recipe = Recipe(
+        data, size=rows * 2 if rows < 1000 else rows, held_out_share=0.5 if rows < 1000 else 0.3
+    )
     state = new_state(generate(recipe), hidden)
-    window = Window(replace(state, training=replace(state.training, learning_rate=0.03, batch_size=batch_size)))
+    window = Window(
+        replace(state, training=replace(state.training, learning_rate=0.03, batch_size=batch_size))
+    )
     window.show()
     wait(0.7)
     gc.freeze()
@@ -57,7 +61,9 @@ def training_rate(window, seconds=4):
     wait(seconds)
     controller.toggle_play()
     (began, first), (ended, last) = frames[0], frames[-1]
-    return (last - first) / controller.state.steps_per_epoch / (ended - began), (len(frames) - 1) / (ended - began)
+    return (last - first) / controller.state.steps_per_epoch / (ended - began), (
+        len(frames) - 1
+    ) / (ended - began)
 
 
 def main():

@@ -41,6 +41,15 @@ def significant(value: float, digits: int = 3) -> str:
     return f"{value:.{digits}g}".replace("-", "−")
 
 
+def rounded(value: float, decimals: int) -> str:
+    """At most so many decimals, as one writes by hand; very small numbers keep three digits."""
+    if not 10.0 ** (2 - decimals) <= abs(value) < 1e5:
+        is_short = value == round(value, decimals) and abs(value) < 1e5
+        if not is_short:
+            return significant(value, 3 if abs(value) < 1 else decimals)
+    return fixed(value, decimals).rstrip("0").rstrip(".")
+
+
 def percent(share: float) -> str:
     """Never rounds up to 100%: that is kept for every example right."""
     return f"{min(share, 0.999) if share < 1 else share:.1%}"

@@ -10,9 +10,11 @@ from ui.controller import Controller
 from ui.editor.inspector import Inspector
 from ui.editor.network_panel import NetworkPanel
 from ui.panel import Panel
+from ui.panels.backprop import BackpropPanel
 from ui.panels.decision import DecisionPanel
 from ui.panels.gradients import GradientPanel
 from ui.panels.hidden import HiddenPanel
+from ui.panels.landscape import LandscapePanel
 from ui.panels.loss import LossPanel
 from ui.panels.table import TablePanel
 from ui.widgets.controls import Tabs
@@ -49,11 +51,14 @@ class Board(QSplitter):
         self.hidden, self.loss = HiddenPanel(controller), LossPanel(controller)
         self.gradients = GradientPanel(controller)
         self.inspector, self.table = Inspector(controller), TablePanel(controller)
+        self.backprop, self.landscape = BackpropPanel(controller), LandscapePanel(controller)
         self.details = Details(
             controller,
             {
                 "Neuron": (self.inspector, "Edit the selected neuron"),
                 "Table": (self.table, "Every example, with every neuron's value"),
+                "Backprop": (self.backprop, "One training step, stage by stage, in numbers"),
+                "Landscape": (self.landscape, "The loss around the present weights"),
             },
         )
         self.cards: dict[str, Panel] = {
@@ -97,7 +102,8 @@ class Board(QSplitter):
 
     def _follow_selection(self) -> None:
         selected = self.controller.focus.selected
-        if selected and selected != self._selected:
+        # The other tabs have their own use for a selection.
+        if selected and selected != self._selected and self.details.tabs.value == "Table":
             self.details.turn_to("Neuron")
         self._selected = selected
 

@@ -20,8 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         arguments.insert(0, "open")
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # Users' text must not crash a console that cannot show it.
-        sys.stdout.reconfigure(errors="replace")
+        # The same bytes on every platform, whatever names the user chose.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         status: int = options.run(options)
         sys.stdout.flush()
@@ -56,8 +56,15 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     train.add_argument("--out", type=Path, metavar="FILE", help="save the trained project here")
     train.set_defaults(run=_train)
 
-    for command in (inspect, train):
+    trace = commands.add_parser("trace", help="write one training step out in full, as Markdown")
+    trace.add_argument("--row", type=_count, metavar="N", help="the example, counting from 1")
+    trace.add_argument("--batch", action="store_true", help="work out the whole next batch")
+    trace.add_argument("--worksheet", action="store_true", help="leave the answers blank")
+    trace.set_defaults(run=_trace)
+
+    for command in (inspect, train, trace):
         command.add_argument("file", type=Path)
+    for command in (inspect, train):
         command.add_argument("--json", action="store_true", help="report every number, as JSON")
     return parser, list(commands.choices)
 
@@ -87,7 +94,6 @@ def _inspect(options: argparse.Namespace) -> int:
 
 
 def _train(options: argparse.Namespace) -> int:
-    from sandbox.analysis.divergence import explain_divergence
     from sandbox.engine.training import train
     from sandbox.formats import project
     from sandbox.formats.files import require_writable
@@ -98,10 +104,23 @@ def _train(options: argparse.Namespace) -> int:
     if options.out:
         require_writable(options.out)
     with at(options.file), progress_bar(options.steps, "step") as progress:
-        end = train(state, options.steps, progress)
+        end = train(state, options.steps, progress, with_history=True)
     if options.out:
         project.save(end.state, options.out)
-    print_report(end.state, options.json)
+    findings = print_report(end.state, options.json, end.history, end.diverged)
     if end.diverged:
-        print(f"mlp-sandbox: {options.file}: {explain_divergence(end.state)}", file=sys.stderr)
+        print(f"mlp-sandbox: {options.file}: {findings[0].text}", file=sys.stderr)
     return NOT_ACHIEVED if end.diverged else DONE
+
+
+def _trace(options: argparse.Namespace) -> int:
+    from sandbox.analysis.trace import trace
+    from sandbox.formats import project
+    from sandbox.formats.json_text import at
+    from sandbox.formats.worked_step import markdown
+
+    state = project.load(options.file)
+    with at(options.file):
+        worked = trace(state, None if options.row is None else options.row - 1, options.batch)
+        print(markdown(worked, with_answers=not options.worksheet), end="")
+    return DONE

@@ -59,7 +59,7 @@ class Controller(QObject):
         self._views: list[View] = []
         self._drawn: dict[View, tuple[State, Request, bool]] = {}
         self._snapshot: Snapshot | None = None
-        self._worker = Worker(self)
+        self.worker = Worker(self)
         self._in_cycle = self._wants_cycle = self._wants_fine = self._closed = False
         self._cycle_began = self._overhead = self._training_seconds = 0.0
         self._next_frame = self._timer(self._start_cycle)
@@ -175,7 +175,7 @@ class Controller(QObject):
     def close(self) -> None:
         self._closed = True
         self.workspace.stop()
-        self._worker.close()
+        self.worker.close()
 
     def customEvent(self, _event: QEvent) -> None:
         now = perf_counter()
@@ -213,7 +213,7 @@ class Controller(QObject):
         # Training gets what is left of the frame, and a fair share when nothing is left.
         seconds = max(FRAME_SECONDS - self._overhead, 0.35 * self._overhead)
         job = replace(job, seconds=seconds, requests=requests, snapshot=self._snapshot)
-        self._worker.submit(partial(jobs.run, job), self._show)
+        self.worker.submit(partial(jobs.run, job), self._show)
 
     def _requests(self, job: Job) -> dict[Any, Request]:
         requests = {}
@@ -237,6 +237,8 @@ class Controller(QObject):
             self._wants_cycle = True
             return
         self._snapshot = result.snapshot
+        # Why it diverged is one more thing to work out.
+        self._wants_cycle |= result.diverged
         if job.steps:
             self.pace.pay(result.state.step - job.state.step)
             self.changed.emit()

@@ -1,5 +1,6 @@
 """The file behind the window: new, open, save, and never losing unsaved work."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -69,14 +70,21 @@ class Document(QObject):
         return self._save_to(self.path) if self.path else self.save_as()
 
     def save_as(self) -> bool:
-        dialog = QFileDialog(self.window, "Save as", str(self._folder()), PROJECT_FILES)
+        path = self.ask_where("Save as", {"json": "MLP Sandbox project"})
+        return path is not None and self._save_to(path)
+
+    def ask_where(self, title: str, kinds: Mapping[str, str], ending: str = "") -> Path | None:
+        """A file to write. `kinds` names each extension, and `ending` follows the usual name."""
+        filters = {f"{name} (*.{extension})": extension for extension, name in kinds.items()}
+        dialog = QFileDialog(self.window, title, str(self._folder()), ";;".join(filters))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         # Set on the dialog, so that it asks about the file that would really be replaced.
-        dialog.setDefaultSuffix("json")
-        dialog.selectFile(self.path.name if self.path else "network.json")
+        dialog.setDefaultSuffix(first := next(iter(kinds)))
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+        dialog.selectFile(f"{self.path.stem if self.path else 'network'}{ending}.{first}")
         chosen = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()
-        return bool(chosen) and self._save_to(Path(chosen[0]))
+        return Path(chosen[0]) if chosen else None
 
     def may_discard(self) -> bool:
         """Whether the present work may go, having offered to save it."""

@@ -70,6 +70,10 @@ class Menus(QObject):
         self._add(menu, "Save", document.save, Key.Save)
         self._add(menu, "Save as…", document.save_as, Key.SaveAs, "Ctrl+Shift+S")
         menu.addSeparator()
+        exports, export = self.window.exports, menu.addMenu("Export")
+        self._add(export, "The worked step…", partial(exports.worked_step, with_answers=True))
+        self._add(export, "A worksheet for it…", partial(exports.worked_step, with_answers=False))
+        menu.addSeparator()
         self._add(menu, "Quit", self.window.close, Key.Quit, "Ctrl+Q")
 
     def _recent(self, menu: QMenu) -> None:
@@ -121,6 +125,9 @@ class Menus(QObject):
         self._add(menu, "One epoch", self._run_epoch, "E")
         self._add(menu, "A number of steps…", self._ask_for_steps, "Shift+S")
         menu.addSeparator()
+        self._add(menu, "Backprop: next stage", partial(self._walk, 1), "F")
+        self._add(menu, "Backprop: stage before", partial(self._walk, -1), "B")
+        menu.addSeparator()
         self._add(menu, "Rewind", controller.rewind, "R")
         self._add(menu, "New weights", toolbar.draw_new_weights, "N")
         redraw = partial(
@@ -138,6 +145,13 @@ class Menus(QObject):
         )
         menu.addSeparator()
         self._add(menu, "All settings…", toolbar.open_settings, "M")
+
+    def _walk(self, by: int) -> None:
+        board = self.window.board
+        if board.backprop.isVisible():
+            board.backprop.move_by(by)
+        else:
+            board.details.turn_to("Backprop")
 
     def _run_epoch(self) -> None:
         self.controller.step(self.controller.state.steps_per_epoch, "epoch")

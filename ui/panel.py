@@ -6,8 +6,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from sandbox.analysis.snapshot import Snapshot
-from sandbox.engine.objective import Reading
 from sandbox.engine.state import State
 from sandbox.notation import significant
 from sandbox.workspace.focus import Focus
@@ -90,10 +88,6 @@ class Panel(Live):
             painter.setBrush(QColor(theme.look.paper))
             frame = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
             painter.drawRoundedRect(frame, theme.RADIUS, theme.RADIUS)
-
-
-def reading_of(snapshot: Snapshot) -> Reading:
-    return snapshot.reading
 
 
 def input_captions(state: State) -> list[str]:

@@ -6,14 +6,22 @@ from contextlib import contextmanager
 
 import msgspec
 
+from sandbox.analysis.diagnosis import Finding, History, diagnose
 from sandbox.analysis.report import report, summary
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.state import State
 
 
-def print_report(state: State, as_json: bool) -> None:
+def print_report(
+    state: State, as_json: bool, history: History = (), diverged: bool = False
+) -> list[Finding]:
     snapshot = Snapshot(state)
-    print(msgspec.json.encode(report(snapshot)).decode() if as_json else summary(snapshot))
+    findings = diagnose(snapshot, history, diverged)
+    if as_json:
+        print(msgspec.json.encode(report(snapshot, findings)).decode())
+    else:
+        print(summary(snapshot, findings))
+    return findings
 
 
 @contextmanager

@@ -1,35 +1,52 @@
-"""The line at the foot of the window."""
+"""The line at the foot of the window: what is happening, and what is wrong when something is."""
 
-from sandbox.analysis.divergence import explain_divergence
+from sandbox.analysis.diagnosis import Finding, History, diagnose
 from sandbox.analysis.health import Health, health
+from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.state import State
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
+from sandbox.workspace.remedies import REMEDIES
 from ui import theme
 from ui.controller import Controller
 from ui.panel import Live
+from ui.widgets.controls import small_button
 from ui.widgets.layouts import row
 from ui.widgets.text import RIGHT, Text, set_role
+
+Checkup = tuple[Health, list[Finding]]
+
+
+def check_up(snapshot: Snapshot, history: History, diverged: bool) -> Checkup:
+    return health(snapshot), diagnose(snapshot, history, diverged)
 
 
 class StatusLine(Live):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.message = Text(role="quiet", room="")
+        self.message = Text(role="quiet")
+        self.remedy = small_button("", "Apply the remedy. Undo takes it back.", self._apply_remedy)
+        policy = self.remedy.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.remedy.setSizePolicy(policy)
+        self.remedy.hide()
         self.file = Text(role="quiet", align=RIGHT)
         self.file.setMaximumWidth(260)
+        self.finding: Finding | None = None
         self._health = Health()
         self._said = ("", False)
-        self.setLayout(line := row((self.message, 1), self.file))
-        line.setContentsMargins(theme.PADDING + 2, 0, theme.PADDING + 2, 7)
+        self.setLayout(line := row(self.message, self.remedy, 1, self.file))
+        line.setContentsMargins(theme.PADDING + 2, 0, theme.PADDING + 2, 4)
         controller.said.connect(self._hear)
         controller.changed.connect(self._refresh)
 
     def request(self, state: State, focus: Focus) -> Request:
-        return Request(health)
+        workspace = self.controller.workspace
+        return Request(check_up, (workspace.timeline.since_last_edit(), workspace.diverged))
 
-    def present(self, picture: Health, state: State) -> None:
-        self._health = picture
+    def present(self, picture: Checkup, state: State) -> None:
+        self._health, findings = picture
+        self.finding = findings[0] if findings else None
         self._refresh()
 
     def _hear(self, message: str, is_problem: bool) -> None:
@@ -39,11 +56,24 @@ class StatusLine(Live):
     def _refresh(self) -> None:
         workspace = self.controller.workspace
         text, is_problem = self._said
-        if workspace.diverged and not text:
-            text, is_problem = explain_divergence(workspace.state), True
+        finding = None if text else self.finding
+        if finding:
+            text, is_problem = finding.text, finding.kind in ("learning_rate", "penalty")
+            is_travel = finding.step is not None
+            self.remedy.setText("Go back there" if is_travel else REMEDIES[finding.kind].label)
         elif not text:
             text = (
                 f"{'Training' if workspace.is_on_long_run else 'Paused'}. {self._health.describe()}"
             )
-        self.message.set_text(text)
-        set_role(self.message, "alert" if is_problem else "quiet")
+        self.remedy.setVisible(finding is not None)
+        self.file.setVisible(finding is None)
+        self.message.set_text(text, text.split(". ")[0] + ".")
+        set_role(self.message, "alert" if is_problem else "notice" if finding else "quiet")
+
+    def _apply_remedy(self) -> None:
+        finding, self.finding = self.finding, None
+        if finding and (step := finding.step) is not None:
+            self.controller.travel(lambda timeline: timeline.at(step))
+        elif finding:
+            label, change = REMEDIES[finding.kind]
+            self.controller.edit(label.lower(), change)

@@ -40,6 +40,7 @@ class Look:
     small: int = 12
     text: int = 13
     title: int = 14
+    working: int = 17
     counter: int = 22
     weight: float = 1.0
 

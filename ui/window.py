@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QMainWindow
 from sandbox.engine.state import State
 from ui import theme
 from ui.board import Board
+from ui.chores import ChoreRunner
 from ui.controller import Controller
 from ui.document import Document
+from ui.exports import Exports
 from ui.menus import Menus
 from ui.status import StatusLine
 from ui.toolbar import Toolbar
@@ -26,6 +28,7 @@ class Window(QMainWindow):
         self.document = Document(controller, self, path)
         self.toolbar, self.board = Toolbar(controller), Board(controller)
         self.status = StatusLine(controller)
+        self.exports = Exports(self.document)
         self.menus = Menus(self)
         middle = row(self.board, margin=theme.GAP)
         self.setCentralWidget(holding(column(self.toolbar, (middle, 1), self.status, spacing=0)))
@@ -38,7 +41,8 @@ class Window(QMainWindow):
 
     @property
     def is_idle(self) -> bool:
-        return self.controller.is_idle
+        chores = self.findChildren(ChoreRunner)
+        return self.controller.is_idle and not any(runner.is_running for runner in chores)
 
     def restyle(self, look: theme.Look) -> None:
         theme.apply(look)

@@ -16,6 +16,7 @@ class Worker(QObject):
         super().__init__(parent)
         self._pool = ThreadPoolExecutor(max_workers=1)
         self._waiting: dict[Future[Any], Callable[[Future[Any]], None]] = {}
+        self._is_closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -24,11 +25,14 @@ class Worker(QObject):
 
     def submit(self, work: Callable[[], T], then: Callable[[Future[T]], None]) -> None:
         """`work` must make no Qt object. `then` runs on the GUI thread."""
+        if self._is_closed:
+            return
         future = self._pool.submit(work)
         self._waiting[future] = then
         future.add_done_callback(self._finished.emit)
 
     def close(self) -> None:
+        self._is_closed = True
         self._pool.shutdown(cancel_futures=True)
         self._waiting.clear()
 

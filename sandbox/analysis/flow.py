@@ -2,6 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.arrays import Array, norm
+from sandbox.engine.objective import Objective
+from sandbox.engine.passes import piece_size
 
 
 def depth_ratio(gradient_norms: Sequence[float]) -> float | None:
@@ -10,3 +18,35 @@ def depth_ratio(gradient_norms: Sequence[float]) -> float | None:
         return None
     ratio = gradient_norms[-2] / gradient_norms[0]
     return ratio if math.isfinite(ratio) else None
+
+
+@dataclass(frozen=True)
+class Gains:
+    """What happens to the error's size on its way back into each hidden layer, first to last."""
+
+    # ‖error‖ of the layer ÷ ‖δ‖ of the layer after it.
+    weights: Array
+    # ‖δ‖ ÷ ‖error‖, both of the layer.
+    slopes: Array
+    # From the last hidden layer to the first: the weights', the slopes' and the inputs' factor.
+    # The last is the change in ‖gradient‖ ÷ ‖δ‖. Together they make 1 ÷ `depth_ratio`.
+    overall: tuple[float, float, float] | None
+
+
+@np.errstate(all="ignore")
+def gains(snapshot: Snapshot) -> Gains:
+    objective, depth = Objective(snapshot.state), snapshot.network.hidden_depth
+    table, size = objective.training_table, piece_size(snapshot.network)
+    errors, deltas = np.zeros((2, depth + 1))
+    for start in range(0, len(table), size):
+        piece = table[start : start + size]
+        backward = objective.backward(len(piece))
+        backward.run(piece.T)
+        errors = np.hypot(errors, [norm(layer) for layer in backward.errors])
+        deltas = np.hypot(deltas, [norm(layer) for layer in backward.deltas])
+    weights, slopes = errors[:-1] / deltas[1:], deltas[:-1] / errors[:-1]
+    ratio = depth_ratio(snapshot.reading.gradient_norms)
+    if not ratio:
+        return Gains(weights, slopes, None)
+    through = weights[:-1].prod(), slopes[:-1].prod()
+    return Gains(weights, slopes, (*through, 1 / ratio / through[0] / through[1]))

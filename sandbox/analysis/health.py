@@ -34,7 +34,7 @@ def health(snapshot: Snapshot) -> Health:
     saturated: set[Node] = set()
     for at, layer in enumerate(snapshot.network.layers[:-1]):
         values = snapshot.shown.values[at][:, training]
-        for neuron in {neuron.activation: neuron for neuron in layer}.values():
+        for neuron in {neuron.function: neuron for neuron in layer if not neuron.off}.values():
             function = neuron.function
             stuck: Mask
             if neuron.activation == "relu":

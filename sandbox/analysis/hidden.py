@@ -1,10 +1,13 @@
 """The data, and the grid that it lies on, in the coordinates of a hidden layer."""
 
+import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from sandbox.analysis import names
+from sandbox.analysis.lines import NeuronLine, neuron_lines
 from sandbox.analysis.plane import Box, Plane
 from sandbox.analysis.scatter import Scatter, scatter
 from sandbox.analysis.shading import Shading, boundary, grid_side, segments, shade
@@ -24,6 +27,8 @@ class HiddenView:
     layer: int
     # Two neurons, or None for principal components.
     axes: tuple[int, int] | None = None
+    # From 0 at the input, each layer adds 1 for its linear map and 1 for its squash. None is all.
+    progress: float | None = None
     # The components of the frame before, so that the new ones can point the same way.
     previous: Array | None = field(default=None, compare=False)
 
@@ -39,6 +44,17 @@ class HiddenMap:
     boundary: Array
     components: Array | None
     example: Array | None
+    # The output's line, where this is the last hidden layer and has two neurons.
+    lines: list[NeuronLine]
+
+
+class Pose(NamedTuple):
+    """Where everything lies at one stop of the morph: the data's rows first, then the extras."""
+
+    places: Array
+    box: Box
+    axis_names: tuple[str, str]
+    basis: Array
 
 
 def hidden_map(
@@ -46,40 +62,84 @@ def hidden_map(
 ) -> HiddenMap | None:
     if view is None:
         return None
-    network, layer = snapshot.network, view.layer
-    width = len(network.layers[layer])
-    values = tamed(snapshot.shown.values[layer].T)
-    lines = _grid_lines(plane, GRID_POINTS[snapshot.fine])
-    extra = lines.reshape(-1, lines.shape[-1])
-    extra = extra if example is None else np.vstack([extra, example])
-    carried = tamed(layer_outputs(network, extra, layer)[1])
-    known = values if len(values) else carried
+    network, layer, count = snapshot.network, view.layer, len(snapshot.shown_rows)
+    grid_lines = _grid_lines(plane, GRID_POINTS[snapshot.fine])
+    extras = grid_lines.reshape(-1, grid_lines.shape[-1])
+    extras = extras if example is None else np.vstack([extras, example])
+    end = 2 * layer + 2
+    progress = end if view.progress is None else min(view.progress, end)
+    stop, share = int(progress), progress % 1
+    pose = _pose(snapshot, plane, view, extras, stop)
+    if share:
+        pose = _between(pose, _pose(snapshot, plane, view, extras, stop + 1), share)
 
-    if width > 2 and view.axes is None:
-        centre = known.mean(axis=0)
-        basis, shares = principal_plane(known - centre, view.previous)
-        across, up = (f"PC {index + 1} ({percent(shares[index])})" for index in range(2))
-        units, components = [], basis
+    moved, width = pose.places[count:], len(network.layers[layer])
+    grid = segments(moved[: grid_lines[..., 0].size].reshape(len(grid_lines), -1, 2))
+    shading, line, lines = None, grid[:0], []
+    if progress == end and width <= 2:
+        shading, line = _later_layers(snapshot, layer, pose.box, pose.basis)
+        if width == 2 and layer == network.hidden_depth - 1 and len(network.outputs) == 1:
+            lines = neuron_lines(network, layer + 1, np.zeros(2), pose.basis)
+    return HiddenMap(
+        pose.box,
+        pose.axis_names,
+        scatter(snapshot, pose.places[:count], pose.box),
+        grid,
+        shading,
+        line,
+        pose.basis if progress == end and width > 2 and view.axes is None else view.previous,
+        None if example is None else moved[-1],
+        lines if snapshot.data.classes else [],
+    )
+
+
+def morph_caption(progress: float) -> str:
+    layer, part = divmod(math.ceil(progress) - 1, 2)
+    return f"layer {layer + 1}: {('linear map', 'squash')[part]}" if progress else "input"
+
+
+def _pose(snapshot: Snapshot, plane: Plane, view: HiddenView, extras: Array, stop: int) -> Pose:
+    network, count = snapshot.network, len(snapshot.shown_rows)
+    if not stop:
+        places = plane.project(np.vstack([snapshot.data.x[snapshot.shown_rows], extras]))
+        return Pose(tamed(places), plane.box, plane.axis_names, plane.basis)
+    layer, is_squashed = divmod(stop - 1, 2)
+    width, is_last = len(network.layers[layer]), layer == view.layer
+    shown = snapshot.shown.sums[layer], snapshot.shown.values[layer]
+    carried = layer_outputs(network, extras, layer)
+    vectors = tamed(np.vstack([shown[is_squashed].T, carried[is_squashed]]))
+    # Without data, the grid has to set the view.
+    known = slice(count or None)
+    if width > 2 and not (is_last and view.axes):
+        # The sums are seen from the same side as the values, so the squash is only a squash.
+        values = tamed(shown[1].T if count else carried[1])
+        basis, shares = principal_plane(
+            values - values.mean(axis=0), view.previous if is_last else None
+        )
+        ranks = (1, 2) if shares[0] >= shares[1] else (2, 1)
+        labels = [
+            f"PC {rank} ({percent(share)})" for rank, share in zip(ranks, shares, strict=True)
+        ]
+        units, places = [], (vectors - vectors[known].mean(axis=0)) @ basis.T
     else:
-        units = list(view.axes or (0, 1))[:width]
-        centre, basis, components = np.zeros(width), np.zeros((2, width)), None
+        units = list(view.axes if is_last and view.axes else (0, 1))[:width]
+        basis = np.zeros((2, width))
         basis[range(len(units)), units] = 1
-        across, up, *_ = [*(names.symbol(snapshot.state, Node(layer, u)) for u in units), ""]
-    points, moved = (values - centre) @ basis.T, (carried - centre) @ basis.T
-    box = _box(network, layer, units, points if len(points) else moved)
-
-    grid = segments(moved[: lines[..., 0].size].reshape(len(lines), -1, 2))
-    marked = None if example is None else moved[-1]
+        labels = [names.symbol(snapshot.state, Node(layer, unit)) for unit in units]
+        places = vectors @ basis.T
+    if not is_squashed:
+        units, labels = [], [f"sums, {label.split(' (')[0]}" for label in labels]
     if width == 1:
         # One coordinate would hide every point behind its neighbours.
-        up, grid = "row (spread out)", np.empty((0, 4))
-        points[:, 1] = snapshot.shown_rows + 1
-        rows = Box.around(np.zeros(2), np.full(2, len(snapshot.data) + 1.0))
-        box = box._replace(bottom=rows.bottom, top=rows.top)
-    shading, line = _later_layers(snapshot, layer, box, basis) if width <= 2 else (None, grid[:0])
-    return HiddenMap(
-        box, (across, up), scatter(snapshot, points, box), grid, shading, line, components, marked
-    )
+        labels.append("row (spread out)")
+        places[:count, 1] = snapshot.shown_rows + 1
+    return Pose(places, _box(network, layer, units, places[known]), (labels[0], labels[1]), basis)
+
+
+def _between(start: Pose, end: Pose, share: float) -> Pose:
+    box = Box(*((1 - share) * np.array(start.box) + share * np.array(end.box)).tolist())
+    across, up = (f"towards {name}" for name in end.axis_names)
+    return Pose((1 - share) * start.places + share * end.places, box, (across, up), end.basis)
 
 
 def principal_plane(centred: Array, previous: Array | None = None) -> tuple[Array, Array]:

@@ -1,5 +1,6 @@
 """What neurons, layers and weights are called, the same everywhere."""
 
+from sandbox.engine.activations import ACTIVATIONS
 from sandbox.engine.network import BIAS, Edge, Layer, Network, Node
 from sandbox.engine.state import State
 from sandbox.notation import subscript, superscript
@@ -37,6 +38,12 @@ def edge_name(state: State, edge: Edge) -> str:
     return f"{source_symbol(state, edge)} → {symbol(state, edge.node)}"
 
 
+def weight_symbol(state: State, edge: Edge) -> str:
+    if edge.source == BIAS:
+        return f"b({symbol(state, edge.node)})"
+    return f"w({source_symbol(state, edge)}→{symbol(state, edge.node)})"
+
+
 def layer_name(network: Network, layer: int) -> str:
     return "output" if layer == network.hidden_depth else f"layer {layer + 1}"
 
@@ -60,4 +67,8 @@ def class_name(state: State, label: int) -> str:
 
 
 def activation_name(layer: Layer) -> str:
-    return layer[0].function.label if len({n.activation for n in layer}) == 1 else "mixed"
+    return (
+        ACTIVATIONS[layer[0].activation].label
+        if len({n.activation for n in layer}) == 1
+        else "mixed"
+    )

@@ -49,6 +49,8 @@ def formulas(state: State, node: Node) -> list[str]:
         f"{fixed(weight)}·{names.source_symbol(state, Edge(*node, source))}"
         for source, weight in enumerate(column[:-1][:MOST_TERMS].tolist())
     ]
+    if neuron.off:
+        return [f"{names.symbol(state, node)} = 0, while it is switched off"]
     form = "{}" if neuron.activation == "linear" else neuron.function.label + "({})"
     sums = (
         added([*terms[:count], *["…"] * (count < len(column) - 1), fixed(column[-1])])

@@ -9,11 +9,11 @@ from sandbox.analysis.health import Health, health
 from sandbox.analysis.plane import Plane
 from sandbox.analysis.shading import output_strength, signed
 from sandbox.analysis.snapshot import Example, Snapshot
+from sandbox.analysis.trace import Stage
 from sandbox.arrays import Array, tamed
 from sandbox.engine.network import BIAS
 from sandbox.engine.passes import feed
 
-EDGE_MODES = ("Weights", "Gradients", "Values")
 MOST_PIXELS = 200_000
 
 
@@ -27,6 +27,8 @@ class Portraits:
     values: list[Array] | None
     mode: str
     health: Health
+    # During the backprop walk-through.
+    stage: Stage | None = None
 
 
 def portraits(

@@ -1,10 +1,12 @@
 """What the network, or one neuron of it, answers across the input plane."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from sandbox.analysis.lines import NeuronLine, neuron_lines
 from sandbox.analysis.names import INPUTS
+from sandbox.analysis.pieces import contributions, creases, has_pieces
 from sandbox.analysis.plane import Box, Plane
 from sandbox.analysis.scatter import Scatter, scatter
 from sandbox.analysis.shading import (
@@ -36,12 +38,31 @@ class Region:
     curves: list[Array] = field(default_factory=list)
     neuron: Node | None = None
     output: int = 0
+    lines: list[NeuronLine] = field(default_factory=list)
+    creases: Array = field(default_factory=lambda: np.empty((0, 4)))
+    contributions: list[Array] = field(default_factory=list)
 
 
-def region(snapshot: Snapshot, plane: Plane, neuron: Node | None = None, output: int = 0) -> Region:
+def region(
+    snapshot: Snapshot,
+    plane: Plane,
+    neuron: Node | None = None,
+    output: int = 0,
+    with_pieces: bool = False,
+) -> Region:
     """With a `neuron`, its value stands in for the output, and its sum's zero for the boundary."""
-    if plane.is_line:
-        return _along_line(snapshot, plane, neuron, output)
+    network = snapshot.network
+    picture = (_along_line if plane.is_line else _over_plane)(snapshot, plane, neuron, output)
+    if not plane.is_line:
+        picture = replace(picture, lines=neuron_lines(network, 0, plane.origin, plane.basis))
+    if with_pieces and has_pieces(network):
+        picture = replace(picture, creases=creases(snapshot, replace(plane, box=picture.box)))
+        if plane.is_line and not neuron and not snapshot.data.classes:
+            picture = replace(picture, contributions=contributions(snapshot, plane, output))
+    return picture
+
+
+def _over_plane(snapshot: Snapshot, plane: Plane, neuron: Node | None, output: int) -> Region:
     state, box = snapshot.state, plane.box
     side = grid_side(snapshot.network, snapshot.fine)
     sums, values = _fields(snapshot, plane, side, side, neuron)

@@ -1,8 +1,10 @@
 """What `inspect` and `train` say about a state."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sandbox.analysis import names
+from sandbox.analysis.diagnosis import Finding
 from sandbox.analysis.flow import depth_ratio
 from sandbox.analysis.health import health
 from sandbox.analysis.snapshot import Snapshot
@@ -14,7 +16,7 @@ from sandbox.notation import counted, percent
 MOST_LISTED = 12
 
 
-def report(snapshot: Snapshot) -> dict[str, Any]:
+def report(snapshot: Snapshot, findings: Sequence[Finding]) -> dict[str, Any]:
     network, reading = snapshot.network, snapshot.reading
     values = feed(network, snapshot.data.x).values
     layers = zip(values, network.split(snapshot.gradient), reading.gradient_norms, strict=True)
@@ -24,6 +26,7 @@ def report(snapshot: Snapshot) -> dict[str, Any]:
         "accuracy": snapshot.accuracy,
         "held_out_loss": reading.held_out_loss,
         "held_out_accuracy": snapshot.held_out_accuracy,
+        "findings": [{"kind": found.kind, "text": found.text} for found in findings],
         "outputs": snapshot.outputs.tolist(),
         "layers": [
             {
@@ -37,8 +40,8 @@ def report(snapshot: Snapshot) -> dict[str, Any]:
     }
 
 
-def summary(snapshot: Snapshot) -> str:
-    """The report for people. It is plain ASCII but for the user's own text."""
+def summary(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
+    """The report for people."""
     state, network = snapshot.state, snapshot.network
     lines = ["".join(filter(str.isprintable, state.title))] if state.title else []
     shape = "-".join(map(str, network.widths))
@@ -46,7 +49,16 @@ def summary(snapshot: Snapshot) -> str:
     lines.append(f"Step {state.step:,}")
     if not len(state.data):
         return "\n".join([*lines, "No data."])
-    return "\n".join([*lines, *_scores(snapshot), "", *_flow(snapshot), *_outputs(snapshot)])
+    return "\n".join(
+        [
+            *lines,
+            *_scores(snapshot),
+            "",
+            *_flow(snapshot),
+            *(found.text for found in findings),
+            *_outputs(snapshot),
+        ]
+    )
 
 
 def _scores(snapshot: Snapshot) -> list[str]:

@@ -39,6 +39,10 @@ def no_slope(_z: Array, _a: Array, out: Array) -> None:
     out.fill(0)
 
 
+def silence(_z: Array, out: Array) -> None:
+    out.fill(0)
+
+
 def linear(z: Array, out: Array) -> None:
     out[...] = z
 
@@ -132,3 +136,4 @@ ACTIVATIONS = {
     "softmax": Activation("softmax", softmax, sigmoid_slope, 0, 1),
 }
 NEURON_ACTIVATIONS = tuple(name for name in ACTIVATIONS if name != "softmax")
+SWITCHED_OFF = Activation("off", silence, no_slope)

@@ -26,7 +26,7 @@ def cross_entropy(outputs: Layer, z: Array, _a: Array, target: Array) -> Array:
         terms = target * (np.log(np.exp(shifted).sum(axis=0)) - shifted)
     else:
         # A tanh output stands for p = (1 + a) / 2, which is sigmoid(2z).
-        low = np.array([[neuron.function.low] for neuron in outputs])
+        low = np.reshape([neuron.function.low for neuron in outputs], (-1, *[1] * (z.ndim - 1)))
         z, y = z * (1 - low), (target - low) / (1 - low)
         terms = np.maximum(z, 0) - y * z + np.log1p(np.exp(-np.abs(z)))
     each: Array = terms.sum(axis=0)

@@ -14,7 +14,7 @@ import numpy as np
 
 from sandbox import limits
 from sandbox.arrays import AnyArray, Array, Mask, freeze
-from sandbox.engine.activations import ACTIVATIONS, Activation
+from sandbox.engine.activations import ACTIVATIONS, SWITCHED_OFF, Activation
 from sandbox.errors import InputError
 
 BIAS = -1
@@ -24,10 +24,12 @@ BIAS = -1
 class Neuron:
     activation: str
     name: str = ""
+    # A hidden neuron that is switched off has the value 0, and keeps its numbers.
+    off: bool = False
 
     @property
     def function(self) -> Activation:
-        return ACTIVATIONS[self.activation]
+        return SWITCHED_OFF if self.off else ACTIVATIONS[self.activation]
 
 
 Layer = tuple[Neuron, ...]
@@ -93,7 +95,11 @@ class Network:
 
     @property
     def trainable(self) -> Mask:
-        return ~(self.locked | self.cut)
+        free = ~(self.locked | self.cut)
+        for layer, (into, out_of) in zip(self.layers, pairwise(self.split(free)), strict=False):
+            if off := [unit for unit, neuron in enumerate(layer) if neuron.off]:
+                into[:, off] = out_of[off] = False
+        return free
 
     @property
     def is_weight(self) -> Mask:
@@ -112,7 +118,7 @@ class Network:
         blocks, start = [], 0
         for inputs, units in pairwise(self.widths):
             end = start + (inputs + 1) * units
-            blocks.append(flat[start:end].reshape(inputs + 1, units))
+            blocks.append(flat[start:end].reshape(inputs + 1, units, *flat.shape[1:]))
             start = end
         return blocks  # type: ignore[return-value]
 
@@ -137,6 +143,15 @@ class Network:
         inputs, units = self.widths[edge.layer : edge.layer + 2]
         row = edge.source % (inputs + 1)
         return parameter_count(self.widths[: edge.layer + 1]) + row * units + edge.unit
+
+    def edge_at(self, index: int) -> Edge:
+        """The opposite of `index`."""
+        for layer, (inputs, units) in enumerate(pairwise(self.widths)):
+            source, unit = divmod(index, units)
+            if source <= inputs:
+                return Edge(layer, unit, source if source < inputs else BIAS)
+            index -= (inputs + 1) * units
+        raise IndexError(index)
 
     def weight(self, edge: Edge) -> float:
         return float(self.parameters[self.index(edge)])

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from sandbox.arrays import Array, norm
+from sandbox.arrays import AnyArray, Array, norm
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS
-from sandbox.engine.passes import Backward, Forward, piece_size
+from sandbox.engine.passes import Backward, Forward, piece_size, stack
 from sandbox.engine.state import State
 from sandbox.engine.targets import example_tables
 
@@ -29,22 +30,29 @@ class Reading:
 
 
 class Objective:
-    """Scratch space for one state. Change `parameters` in place to ask about other weights."""
+    """Scratch space for one state. Change `parameters` in place to ask about other weights.
 
-    def __init__(self, state: State) -> None:
-        self.network = state.network
-        self.parameters = state.network.parameters.copy()
+    Given `runs`, a row of parameters each, every loss is an array with an entry for each run.
+    """
+
+    def __init__(self, state: State, runs: Array | None = None) -> None:
+        self.network = network = state.network
+        self.parameters = network.parameters.copy() if runs is None else stack(network, runs)
         self.gradient = np.zeros_like(self.parameters)
-        self.training_table, self.held_out_table = example_tables(state.data, self.network.outputs)
+        self.training_table, self.held_out_table = example_tables(state.data, network.outputs)
         self._loss = LOSSES[state.training.loss]
         self._averages = state.training.reduction == "mean"
-        self._piece = piece_size(self.network)
+        self._piece = piece_size(network)
         self._forwards: dict[int, Forward] = {}
         self._backwards: dict[int, Backward] = {}
 
     def share(self, batch: int) -> float:
         """How much of one example's loss goes into the loss of its batch."""
         return 1 / batch if self._averages else 1.0
+
+    def for_each_run(self, array: AnyArray) -> AnyArray:
+        """With an axis to spread over the runs, if there are any."""
+        return array[..., None] if self.parameters.ndim > 1 else array  # type: ignore[return-value]
 
     def backward(self, count: int) -> Backward:
         if count not in self._backwards:
@@ -55,20 +63,20 @@ class Objective:
         """The quickest way to sum into `gradient` over a batch of this size, a column each."""
         return self.backward(batch).run if batch <= self._piece else self._sum_over
 
-    def differentiate(self, examples: Array) -> float:
-        """Return the loss of a batch, and leave its gradient in `gradient`."""
-        total, share = self._sum_over(examples), self.share(examples.shape[1])
+    def differentiate(self, table: Array) -> Any:
+        """Return the loss of some rows of examples, and leave its gradient in `gradient`."""
+        total, share = self._sum_over(self.for_each_run(table.T)), self.share(len(table))
         self.gradient *= share
         return total * share
 
-    def loss(self, examples: Array) -> float:
+    def loss(self, table: Array) -> Any:
         total = 0.0
-        for piece in self._pieces(examples):
+        for piece in self._pieces(self.for_each_run(table.T)):
             forward = self._forward(piece.shape[1])
             forward.examples[...] = piece
             forward.run()
-            total += float(self.losses(forward).sum())
-        return total * self.share(examples.shape[1])
+            total += self.losses(forward).sum(axis=0)
+        return total * self.share(len(table))
 
     def losses(self, forward: Forward) -> Array:
         """The loss of each example that has just gone forward."""
@@ -80,18 +88,18 @@ class Objective:
         """Measure on all rows. Leaves the gradient over the training rows in `gradient`."""
         training, held_out = self.training_table, self.held_out_table
         return Reading(
-            self.differentiate(training.T) if len(training) else None,
-            self.loss(held_out.T) if len(held_out) else None,
+            float(self.differentiate(training)) if len(training) else None,
+            float(self.loss(held_out)) if len(held_out) else None,
             tuple(norm(block[:BIAS]) for block in self.network.split(self.gradient)),
         )
 
-    def _sum_over(self, examples: Array) -> float:
+    def _sum_over(self, examples: Array) -> Any:
         total, gradient = 0.0, np.zeros_like(self.gradient)
         for piece in self._pieces(examples):
             backward = self.backward(piece.shape[1])
             backward.run(piece)
             gradient += self.gradient
-            total += float(self.losses(backward.forward).sum())
+            total += self.losses(backward.forward).sum(axis=0)
         self.gradient[...] = gradient
         return total
 

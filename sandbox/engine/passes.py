@@ -4,6 +4,9 @@ At these sizes a step costs what its NumPy calls cost, so a pass makes few of th
 its buffers once, binds each call to its buffers once, and then only replays the list. A buffer has
 a row for each neuron and a column for each example. A row of ones under each layer's values lets
 one matrix product add the biases too.
+
+Parameters may have a second axis, for runs. Every buffer then has that axis last, and the same
+calls carry many networks of one shape at once.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -21,6 +24,7 @@ from sandbox.engine.network import BIAS, Network, Neuron
 Call = Callable[[], object]
 # Many examples go through in pieces of about this many neuron values, to stay in the cache.
 PIECE_VALUES = 2**17
+TINY_BLOCK = 16
 
 
 class Forward:
@@ -33,7 +37,7 @@ class Forward:
         # From the top: targets, inputs, ones, layer 1, ones, layer 2, ones, ...
         starts = list(accumulate((width + 1 for width in network.widths), initial=outputs))
         self.rows = [slice(starts[at], starts[at + 1] - 1) for at in range(1, len(starts) - 1)]
-        self.all_values = np.empty((starts[-1], count), parameters.dtype)
+        self.all_values = _buffer(starts[-1], count, parameters)
         self.all_sums = np.empty_like(self.all_values)
         ones = [start - 1 for start in starts[1:]]
         self.all_values[ones] = self.all_sums[ones] = 1
@@ -47,7 +51,7 @@ class Forward:
 
     def _calls(self) -> Iterator[Call]:
         for at, layer in enumerate(self.network.layers):
-            yield partial(self.blocks[at].T.dot, self.below[at], self.sums[at])
+            yield _product(self.blocks[at].swapaxes(0, 1), self.below[at], self.sums[at])
             for function, units in _alike(layer):
                 yield partial(function.apply, self.sums[at][units], self.values[at][units])
 
@@ -76,7 +80,8 @@ class Backward:
         self.deltas = [np.empty_like(values) for values in forward.values]
         if loss.cancels_slope:
             self.errors[-1] = self.deltas[-1]
-        self.calls = [*forward.calls, *self._slope_calls(), *self._calls()]
+        self.way_back = list(self._calls())
+        self.calls = [*forward.calls, *self._slope_calls(), *self.way_back]
 
     def _slope_calls(self) -> Iterator[Call]:
         """Slopes need no order, so neighbouring layers of one kind share their calls."""
@@ -99,10 +104,10 @@ class Backward:
             yield self._gate(last)
         for at in range(last, 0, -1):
             # Reweight: the error goes back along the weights that carried the values forward.
-            yield partial(forward.blocks[at][:BIAS].dot, deltas[at], errors[at - 1])
+            yield _product(forward.blocks[at][:BIAS], deltas[at], errors[at - 1])
             yield self._gate(at - 1)
         for below, delta, gradient in zip(forward.below, deltas, self.gradients, strict=True):
-            yield partial(below.dot, delta.T, gradient)
+            yield _product(below, delta.swapaxes(0, 1), gradient)
 
     def _gate(self, at: int) -> Call:
         """Gate: a neuron lets its error through in proportion to its slope."""
@@ -115,6 +120,29 @@ class Backward:
         self.forward.examples[...] = examples
         for call in self.calls:
             call()
+
+
+def stack(network: Network, runs: Array) -> Array:
+    """Parameters with an axis for runs, from a row each, in the memory order that is faster."""
+    is_tiny = max(block.size for block in network.blocks) <= TINY_BLOCK and len(runs) >= 24
+    return np.array(runs.T, order="C" if is_tiny else "F")
+
+
+def _buffer(rows: int, count: int, parameters: Array) -> Array:
+    runs = parameters.shape[1:]
+    if runs and not parameters.flags.c_contiguous:
+        return np.empty((rows, *runs, count), parameters.dtype).swapaxes(1, 2)
+    return np.empty((rows, count, *runs), parameters.dtype)
+
+
+def _product(left: Array, right: Array, out: Array) -> Call:
+    """out = left · right, for each run if there are runs."""
+    if out.ndim == 2:
+        return partial(left.dot, right, out)
+    if out.strides[2] == out.itemsize and left.strides[2] == out.itemsize:
+        # Runs lie side by side in memory, so one sweep beats a matrix product for each.
+        return partial(np.einsum, "ijr,jkr->ikr", left, right, out=out)
+    return partial(np.matmul, *(array.transpose(2, 0, 1) for array in (left, right, out)))
 
 
 def piece_size(network: Network) -> int:

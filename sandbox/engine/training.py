@@ -1,18 +1,16 @@
-"""Training: one step is one batch forward, one backward, and one update."""
+"""Training one state: on time, and never past its last finite step."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from time import perf_counter
 
 import numpy as np
 
-from sandbox.arrays import Array
 from sandbox.engine.batches import batches
+from sandbox.engine.descent import Descent
 from sandbox.engine.objective import Objective, Reading
-from sandbox.engine.optimisers import OPTIMISERS, Memory
-from sandbox.engine.passes import Call
+from sandbox.engine.optimisers import Memory
 from sandbox.engine.state import State
 from sandbox.errors import InputError
 
@@ -25,6 +23,8 @@ class Checkpoint:
     reading: Reading
     # One more step from here would overflow.
     diverged: bool = False
+    # From `train`: the step and reading at some points along the way.
+    history: tuple[tuple[int, Reading], ...] = ()
 
 
 class Trainer:
@@ -34,13 +34,7 @@ class Trainer:
         require_training_rows(state)
         self.objective = Objective(state)
         self._origin = self._verified = state
-        network, training = state.network, state.training
-        self._optimiser = OPTIMISERS[training.optimizer]
-        # A rate of 0 is what holds a locked or cut number still.
-        self._rates = training.learning_rate * network.trainable
-        self._l2 = training.l2 * network.is_weight if training.l2 else None
-        self._l1 = training.l1 * network.is_weight if training.l1 else None
-        self._updates_by_batch: dict[int, list[Call]] = {}
+        self._descent = Descent(self.objective, state.training)
         self._seconds_per_step = math.inf
         self._return_to(state)
 
@@ -58,7 +52,9 @@ class Trainer:
 
     @property
     def has_overflowed(self) -> bool:
-        return not all(np.isfinite(v).all() for v in (self.objective.parameters, *self._slots))
+        return not all(
+            np.isfinite(v).all() for v in (self.objective.parameters, *self._descent.slots)
+        )
 
     def checkpoint(self) -> Checkpoint:
         """The present state or, if the run has diverged, its last finite one."""
@@ -74,51 +70,19 @@ class Trainer:
                 self._return_to(self._verified)
         return Checkpoint(self._verified, self.objective.read(), diverged=True)
 
-    @np.errstate(all="ignore")
     def _make_steps(self, steps: int) -> None:
-        table = self.objective.training_table
-        for size, group in batches(self._origin, table, self.step, steps):
-            differentiate, update = self.objective.differentiator(size), self._update_calls(size)
-            for batch in group:
-                differentiate(batch)
-                for call in update:
-                    call()
+        self._descent.run(batches(self._origin, self.objective.training_table, self.step, steps))
         self.step += steps
-
-    def _update_calls(self, batch: int) -> list[Call]:
-        """From a batch's summed gradient to the moved parameters."""
-        if batch not in self._updates_by_batch:
-            parameters, gradient = self.objective.parameters, self.objective.gradient
-            share = self.objective.share(batch)
-            if self._l2 is None and self._l1 is None and not self._optimiser.steer:
-                calls: list[Call] = [partial(np.multiply, gradient, self._rates * share, gradient)]
-            else:
-                calls = [partial(self._find_move, np.array(share))]
-            calls.append(partial(np.subtract, parameters, gradient, parameters))
-            self._updates_by_batch[batch] = calls
-        return self._updates_by_batch[batch]
-
-    def _find_move(self, share: Array) -> None:
-        parameters, gradient = self.objective.parameters, self.objective.gradient
-        gradient *= share
-        if self._l2 is not None:
-            gradient += self._l2 * parameters
-        if self._l1 is not None:
-            gradient += self._l1 * np.sign(parameters)
-        if steer := self._optimiser.steer:
-            self._updates += 1
-            steer(gradient, self._slots, self._updates)
-        gradient *= self._rates
 
     def _verify(self) -> Checkpoint | None:
         if self.has_overflowed or not (reading := self.objective.read()).is_finite:
             return None
         if self.step != self._verified.step:
-            origin = self._origin
+            origin, descent = self._origin, self._descent
             self._verified = replace(
                 origin,
                 network=replace(origin.network, parameters=self.objective.parameters.copy()),
-                memory=Memory(tuple(slot.copy() for slot in self._slots), self._updates),
+                memory=Memory(tuple(slot.copy() for slot in descent.slots), descent.updates),
                 step=self.step,
                 start=origin.network.parameters if origin.start is None else origin.start,
             )
@@ -128,9 +92,7 @@ class Trainer:
         self._verified = state
         self.step: int = state.step
         self.objective.parameters[...] = state.network.parameters
-        blank = [np.zeros_like(self._rates) for _ in self._optimiser.slots]
-        self._slots: list[Array] = [slot.copy() for slot in state.memory.slots] or blank
-        self._updates: int = state.memory.updates
+        self._descent.recall(state.memory)
 
 
 def require_training_rows(state: State) -> None:
@@ -138,12 +100,24 @@ def require_training_rows(state: State) -> None:
         raise InputError("there are no training rows to learn from")
 
 
-def train(state: State, steps: int, progress: Callable[[int], object] | None = None) -> Checkpoint:
+def train(
+    state: State,
+    steps: int,
+    progress: Callable[[int], object] | None = None,
+    with_history: bool = False,
+) -> Checkpoint:
     """Make `steps` more updates. `progress` hears how many were made since it last heard."""
-    trainer = Trainer(state)
-    while steps and not trainer.has_overflowed:
-        done = trainer.advance(steps, PROGRESS_SECONDS)
-        steps -= done
-        if progress:
-            progress(done)
-    return trainer.checkpoint()
+    trainer, end = Trainer(state), state.step + steps
+    history = [(state.step, trainer.objective.read())] if with_history else []
+    while True:
+        # A reading costs about an epoch, so they come ever further apart.
+        stride = max((trainer.step - state.step) // 3, 2 * state.steps_per_epoch, 10)
+        mark = min(trainer.step + stride, end) if with_history else end
+        while trainer.step < mark and not trainer.has_overflowed:
+            done = trainer.advance(mark - trainer.step, PROGRESS_SECONDS)
+            if progress:
+                progress(done)
+        checkpoint = trainer.checkpoint()
+        history.append((trainer.step, checkpoint.reading))
+        if checkpoint.diverged or trainer.step == end:
+            return replace(checkpoint, history=tuple(history))

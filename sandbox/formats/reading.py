@@ -97,7 +97,11 @@ def _neurons(layer: schema.Layer, units: int, place: str, is_output: bool) -> La
             raise InputError("softmax is for a whole output layer of two or more units")
     names = [""] * units if layer.names is None else layer.names
     _require_shape(names, (units,), f"{place}.names")
-    return tuple(Neuron(spelt[kind], name) for kind, name in zip(given, names, strict=True))
+    off = [False] * units if layer.switched_off is None else layer.switched_off
+    _require_shape(off, (units,), f"{place}.switched_off")
+    if is_output and any(off):
+        raise InputError(f"{place}.switched_off: only hidden neurons can be switched off")
+    return tuple(map(Neuron, map(spelt.__getitem__, given), names, off))
 
 
 def _locks(layer: schema.Layer, below: int, units: int, place: str) -> Mask:

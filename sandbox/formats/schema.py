@@ -33,6 +33,7 @@ class Layer(Section, kw_only=True):
     biases: list[float] | None = None
     activation: str | list[str]
     names: list[str] | None = None
+    switched_off: list[bool] | None = None
     locked_weights: bool | list[list[bool]] = False
     locked_biases: bool | list[bool] = False
     cut: list[CutEdge] = field(default_factory=list)

@@ -39,11 +39,13 @@ def _layers(network: Network) -> list[schema.Layer]:
 def _layer(neurons: Layer, block: Array, locks: Mask, cuts: Array) -> schema.Layer:
     activations = [neuron.activation for neuron in neurons]
     names = [neuron.name for neuron in neurons]
+    off = [neuron.off for neuron in neurons]
     return schema.Layer(
         weights=block[:BIAS].tolist(),
         biases=block[BIAS].tolist(),
         activation=activations[0] if len(set(activations)) == 1 else activations,
         names=names if any(names) else None,
+        switched_off=off if any(off) else None,
         locked_weights=_all_or_each(locks[:BIAS]),
         locked_biases=_all_or_each(locks[BIAS]),
         cut=[

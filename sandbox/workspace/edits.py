@@ -68,6 +68,21 @@ def rename(state: State, node: Node, name: str) -> State:
     return _change_neurons(state, [node], name=name.strip())
 
 
+def toggle_off(state: State, node: Node) -> State:
+    if node.layer == state.network.hidden_depth:
+        raise InputError("only hidden neurons can be switched off")
+    return _change_neurons(state, [node], off=not state.network.neuron(node).off)
+
+
+def move_to(state: State, parameters: Array) -> State:
+    """Take on these parameters, except where they are locked or cut."""
+    network = state.network
+    moved = np.where(network.locked | network.cut, network.parameters, parameters)
+    if np.array_equal(moved, network.parameters) and not np.array_equal(moved, parameters):
+        raise InputError("those numbers are locked")
+    return with_network(state, parameters=moved)
+
+
 def set_activation(state: State, node: Node, activation: str) -> State:
     """Softmax comes and goes for a whole layer at once."""
     if "softmax" in (activation, state.network.neuron(node).activation):
@@ -148,7 +163,7 @@ def incoming(network: Network, node: Node) -> list[Edge]:
 
 def _restart(state: State, parameters: Array) -> State:
     """Locked and cut numbers stay as they are."""
-    kept = np.where(state.network.trainable, parameters, state.network.parameters)
+    kept = np.where(state.network.locked | state.network.cut, state.network.parameters, parameters)
     return replace(with_network(state, parameters=kept), step=0, start=None, memory=Memory())
 
 

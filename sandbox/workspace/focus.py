@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 from sandbox.analysis.names import INPUTS
 from sandbox.analysis.snapshot import Example
+from sandbox.analysis.trace import stages
+from sandbox.analysis.walk import Walk
 from sandbox.engine.network import Edge, Node
 from sandbox.engine.state import State
 
@@ -19,6 +21,7 @@ class Focus:
     edge_mode: str = "Weights"
     # The inputs that pictures are drawn over.
     axes: tuple[int, int] = (0, 1)
+    walk: Walk | None = None
 
     @property
     def node(self) -> Node | None:
@@ -26,6 +29,12 @@ class Focus:
 
     def example(self, state: State) -> Example | None:
         return self.spot if self.row is None else tuple(state.data.x[self.row].tolist())
+
+    def marked(self, state: State) -> Example | None:
+        """The input that plots should point out, if one is going through the diagram."""
+        if self.walk:
+            return None if self.row is None else self.example(state)
+        return self.example(state) if self.edge_mode == "Values" else None
 
     def within(self, state: State) -> "Focus":
         """Without whatever `state` no longer has."""
@@ -40,6 +49,7 @@ class Focus:
             spot=self.spot if self.spot and len(self.spot) == data.inputs else None,
             hovered_row=_below(self.hovered_row, len(data)),
             axes=self.axes if max(self.axes) < data.inputs and data.inputs > 2 else (0, 1),
+            walk=self.walk and _fitted(self.walk, state),
         )
         if fitted.edge_mode == "Values" and fitted.example(state) is None:
             return (
@@ -50,3 +60,9 @@ class Focus:
 
 def _below(index: int | None, count: int) -> int | None:
     return index if index is not None and index < count else None
+
+
+def _fitted(walk: Walk, state: State) -> Walk:
+    if walk.widths == state.network.widths and walk.stage < len(stages(state)):
+        return walk
+    return replace(walk, widths=state.network.widths, stage=0)

@@ -48,6 +48,8 @@ class Timeline:
 
     def edited(self, state: State) -> "Timeline":
         """Go on from the cursor. What training reached stays, so the curve jumps straight up."""
+        if state.step == self.now.step + 1:
+            return self.extended([Moment(state.step, state, trained=True)])
         if state.step != self.now.step or not state.step:
             return Timeline.starting_at(state)
         return _ending([*self.moments[: self.cursor + self.now.trained], Moment(state.step, state)])
@@ -84,6 +86,21 @@ class Timeline:
         table = np.array([row for row in rows if len(row) == depth + 1]).reshape(-1, depth + 1)
         return table[:, 0], table[:, 1:]
 
+    def since_last_edit(self) -> tuple[tuple[int, Reading], ...]:
+        """The readings that training alone has led through, up to the cursor."""
+        first = next(
+            at for at in range(self.cursor, -1, -1) if not at or not self.moments[at].trained
+        )
+        return tuple(
+            (m.step, m.reading) for m in self.moments[first : self.cursor + 1] if m.reading
+        )
+
+    def path(self) -> list[Array]:
+        """The parameters at each checkpoint up to the cursor that has the present shape."""
+        states = (moment.state for moment in self.moments[: self.cursor + 1])
+        widths = self.state.network.widths
+        return [s.network.parameters for s in states if s and s.network.widths == widths]
+
     def bytes_not_in(self, other: "Timeline") -> int:
         """About how much memory it takes to keep this timeline as well as `other`."""
         shared = {moment.state for moment in other.moments}
@@ -107,12 +124,14 @@ def _ending(moments: list[Moment]) -> Timeline:
 
 
 def _spaced(moments: Sequence[Moment], count: int) -> list[Moment]:
-    """The first moment in each of `count` equal stretches of steps, and the very last."""
+    """The first moment in each of `count` equal stretches of steps, the last edit, and the end."""
     first, last = moments[0].step, moments[-1].step
     stretches: dict[int, Moment] = {}
     for moment in moments[:-1]:
         stretches.setdefault((moment.step - first) * count // (last - first + 1), moment)
-    return [*stretches.values(), moments[-1]]
+    last_edit = next((moment for moment in reversed(moments) if not moment.trained), None)
+    kept = {*stretches.values(), last_edit, moments[-1]}
+    return [moment for moment in moments if moment in kept]
 
 
 def _bytes(state: State) -> int:

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from sandbox.analysis.divergence import explain_divergence
 from sandbox.arrays import with_item
 from sandbox.engine.batches import batch_rows
 from sandbox.engine.initialisation import Init
@@ -15,7 +14,7 @@ from sandbox.errors import InputError
 from sandbox.formats import project
 from sandbox.workspace import edits
 from tests.engine import textbook
-from tests.helpers import built_in, case, from_json, same, smooth_states, states, trained
+from tests.helpers import built_in, from_json, same, smooth_states, states, trained
 
 
 @given(smooth_states)
@@ -88,13 +87,6 @@ def test_divergence_stops_at_the_same_step_however_it_is_reached():
         stepwise = train(stepwise.state, 1)
     assert whole.diverged
     assert same(whole.state, stepwise.state)
-
-
-def test_divergence_names_its_cause():
-    decayed = train(built_in(learning_rate=1, l2=2.5), 5000)
-    assert decayed.diverged
-    assert "L2 penalty is the cause" in explain_divergence(decayed.state)
-    assert "learning rate, 3, is too large" in explain_divergence(trained(case("diverges"), 5000))
 
 
 def test_a_network_without_data_cannot_train():

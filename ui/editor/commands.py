@@ -39,6 +39,8 @@ def fill_network_menu(menu: QMenu, controller: Controller) -> None:
         lock = partial(edits.set_locked, edges=numbers, locked=not locked)
         _add(menu, controller, f"{'Unlock' if locked else 'Lock'} this neuron", lock)
     if node and node.layer < network.hidden_depth:
+        switch = f"Switch this neuron {'on' if network.neuron(node).off else 'off'}"
+        _add(menu, controller, switch, partial(edits.toggle_off, node=node))
         add = partial(reshaping.add_neuron, layer=node.layer, after=node.unit)
         _add(menu, controller, "Add a neuron below", add)
         remove = partial(reshaping.remove_neuron, layer=node.layer, unit=node.unit)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -31,6 +31,7 @@ from ui.widgets.text import plain_tip
 
 MOST_ZOOM = 16
 DRAG_THRESHOLD = 3
+PULSE_MILLISECONDS = 900
 
 
 class Diagram(QWidget):
@@ -50,6 +51,10 @@ class Diagram(QWidget):
         self._press: tuple[QPointF, QPointF] | None = None
         self._held: tuple[Edge, float] | None = None
         self._has_moved = False
+        self.pulse = QVariantAnimation(
+            self, startValue=0.0, endValue=1.0, duration=PULSE_MILLISECONDS
+        )
+        self.pulse.valueChanged.connect(lambda: self.update())
         self.setMouseTracking(True)
         self.setMinimumSize(240, 150)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -66,6 +71,10 @@ class Diagram(QWidget):
             self._drawing = Drawing(state, picture, self.arrangement(state), focus, view)
         return self._drawing
 
+    @property
+    def _numbers_are_weights(self) -> bool:
+        return bool(self._frame and self._frame[1].mode == "Weights" and not self._frame[1].stage)
+
     def arrangement(self, state: State) -> Arrangement:
         px, zoom = theme.look.px, self.zoom
         left, top = px(26), px(headings.HEIGHT)
@@ -78,6 +87,9 @@ class Diagram(QWidget):
         return arrange(state.network.widths, area, zoom, px(100) / 100)
 
     def show_picture(self, picture: Portraits, state: State) -> None:
+        if picture.stage and picture.stage != (self._frame and self._frame[1].stage):
+            self.pulse.stop()
+            self.pulse.start()
         self._frame = (state, picture)
         self._redraw()
 
@@ -95,7 +107,9 @@ class Diagram(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.look.paper))
             if self.drawing:
-                self.drawing.paint(painter, self._hovered, self.shows_buttons)
+                self.drawing.paint(
+                    painter, self._hovered, self.shows_buttons, self.pulse.currentValue()
+                )
 
     def resizeEvent(self, _event: QEvent) -> None:
         self._pan_to(self.pan)
@@ -113,7 +127,7 @@ class Diagram(QWidget):
             return
         self._press, self._has_moved = (point, self.pan), False
         network, number = self.controller.state.network, self.drawing.number_at(point)
-        if number and network.has(number) and self.drawing.picture.mode == "Weights":
+        if number and network.has(number) and self._numbers_are_weights:
             self._held = (number, network.weight(number))
             self.controller.begin_gesture()
         if target:
@@ -228,7 +242,7 @@ class Diagram(QWidget):
         target = drawing.target_at(point) if drawing and point is not None else None
         is_number = drawing and point is not None and drawing.number_at(point)
         shape = Qt.CursorShape
-        if is_number and self.controller.focus.edge_mode == "Weights":
+        if is_number and self._numbers_are_weights:
             self.setCursor(shape.SizeHorCursor)
         else:
             self.setCursor(shape.PointingHandCursor if target else shape.ArrowCursor)

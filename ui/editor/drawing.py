@@ -16,7 +16,7 @@ from ui.editor import headings as heads
 from ui.editor.arrangement import Arrangement
 from ui.editor.edges import Edges
 from ui.editor.labels import edge_labels, node_labels
-from ui.plots import painting
+from ui.plots import markers, painting
 
 Target = heads.Heading | Node | Edge
 ROUNDING = 0.19
@@ -49,12 +49,16 @@ class Drawing:
             return None
         return self.number_at(point) or self.arrangement.node_at(point) or self.edges.at(point)
 
-    def paint(self, painter: QPainter, hovered: Target | None, with_buttons: bool = True) -> None:
+    def paint(
+        self, painter: QPainter, hovered: Target | None, with_buttons: bool = True, pulse: float = 1
+    ) -> None:
         look = theme.look
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.save()
         painter.setClipRect(self.body, Qt.ClipOperation.IntersectClip)
+        self._paint_stage(painter)
         self.edges.paint(painter)
+        self._paint_pulses(painter, pulse)
         self._paint_neurons(painter)
         self._paint_rings(painter)
         for label in self.labels:
@@ -68,6 +72,28 @@ class Drawing:
         for heading in self.headings:
             if with_buttons or heading.action in ("", "layer"):
                 heads.paint_heading(painter, heading, heading == hovered)
+
+    def _paint_stage(self, painter: QPainter) -> None:
+        """A band behind the layer that the walk-through has reached."""
+        if (stage := self.picture.stage) and not stage.is_everywhere:
+            band = self.arrangement.column_boxes()[stage.layer + 1]
+            spread = 7 + min(14, self.arrangement.side / 3)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.look.wash))
+            painter.drawRoundedRect(
+                band.adjusted(-spread, -spread, spread, spread + 10) & self.body, 10, 10
+            )
+
+    def _paint_pulses(self, painter: QPainter, pulse: float) -> None:
+        """Dots that run along the edges in use, forward or back. `pulse` goes from 0 to 1."""
+        stage = self.picture.stage
+        if stage and stage.edge_layer is not None and pulse < 1:
+            bundle = self.edges.all if self.edges.is_curved else self.edges.near
+            lines = bundle.segments[bundle.places[:, 0] == stage.edge_layer]
+            places = self.edges.along(lines, np.array([1 - pulse if stage.is_backward else pulse]))
+            dot = markers.Marker(theme.look.ink, theme.look.paper)
+            which = np.zeros(len(lines), np.intp)
+            markers.draw_markers(painter, (dot,), which, places[:, 0], 4.5 * theme.look.weight)
 
     def _paint_neurons(self, painter: QPainter) -> None:
         """All pictures go on one sheet, one above the other, and onto the screen in one call."""

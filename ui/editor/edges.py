@@ -51,6 +51,7 @@ class Edges:
         self._largest = max(float(np.abs(block).max()) for block in blocks) if is_relative else None
         node = selected.node if isinstance(selected, Edge) else selected
         cuts = network.split(network.cut)
+        off = [[u for u, neuron in enumerate(layer) if neuron.off] for layer in network.layers]
         quotas = _quotas([block.size for block in blocks])
         near, far = list[Bundle](), list[Bundle]()
         for layer, block in enumerate(blocks):
@@ -60,6 +61,9 @@ class Edges:
             elif node and node.layer == layer - 1 and not isinstance(selected, Edge):
                 touches[node.unit] = True
             strong = _strongest(block, quotas[layer])
+            if layer:
+                # Nothing leaves a neuron that is switched off.
+                touches[off[layer - 1]] = strong[off[layer - 1]] = False
             for bundles, chosen in ((near, touches), (far, strong & ~touches)):
                 sources, units = np.nonzero(chosen)
                 starts, ends = arrangement.ends(layer)

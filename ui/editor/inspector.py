@@ -19,7 +19,7 @@ from ui.editor.commands import activation_options
 from ui.editor.number_row import NumberRow
 from ui.editor.response_plot import ResponsePlot
 from ui.panel import Live
-from ui.widgets.controls import Choice
+from ui.widgets.controls import Choice, IconButton
 from ui.widgets.fields import Field
 from ui.widgets.layouts import column, row
 from ui.widgets.text import RIGHT, Text
@@ -43,6 +43,8 @@ class Inspector(Live):
         self.name.entered.connect(self._rename)
         self.activation = Choice("Activation", "This neuron's activation function")
         self.activation.picked.connect(self._set_activation)
+        self.switch = IconButton("power", "Switch this neuron off, to see what it did", "power")
+        self.switch.clicked.connect(self._switch)
         self.plot = ResponsePlot()
 
         self._numbers = QWidget()
@@ -63,7 +65,7 @@ class Inspector(Live):
         self.scroller.valueChanged.connect(self._refresh)
         self._add_row()
 
-        top = row((self.heading, 1), self.name, self.activation, spacing=6)
+        top = row((self.heading, 1), self.switch, self.name, self.activation, spacing=6)
         middle = row((self._numbers, 8), self.scroller, (self.plot, 3), spacing=4)
         self.setLayout(column(top, self.formula, (middle, 1), spacing=4))
         controller.changed.connect(self._refresh)
@@ -121,6 +123,8 @@ class Inspector(Live):
         self.node, neuron = node, network.neuron(node)
         self.heading.set_text(names.node_name(state, node))
         self.formula.set_text(*formulas(state, node))
+        self.switch.setVisible(node.layer < network.hidden_depth)
+        self.switch.setChecked(neuron.off)
         self.name.show_text(neuron.name)
         self.activation.offer(activation_options(network, node.layer), neuron.activation)
 
@@ -149,6 +153,9 @@ class Inspector(Live):
 
     def _add_row(self) -> None:
         self.rows.append(NumberRow(self.controller, self._grid, len(self.rows) + 1))
+
+    def _switch(self) -> None:
+        self.controller.edit("switch a neuron", partial(edits.toggle_off, node=self.node))
 
     def _rename(self, name: str) -> None:
         self.controller.edit("name a neuron", partial(edits.rename, node=self.node, name=name))

@@ -51,8 +51,9 @@ def node_labels(
             node = Node(column - 1, unit)
             centre = arrangement.centre(node)
             text, edge = _caption(state, picture, node)
-            if picture.values and column and side < px(30):
-                text, edge = f"= {fixed(picture.values[column][unit])}", None
+            value = _value(picture, node)
+            if value and column and side < px(30):
+                text, edge = f"= {value}", None
             under = centre + QPointF(0, side / 2 + px(10))
             if is_roomy:
                 name = state.network.neuron(node).name if column else ""
@@ -69,15 +70,23 @@ def node_labels(
                 text = shortened(text.split(" = ")[0], centre.x() - side / 2 - view.left() - 2)
                 beside = centre - QPointF(side / 2 + 3 + text_width(text) / 2, 0)
                 yield Label(text, text_box(text, beside), False)
-            if picture.values and column and side >= px(30):
-                value = fixed(picture.values[column][unit])
+            if value and column and side >= px(30):
                 yield Label(value, pill_box(value, centre), True)
+
+
+def _value(picture: Portraits, node: Node) -> str:
+    if not picture.values or np.isnan(value := picture.values[node.layer + 1][node.unit]):
+        return ""
+    if picture.stage and picture.stage.is_backward:
+        return show_number(value, "Gradients")
+    return fixed(value, 3 if picture.stage and node.layer != names.INPUTS else 2)
 
 
 def _caption(state: State, picture: Portraits, node: Node) -> tuple[str, Edge | None]:
     if node.layer == names.INPUTS:
-        value = f" = {fixed(picture.values[0][node.unit])}" if picture.values else ""
-        return names.symbol(state, node) + value, None
+        return " = ".join(filter(None, [names.symbol(state, node), _value(picture, node)])), None
+    if state.network.neuron(node).off:
+        return "off", None
     bias = show_number(picture.numbers[node.layer][BIAS, node.unit], picture.mode)
     return f"{'∂b' if picture.mode == 'Gradients' else 'b'} {bias}", Edge(*node, BIAS)
 

@@ -2,6 +2,7 @@
 
 from sandbox.analysis.plane import input_plane
 from sandbox.analysis.portraits import Portraits, portraits
+from sandbox.analysis.walk import staged
 from sandbox.engine.state import State
 from sandbox.notation import counted
 from sandbox.workspace import reshaping
@@ -9,6 +10,7 @@ from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
 from ui.controller import Controller
 from ui.editor.diagram import Diagram
+from ui.editor.edges import MOST_DRAWN
 from ui.panel import Panel
 from ui.widgets.controls import Tabs, small_button
 from ui.widgets.layouts import holding, row
@@ -23,6 +25,16 @@ HINTS = {
     "Weights": "Click a neuron or an edge to edit it. Drag a number to change it.",
     "Gradients": "Each edge shows ∂loss/∂weight. That is over all training rows.",
     "Values": "One input, sent through. Click the decision region or the table for another.",
+}
+STAGE_HINTS = {
+    "sum": "Forward. The lit layer shows its sums, z.",
+    "activate": "Forward. Neurons show their values.",
+    "loss": "Forward. Neurons show their values.",
+    "error": "Backward. The output shows its error.",
+    "reweight": "Backward. The lit layer shows its errors, e.",
+    "gate": "Backward. Neurons show their δ.",
+    "gradients": "Edges show their gradients.",
+    "update": "Edges show the weights as they will be.",
 }
 LARGEST_PICTURE = 96
 
@@ -57,18 +69,23 @@ class NetworkPanel(Panel):
     def request(self, state: State, focus: Focus) -> Request:
         side = self.diagram.arrangement(state).side * self.devicePixelRatioF()
         plane, side = input_plane(state.data, focus.axes), min(round(side), LARGEST_PICTURE)
+        if focus.walk and len(state.data.training_rows):
+            return Request(staged, (plane, side, focus.walk, focus.row))
         return Request(portraits, (plane, side, focus.edge_mode, focus.example(state)))
 
     def present(self, picture: Portraits, state: State) -> None:
         self.size_note.set_text(counted(state.network.parameters.size, "parameter"))
         self.remove_layer.setEnabled(state.network.hidden_depth > 0)
+        self.mode.setEnabled(picture.stage is None)
         self.diagram.show_picture(picture, state)
 
     def _show_footer(self) -> None:
         self.fit.setVisible(self.diagram.zoom > 1)
         if drawing := self.diagram.drawing:
             hint, edges = HINTS[drawing.picture.mode], drawing.edges
-            if edges.drawn < edges.total:
+            if stage := drawing.picture.stage:
+                hint = STAGE_HINTS[stage.kind]
+            elif edges.total > MOST_DRAWN:
                 hint = f"The strongest {edges.drawn:,} of {edges.total:,} edges. Scroll to zoom."
             hint = self.diagram.hover_text() or hint
             self.hint.set_text(hint, hint.split(". ")[0])

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from sandbox.analysis import names
+from sandbox.analysis.pieces import has_pieces
 from sandbox.analysis.plane import input_plane
 from sandbox.analysis.region import Region, region
 from sandbox.engine.state import State
@@ -13,13 +14,16 @@ from sandbox.workspace.jobs import Request
 from ui import theme
 from ui.controller import Controller
 from ui.panel import Panel
+from ui.plots.grabbing import Grip, NeuronLines
 from ui.plots.legend import Legend, data_entries
 from ui.plots.marks import Lines, Shade, Spot, Stroke
 from ui.plots.plot import Plot
 from ui.plots.points import Points
-from ui.widgets.controls import Choice
+from ui.widgets.controls import Choice, IconButton
 from ui.widgets.layouts import holding, row
 from ui.widgets.text import RIGHT, Text
+
+MOST_LINES = 8
 
 
 class DecisionPanel(Panel):
@@ -32,11 +36,14 @@ class DecisionPanel(Panel):
         self.plot = Plot("Decision region")
         self.shade, self.lines = self.plot.add(Shade()), self.plot.add(Lines())
         self.points, self.curves = self.plot.add(Points()), self.plot.add(Lines())
+        self.neuron_lines = self.plot.add(NeuronLines(controller, self.plot))
         self.spot = self.plot.add(Spot())
         self.plot.resized.connect(controller.redraw)
-        self.plot.pressed.connect(self._send_through)
+        self.plot.pressed.connect(self._press)
         self.plot.dragged.connect(self._send_through)
+        self.plot.hovered.connect(self._point_out)
         self.share_hover(self.plot, self.points)
+        controller.refocused.connect(self._show_neuron_lines)
         controller.refocused.connect(self._place_spot)
 
         self.axes = [
@@ -47,21 +54,37 @@ class DecisionPanel(Panel):
         self.slice_note = Text(role="quiet", room="")
         self.slice_row = holding(row(*self.axes, (self.slice_note, 1), spacing=4))
         self.slice_row.hide()
+        self.show_lines = IconButton(
+            "lines", "Show the line of every first-layer neuron, up to eight", "lines"
+        )
+        self.show_pieces = IconButton("pieces", "Show the linear pieces that ReLUs make", "pieces")
+        self.show_lines.setChecked(True)
+        for switch in (self.show_lines, self.show_pieces):
+            switch.toggled.connect(controller.repaint)
         self.legend = Legend()
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.slice_row)
         self.body.addWidget(self.legend)
+        self.tools = holding(row(1, self.show_lines, self.show_pieces, spacing=2))
+        self.body.addWidget(self.tools)
 
     def request(self, state: State, focus: Focus) -> Request:
         network, node = state.network, focus.node
         plane = input_plane(state.data, focus.axes, self.plot.aspect)
         on_output = node and node.layer == network.hidden_depth and not state.data.classes
-        return Request(region, (plane, focus.hovered, node.unit if node and on_output else 0))
+        output = node.unit if node and on_output else 0
+        return Request(region, (plane, focus.hovered, output, self.show_pieces.isChecked()))
 
     def present(self, picture: Region, state: State) -> None:
         self.region, look, plane = picture, theme.look, picture.plane
         self.shade.show(picture.shading, 0.36 if state.data.classes else 0.6)
-        self.lines.show(Stroke(picture.boundary, look.ink, 1.6, dashed=bool(picture.neuron)))
+        self.lines.show(
+            Stroke(picture.creases, theme.tint(look.quiet, 0.6), 1 / look.weight),
+            *(Stroke(curve, look.gradient, 1.2) for curve in picture.contributions),
+            Stroke(picture.boundary, look.ink, 1.6, dashed=bool(picture.neuron)),
+        )
+        self._show_neuron_lines()
+        self.show_pieces.setEnabled(has_pieces(state.network))
         several = len(picture.curves) > 1
         self.curves.show(
             *(
@@ -111,15 +134,32 @@ class DecisionPanel(Panel):
         axes[position] = column
         self.controller.refocus(axes=tuple(axes))
 
+    def _show_neuron_lines(self) -> None:
+        lines, node = self.region.lines if self.region else [], self.controller.focus.node
+        with_all = self.show_lines.isChecked() and len(lines) <= MOST_LINES
+        self.neuron_lines.lines = [line for line in lines if with_all or line.node == node]
+
+    def _grip_at(self, pixel: QPointF) -> Grip | None:
+        """Handles come before points, and points before lines."""
+        is_on_point = self.points.row_at(pixel, self.plot) is not None
+        return self.neuron_lines.grip_at(pixel, handles_only=is_on_point)
+
+    def _point_out(self, pixel: QPointF | None) -> None:
+        self.plot.show_grabbable(pixel is not None and self._grip_at(pixel) is not None)
+
+    def _press(self, pixel: QPointF) -> None:
+        if not self.neuron_lines.take(self._grip_at(pixel)):
+            self._send_through(pixel)
+
     def _send_through(self, pixel: QPointF) -> None:
-        if self.region:
+        if self.region and not self.neuron_lines.is_held:
             spot = self.region.plane.inputs_at(self.plot.to_data(pixel))
             row_index = self.points.row_at(pixel, self.plot)
             self.controller.refocus(row=row_index, spot=tuple(spot.tolist()), edge_mode="Values")
 
     def _place_spot(self) -> None:
         focus, shown = self.controller.focus, self.region
-        example = focus.example(self.controller.state) if focus.edge_mode == "Values" else None
+        example = focus.marked(self.controller.state)
         self.spot.point = None
         if shown and example and len(example) == len(shown.plane.origin):
             self.spot.point = point = shown.plane.project(np.array(example))

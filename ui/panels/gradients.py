@@ -1,12 +1,15 @@
 """Gradient flow: how large each layer's gradient is, now and over the run."""
 
+import math
+
 import numpy as np
 from PySide6.QtGui import QColor
 
 from sandbox.analysis import names
 from sandbox.analysis.curves import decades, log_curve, logarithm, step_box
-from sandbox.analysis.flow import depth_ratio
+from sandbox.analysis.flow import Gains, depth_ratio, gains
 from sandbox.analysis.plane import Box
+from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.network import Network
 from sandbox.engine.objective import Reading
 from sandbox.engine.state import State
@@ -15,9 +18,10 @@ from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
 from ui import theme
 from ui.controller import Controller
-from ui.panel import Panel, reading_of
+from ui.panel import Panel
 from ui.plots.legend import Legend
-from ui.plots.marks import Bars, Lines, Rules, Stroke
+from ui.plots.markers import SHAPES, Marker
+from ui.plots.marks import Bars, Lines, PairedBars, Rules, Stroke
 from ui.plots.plot import Plot
 from ui.widgets.controls import Tabs
 from ui.widgets.text import Text
@@ -30,7 +34,11 @@ class GradientPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Gradient flow")
         self.mode = Tabs(
-            {"Now": "Each layer's gradient at this step", "History": "The same, over the run"}
+            {
+                "Now": "Each layer's gradient at this step",
+                "History": "The same, over the run",
+                "Why": "What each layer's weights and slopes do to the error on its way back",
+            }
         )
         self.mode.picked.connect(controller.repaint)
         self.header.addStretch()
@@ -39,7 +47,7 @@ class GradientPanel(Panel):
         self.plot = Plot("Gradient flow", tick_room="0.001")
         self.plot.add(Rules())
         self.bars, self.curves = self.plot.add(Bars()), self.plot.add(Lines())
-        self.plot.up.configure("gradient norm", "log")
+        self.factors = self.plot.add(PairedBars())
         self.ratio = Text(role="quiet", room="")
         self.legend = Legend()
         self.body.addWidget(self.plot, 1)
@@ -47,9 +55,10 @@ class GradientPanel(Panel):
         self.body.addWidget(self.ratio)
 
     def request(self, state: State, focus: Focus) -> Request:
-        return Request(reading_of)
+        return Request(_flow, (self.mode.value == "Why",))
 
-    def present(self, reading: Reading, state: State) -> None:
+    def present(self, picture: tuple[Reading, Gains | None], state: State) -> None:
+        reading, factors = picture
         network, norms = state.network, reading.gradient_norms
         ratio = depth_ratio(norms)
         if ratio is None:
@@ -57,9 +66,18 @@ class GradientPanel(Panel):
         else:
             figure = fixed(ratio, 1) if ratio >= 10 else significant(ratio)
             self.ratio.set_text(f"layer {network.hidden_depth} ÷ layer 1 = {figure}")
-        self.legend.setVisible(self.mode.value == "History")
+        self.legend.setVisible(self.mode.value != "Now")
+        self.curves.show()
+        self.bars.heights, self.bars.labels, self.factors.heights = (
+            np.empty(0),
+            (),
+            np.empty((0, 2)),
+        )
+        self.plot.up.configure("gradient norm", "log")
         if reading.loss is None:
             self.plot.show_notice("No training rows")
+        elif factors:
+            self._show_factors(factors)
         elif self.mode.value == "Now":
             self._show_now(network, norms)
         else:
@@ -67,12 +85,43 @@ class GradientPanel(Panel):
 
     def _show_now(self, network: Network, norms: tuple[float, ...]) -> None:
         floor, top = decades(np.array(norms), least=3, headroom=0.14)
-        self.curves.show()
         self.bars.heights = np.nan_to_num(logarithm(np.array(norms), floor), nan=floor)
         self.bars.labels = [scientific(norm, 2) for norm in norms]
         ticks = [(float(at), str(at + 1)) for at in range(network.hidden_depth)]
         self.plot.across.configure("layer", ticks=[*ticks, (network.hidden_depth, "out")])
         self.plot.show_box(Box(-0.5, len(norms) - 0.5, floor, top))
+
+    def _show_factors(self, factors: Gains) -> None:
+        look, pairs = theme.look, np.column_stack([factors.weights, factors.slopes])
+        if not len(pairs):
+            self.plot.show_notice("No hidden layer")
+            return
+        self.factors.heights = heights = np.clip(np.nan_to_num(logarithm(pairs, -6)), -6, 6)
+        reach = max(0.7, 1.1 * np.abs(heights).max())
+        steps = [
+            step for step in (2, 4, 10, 100, 10**4, 10**6) if reach / 3 < np.log10(step) < reach
+        ]
+        ticks = [
+            (sign * np.log10(step), f"{'×' if sign > 0 else '÷'}{step:,}")
+            for step in steps
+            for sign in (1, -1)
+        ]
+        self.plot.up.configure("error passed back", ticks=[(0, "×1"), *ticks])
+        self.plot.across.configure(
+            "into layer", ticks=[(at, str(at + 1)) for at in range(len(pairs))]
+        )
+        self.plot.show_box(Box(-0.5, len(pairs) - 0.5, -reach, reach))
+        keys = (
+            Marker(look.gradient, look.gradient, SHAPES[0]),
+            Marker(look.wash, look.held_out, SHAPES[0]),
+        )
+        totals = [_times(factor) for factor in factors.overall or ()] or ["", ""]
+        self.legend.show_entries(
+            [(keys[0], f"weights {totals[0]}"), (keys[1], f"slopes {totals[1]}")]
+        )
+        if factors.overall:
+            ending = f"inputs {totals[2]}, gives {_times(math.prod(factors.overall))}"
+            self.ratio.set_text(f"Layer {len(pairs)} to 1: that, with {ending}", f"With {ending}")
 
     def _show_history(self, network: Network) -> None:
         timeline, depth = self.controller.workspace.timeline, len(network.layers)
@@ -81,7 +130,6 @@ class GradientPanel(Panel):
         colours = [_ramp(at / max(depth - 2, 1)) for at in range(depth - 1)] + [theme.look.ink]
         styles = [(colour, at == depth - 1) for at, colour in enumerate(colours)]
         now = timeline.now.step
-        self.bars.heights, self.bars.labels = np.empty(0), ()
         self.curves.show(
             *(
                 Stroke(log_curve(steps, curve, floor), colour, 1.5 if depth < 5 else 1, dashed)
@@ -94,6 +142,15 @@ class GradientPanel(Panel):
         first, last = timeline.moments[0].step, timeline.moments[-1].step
         self.plot.across.configure("step", "whole")
         self.plot.show_box(step_box(first, last, floor, top))
+
+
+def _flow(snapshot: Snapshot, with_gains: bool) -> tuple[Reading, Gains | None]:
+    return snapshot.reading, gains(snapshot) if with_gains else None
+
+
+def _times(factor: float) -> str:
+    sign, size = ("×", factor) if factor >= 1 or not factor else ("÷", 1 / factor)
+    return sign + (f"{size:,.0f}" if 1000 <= size < 1e7 else significant(size))
 
 
 def _ramp(share: float) -> str:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF
 
 from sandbox.analysis import names
-from sandbox.analysis.hidden import HiddenMap, HiddenView, hidden_map
+from sandbox.analysis.hidden import HiddenMap, HiddenView, hidden_map, morph_caption
 from sandbox.analysis.plane import input_plane
 from sandbox.engine.network import Node
 from sandbox.engine.state import State
@@ -12,11 +12,13 @@ from sandbox.workspace.jobs import Request
 from ui import theme
 from ui.controller import Controller
 from ui.panel import Panel, input_captions
+from ui.plots.grabbing import NeuronLines
 from ui.plots.marks import Lines, Shade, Spot, Stroke
 from ui.plots.plot import Plot
 from ui.plots.points import Points
 from ui.widgets.controls import Choice
 from ui.widgets.layouts import holding, row
+from ui.widgets.morph_slider import MorphSlider
 from ui.widgets.text import Text
 
 
@@ -36,7 +38,13 @@ class HiddenPanel(Panel):
         self.plot = Plot("Hidden space")
         self.shade, self.lines = self.plot.add(Shade()), self.plot.add(Lines())
         self.points, self.spot = self.plot.add(Points()), self.plot.add(Spot())
-        self.plot.pressed.connect(self._pick_row)
+        self.output_line = self.plot.add(
+            NeuronLines(controller, self.plot, always_with_handles=True)
+        )
+        self.plot.pressed.connect(self._press)
+        self.plot.hovered.connect(self._point_out)
+        self.morph = MorphSlider()
+        self.morph.moved.connect(controller.redraw)
         self.share_hover(self.plot, self.points)
 
         self.across = Choice(
@@ -48,12 +56,12 @@ class HiddenPanel(Panel):
         self.axes_row = holding(row(Text("Axes", "quiet"), self.across, self.up, 1, spacing=4))
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.axes_row)
+        self.body.addWidget(self.morph)
         controller.opened.connect(lambda: self._choose_layer(None))
 
     def request(self, state: State, focus: Focus) -> Request:
         view = self._view(state)
-        example = focus.example(state) if focus.edge_mode == "Values" else None
-        return Request(hidden_map, (input_plane(state.data, focus.axes), view, example))
+        return Request(hidden_map, (input_plane(state.data, focus.axes), view, focus.marked(state)))
 
     def present(self, picture: HiddenMap | None, state: State) -> None:
         self.map, look = picture, theme.look
@@ -65,7 +73,7 @@ class HiddenPanel(Panel):
         grid = Stroke(picture.grid, theme.tint(look.quiet, 0.4), 1 / look.weight)
         self.lines.show(grid, Stroke(picture.boundary, look.ink, 1.6))
         self.points.scatter, self.points.captions = picture.scatter, input_captions(state)
-        self.spot.point = picture.example
+        self.spot.point, self.output_line.lines = picture.example, picture.lines
         self.plot.across.configure(picture.axis_names[0])
         self.plot.up.configure(picture.axis_names[1])
         self.plot.show_box(picture.box)
@@ -77,15 +85,19 @@ class HiddenPanel(Panel):
         layer = last if self._layer is None else min(self._layer, last)
         width = len(state.network.layers[layer])
         axes = self._axes if self._axes and max(self._axes) < width else None
-        return HiddenView(layer, axes, self.map.components if self.map else None)
+        progress = round(self.morph.share * (2 * layer + 2), 6)
+        return HiddenView(layer, axes, progress, self.map.components if self.map else None)
 
     def _show_choices(self, state: State) -> None:
         view = self._view(state)
         self.layer.setVisible(view is not None)
         width = len(state.network.layers[view.layer]) if view else 0
         self.axes_row.setVisible(width > 2)
+        self.morph.setVisible(view is not None)
         if view is None:
             return
+        self.morph.stops = 2 * view.layer + 2
+        self.morph.caption.set_text(morph_caption(view.progress or 0))
         layers = range(state.network.hidden_depth)
         self.layer.offer(((layer, f"Layer {layer + 1}") for layer in layers), view.layer)
         if width > 2:
@@ -105,6 +117,11 @@ class HiddenPanel(Panel):
         self._axes = None if across is None or up is None else (across, up)
         self.controller.repaint()
 
-    def _pick_row(self, pixel: QPointF) -> None:
-        if (picked := self.points.row_at(pixel, self.plot)) is not None:
+    def _point_out(self, pixel: QPointF | None) -> None:
+        self.plot.show_grabbable(pixel is not None and self.output_line.grip_at(pixel) is not None)
+
+    def _press(self, pixel: QPointF) -> None:
+        picked = self.points.row_at(pixel, self.plot)
+        grip = self.output_line.grip_at(pixel, handles_only=picked is not None)
+        if not self.output_line.take(grip) and picked is not None:
             self.controller.refocus(row=picked, edge_mode="Values")

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from sandbox.analysis.curves import decades, log_curve, logarithm, step_box
+from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.objective import Reading
 from sandbox.engine.state import State
 from sandbox.notation import significant
@@ -11,7 +12,7 @@ from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
 from ui import theme
 from ui.controller import Controller
-from ui.panel import Panel, reading_of
+from ui.panel import Panel
 from ui.plots.legend import Entry, Legend
 from ui.plots.marks import Dots, Lines, Rules, Stroke
 from ui.plots.plot import Plot
@@ -45,7 +46,7 @@ class LossPanel(Panel):
         self.body.addLayout(self._under)
 
     def request(self, state: State, focus: Focus) -> Request:
-        return Request(reading_of)
+        return Request(_reading)
 
     def present(self, reading: Reading, state: State) -> None:
         look, timeline = theme.look, self.controller.workspace.timeline
@@ -96,3 +97,7 @@ class LossPanel(Panel):
     def _align_timeline(self) -> None:
         left = self.plot.to_viewport(QPointF()).x() - Slider.HANDLE / 2
         self._under.setContentsMargins(round(left), 0, 0, 0)
+
+
+def _reading(snapshot: Snapshot) -> Reading:
+    return snapshot.reading

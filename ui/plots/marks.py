@@ -100,6 +100,29 @@ class Dots(Mark):
                 painter.drawEllipse(plot.to_point(x, y), *[3.5 * theme.look.weight] * 2)
 
 
+class PairedBars(Mark):
+    """For each place 0, 1, 2, ..., a solid and a hollow bar that grow from height 0."""
+
+    def __init__(self) -> None:
+        self.heights: Array = np.empty((0, 2))
+
+    def paint(self, painter: QPainter, plot: Plot) -> None:
+        look, level = theme.look, plot.to_point(0, 0).y()
+        width = min(0.34 * plot.area.width() / plot.box.width, look.px(30))
+        styles = [(look.gradient, look.gradient), (look.held_out, look.wash)]
+        for place, pair in enumerate(self.heights.tolist()):
+            for side, (height, (outline, fill)) in enumerate(zip(pair, styles, strict=True)):
+                top = plot.to_point(place, height)
+                painter.setPen(painting.pen(outline, 1.2))
+                painter.setBrush(QColor(fill))
+                painter.drawRect(
+                    QRectF(top.x() + (side - 1) * width, level, width, top.y() - level)
+                )
+        if len(self.heights):
+            painter.setPen(painting.pen(look.ink))
+            painter.drawLine(QLineF(0, level, plot.area.width(), level))
+
+
 class Bars(Mark):
     """Bars at 0, 1, 2, ..., from the bottom of the plot, labelled where there is room."""
 

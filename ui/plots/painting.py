@@ -20,9 +20,9 @@ _fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
 
 def pen(colour: str | QColor, width: float = 1.0) -> QPen:
-    """Square caps, because Qt draws those many times faster than round ones."""
+    """Square caps join wide segments up, and Qt draws them many times faster than round ones."""
     made = QPen(QColor(colour), width)
-    made.setCapStyle(Qt.PenCapStyle.SquareCap)
+    made.setCapStyle(Qt.PenCapStyle.SquareCap if width > 1 else Qt.PenCapStyle.FlatCap)
     return made
 
 

@@ -66,6 +66,8 @@ class Plot(pg.PlotWidget):
         self.marks: list[Mark] = []
         self.box = Box(0, 1, 0, 1)
         self.notice = ""
+        # Drawn for export, without handles.
+        self.is_figure = False
         self._tick_room = tick_room
         self._is_dragging = False
         self._canvas: Canvas | None = None
@@ -105,6 +107,10 @@ class Plot(pg.PlotWidget):
         self.across.setOpacity(0)
         self.up.setOpacity(0)
         self.refresh()
+
+    def show_grabbable(self, is_grabbable: bool) -> None:
+        shape = Qt.CursorShape
+        self.viewport().setCursor(shape.OpenHandCursor if is_grabbable else shape.ArrowCursor)
 
     def refresh(self) -> None:
         if self._canvas:

@@ -1,0 +1,64 @@
+"""One step is one batch forward, one backward, and one update."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+
+from sandbox.arrays import Array
+from sandbox.engine.objective import Objective
+from sandbox.engine.optimisers import OPTIMISERS, Memory
+from sandbox.engine.passes import Call
+from sandbox.engine.state import Training
+
+
+class Descent:
+    """Moves an objective's parameters in place, for one run or for many."""
+
+    def __init__(self, objective: Objective, training: Training) -> None:
+        self.objective = objective
+        network, spread = objective.network, objective.for_each_run
+        self._optimiser = OPTIMISERS[training.optimizer]
+        # A rate of 0 is what holds a locked or cut number still.
+        self._rates = training.learning_rate * spread(network.trainable)
+        self._l2 = training.l2 * spread(network.is_weight) if training.l2 else None
+        self._l1 = training.l1 * spread(network.is_weight) if training.l1 else None
+        self._update_calls: dict[int, list[Call]] = {}
+        self.recall(Memory())
+
+    def recall(self, memory: Memory) -> None:
+        blank = [np.zeros_like(self.objective.parameters) for _ in self._optimiser.slots]
+        self.slots: list[Array] = [slot.copy() for slot in memory.slots] or blank
+        self.updates: int = memory.updates
+
+    @np.errstate(all="ignore")
+    def run(self, batches: Iterable[tuple[int, Iterable[Array]]]) -> None:
+        """`batches` come in groups of one size."""
+        for size, group in batches:
+            if size not in self._update_calls:
+                self._update_calls[size] = self._plan_update(self.objective.share(size))
+            differentiate, update = self.objective.differentiator(size), self._update_calls[size]
+            for batch in group:
+                differentiate(batch)
+                for call in update:
+                    call()
+
+    def _plan_update(self, share: float) -> list[Call]:
+        """From a batch's summed gradient to the moved parameters."""
+        parameters, gradient = self.objective.parameters, self.objective.gradient
+        find_move: Call = partial(self._find_move, np.array(share))
+        if self._l2 is None and self._l1 is None and not self._optimiser.steer:
+            find_move = partial(np.multiply, gradient, self._rates * share, gradient)
+        return [find_move, partial(np.subtract, parameters, gradient, parameters)]
+
+    def _find_move(self, share: Array) -> None:
+        parameters, gradient = self.objective.parameters, self.objective.gradient
+        gradient *= share
+        if self._l2 is not None:
+            gradient += self._l2 * parameters
+        if self._l1 is not None:
+            gradient += self._l1 * np.sign(parameters)
+        if steer := self._optimiser.steer:
+            self.updates += 1
+            steer(gradient, self.slots, self.updates)
+        gradient *= self._rates

@@ -1,0 +1,87 @@
+"""A whole training step as Markdown: worked out, or with blanks as a worksheet."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from sandbox import limits
+from sandbox.analysis import names
+from sandbox.analysis.arithmetic import IDEAS, Arithmetic, title
+from sandbox.analysis.trace import Trace, stages
+from sandbox.engine.losses import LOSSES
+from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.objective import Objective
+from sandbox.engine.optimisers import OPTIMISERS
+
+DECIMALS, MOST_TERMS = 9, 64
+MOST_PARAMETERS = 20_000
+BLANK = "__________"
+
+
+def markdown(trace: Trace, with_answers: bool = True) -> str:
+    limits.require(trace.state.network.parameters.size, MOST_PARAMETERS, "parameters to write out")
+    with np.errstate(all="ignore"):
+        blocks = list(_blocks(trace, Arithmetic(trace, DECIMALS, MOST_TERMS), with_answers))
+    # A plain minus sign can be pasted into a calculator.
+    return "\n\n".join(blocks).replace("−", "-") + "\n"
+
+
+def _blocks(trace: Trace, arithmetic: Arithmetic, with_answers: bool) -> Iterator[str]:
+    state, number = trace.state, arithmetic.number
+    yield f"# {_text(state.title or 'One training step')}{'' if with_answers else ': worksheet'}"
+    yield from _given(trace, arithmetic)
+    for count, stage in enumerate(stages(state), start=1):
+        yield f"## {count}. {title(trace, stage)}"
+        yield IDEAS[stage.kind]
+        lines = [line for node in arithmetic.nodes(stage) for line in arithmetic.lines(stage, node)]
+        written = []
+        for line in lines:
+            sides = [line.working, number(line.value)] if with_answers else [BLANK]
+            written.append(" = ".join(dict.fromkeys([line.name, line.formula, *sides])))
+        yield _code(written)
+        if stage.kind == "gradients" and with_answers:
+            estimate = trace.finite_difference(Edge(*lines[0].key[1:]))
+            yield "As a check, nudge the first of these both ways and see how the loss changes:"
+            yield _code([f"{lines[0].name} ≈ {number(estimate)}"])
+    after = Objective(replace(trace.batch, network=trace.after.network)).read().loss
+    yield "## The loss after the update"
+    yield _code([f"L = {number(after or 0) if with_answers else BLANK}"])
+
+
+def _given(trace: Trace, arithmetic: Arithmetic) -> Iterator[str]:
+    state, number = trace.state, arithmetic.number
+    network, training = state.network, state.training
+    batch = f", in a batch of {len(trace.rows):,}" if len(trace.rows) > 1 else ""
+    yield (
+        f"Row {trace.row + 1}{batch}, at step {state.step:,}. "
+        f"{LOSSES[training.loss].label}; {OPTIMISERS[training.optimizer].label.lower()} "
+        f"at rate {training.learning_rate:g}; L2 {training.l2:g}, L1 {training.l1:g}. "
+        "A neuron's sum is z, its error e is ∂L/∂value, and its δ is ∂L/∂z."
+    )
+    yield "## Given"
+    forward, lines = trace.backward.forward, []
+    for column, row in enumerate(trace.rows[:MOST_TERMS].tolist()):
+        inputs = enumerate(forward.inputs[:, column].tolist())
+        given = [f"{names.symbol(state, Node(names.INPUTS, at))} = {number(x)}" for at, x in inputs]
+        wanted = ", ".join(map(number, forward.targets[:, column].tolist()))
+        lines.append(f"row {row + 1}: {', '.join(given)}; y = {wanted}")
+    for at, layer in enumerate(network.layers):
+        for unit, neuron in enumerate(layer):
+            edges = [Edge(at, unit, source) for source in (*range(network.widths[at]), BIAS)]
+            given = [
+                f"{names.weight_symbol(state, e)} = {number(network.weight(e))}" for e in edges
+            ]
+            name = names.symbol(state, Node(at, unit))
+            lines.append(f"{name}, {neuron.function.label}: {', '.join(given)}")
+    yield _code(lines)
+
+
+def _code(lines: list[str]) -> str:
+    """Indented, because no name that a user chose can close an indented block."""
+    return "\n".join("    " + " ".join(line.split()) for line in lines)
+
+
+def _text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>&!#|~$:])", r"\\\1", " ".join(text.split()))

@@ -1,0 +1,66 @@
+"""Runs one chore at a time on the worker, a slice between one painting and the next."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
+
+from sandbox.errors import InputError
+from sandbox.workspace.chore import Chore
+from ui.controller import AFTER_PAINTING, Controller
+
+SLICE_SECONDS = 0.015
+
+
+class ChoreRunner(QObject):
+    news = Signal(object)
+    # After the last news, a refusal, or a cancellation.
+    ended = Signal()
+    refused = Signal(InputError)
+
+    def __init__(self, controller: Controller, parent: QObject) -> None:
+        super().__init__(parent)
+        self._worker = controller.worker
+        self._chore: Chore[Any] | None = None
+        self._is_waiting = False
+
+    @property
+    def is_running(self) -> bool:
+        return self._chore is not None
+
+    def start(self, steps: Iterator[Any]) -> None:
+        """Takes the place of whatever was running."""
+        self._chore = Chore(steps)
+        self._submit()
+
+    def cancel(self) -> None:
+        if self._chore:
+            self._chore = None
+            self.ended.emit()
+
+    def customEvent(self, _event: QEvent) -> None:
+        self._is_waiting = False
+        self._submit()
+
+    def _submit(self) -> None:
+        if (chore := self._chore) and not self._is_waiting:
+            self._is_waiting = True
+            self._worker.submit(partial(chore.advance, SLICE_SECONDS), partial(self._hear, chore))
+
+    def _hear(self, chore: Chore[Any], future: Future[Any]) -> None:
+        QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), AFTER_PAINTING)
+        if chore is not self._chore:
+            return
+        error = future.exception()
+        if error or chore.is_done:
+            self._chore = None
+        try:
+            if isinstance(error, InputError):
+                self.refused.emit(error)
+            elif (news := future.result()) is not None:
+                self.news.emit(news)
+        finally:
+            if not self._chore:
+                self.ended.emit()

@@ -1,0 +1,219 @@
+"""The backprop walk-through: one training step, a stage at a time, with its real numbers."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
+
+from sandbox.analysis.arithmetic import Key, Line
+from sandbox.analysis.trace import stages, trace
+from sandbox.analysis.walk import Sheet, Walk, node_at, sheet, stage_for
+from sandbox.engine.state import State
+from sandbox.notation import counted, parse_count, parse_number, rounded
+from sandbox.workspace.focus import Focus
+from sandbox.workspace.jobs import Request
+from ui.controller import Controller
+from ui.panel import Live
+from ui.widgets.controls import Choice, button
+from ui.widgets.fields import Field
+from ui.widgets.layouts import column, holding, row
+from ui.widgets.text import Text, describe, paragraph, set_role
+
+
+class LineView(QWidget):
+    """A line of arithmetic: in symbols, then in numbers, or else with a blank to fill."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.key: Key | None = None
+        self.formula, self.working = paragraph(role="quiet"), paragraph(role="working")
+        self.answer = Field("Your value", _checked, "−0.123456789", "Type your own result")
+        words = column(self.formula, self.working, spacing=0)
+        self.setLayout(row((words, 1), self.answer))
+
+    def show_line(self, line: Line, decimals: int, entry: str | None, is_wrong: bool) -> None:
+        if line.key != self.key:
+            self.answer.commit()
+        self.key = line.key
+        self.formula.setText(f"{line.name} = {line.formula}")
+        set_role(self.formula, "quiet" if entry is None else "formula")
+        sides = dict.fromkeys([line.working, rounded(line.value, decimals)])
+        self.working.setText("= " + " = ".join(sides) if entry is None else "")
+        self.working.setVisible(entry is None)
+        self.answer.setVisible(entry is not None)
+        self.answer.show_text(entry or "")
+        set_role(self.answer, "wrong" if is_wrong else "")
+        self.show()
+
+
+class BackpropPanel(Live):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.sheet: Sheet | None = None
+        self.lines: list[LineView] = []
+        self._entries: dict[Key, str] = {}
+        # What the entries were worked out for.
+        self._entries_of: tuple[object, ...] = ()
+        self._walk = Walk(())
+        self._selected = controller.focus.selected
+
+        self.back = button("Back", "The stage before (B)", partial(self.move_by, -1))
+        self.next = button("Next", "The next stage (F)", partial(self.move_by, 1), "primary")
+        self.heading = Text(role="strong", room="")
+        self.idea = paragraph(role="quiet")
+        self.note = paragraph()
+        self.note.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self.go_to_wrong = button("Go there", "Go to the first wrong number", self._go_to_wrong)
+
+        self.row = Field("Row", parse_count, "000", "The example to work out, counting from 1")
+        self.row.entered.connect(lambda number: controller.refocus(row=max(number - 1, 0)))
+        self.row.refused.connect(controller.complain)
+        self.whole_batch, self.quiz = QCheckBox("Whole batch"), QCheckBox("Check my working")
+        describe(self.whole_batch, "Whole batch", "Work out the batch that Step would take next")
+        describe(self.quiz, "Check my working", "Hide the results, and type your own")
+        self.whole_batch.clicked.connect(lambda on: self._change(whole_batch=on))
+        self.quiz.clicked.connect(lambda on: self._change(is_quiz=on))
+        self.decimals = Choice("Decimals", "How many decimals to show", "compact")
+        self.decimals.offer(((count, f"{count} places") for count in (2, 4, 6, 9)), 4)
+        self.decimals.picked.connect(controller.redraw)
+
+        self._list = column(spacing=6)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(page := holding(column(self.idea, self._list, 1, spacing=6)))
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        page.setAutoFillBackground(False)
+        self._options = holding(
+            row(
+                Text("Row", "quiet"),
+                self.row,
+                self.whole_batch,
+                self.quiz,
+                1,
+                self.decimals,
+                spacing=10,
+            )
+        )
+        top = row((self.heading, 1), self.back, self.next, spacing=4)
+        verdict = row((self.note, 1), self.go_to_wrong)
+        self.setLayout(column(top, (self._scroll, 1), verdict, self._options, spacing=3))
+        controller.refocused.connect(self._follow)
+
+    def move_by(self, count: int) -> None:
+        """Past the last stage, the update is made and the next step's walk begins."""
+        controller, state = self.controller, self.controller.state
+        if not (walk := controller.focus.walk) or not len(state.data.training_rows):
+            return
+        if walk.stage + count < len(stages(state)):
+            self._go_to(max(walk.stage + count, 0))
+            return
+        if walk.whole_batch:
+            controller.step()
+        else:
+            controller.edit("step on one row", lambda now: trace(now, controller.focus.row).after)
+        self._go_to(0)
+
+    def request(self, state: State, focus: Focus) -> Request:
+        walk = focus.walk or self._walk
+        worked_on = (state.network, state.data, state.training, focus.row or 0, walk.whole_batch)
+        if worked_on != self._entries_of:
+            self._entries, self._entries_of = {}, worked_on
+        entries = tuple(self._entries.items()) if walk.is_quiz else ()
+        return Request(sheet, (focus.walk, focus.row, focus.selected, self.decimals.value, entries))
+
+    def present(self, picture: Sheet | None, state: State) -> None:
+        self.sheet = picture
+        for control in (self._options, self.back, self.next):
+            control.setEnabled(picture is not None)
+        lines = picture.lines if picture else []
+        for view in self.lines[len(lines) :]:
+            view.hide()
+        if not picture:
+            self.heading.set_text("There are no training rows to work through.")
+            self.idea.clear()
+            return
+        walk, count = picture.walk, len(stages(state))
+        self.heading.set_text(f"{walk.stage + 1} of {count} · {picture.title}", picture.title)
+        self.idea.setText(picture.idea)
+        self.back.setEnabled(walk.stage > 0)
+        self.next.setText("Next" if walk.stage + 1 < count else "Apply")
+        self.row.show_text(str(picture.row + 1))
+        self.whole_batch.setChecked(walk.whole_batch)
+        self.quiz.setChecked(walk.is_quiz)
+        while len(self.lines) < len(lines):
+            self._add_line()
+        wrong = picture.verdict.wrong
+        for view, line in zip(self.lines, lines, strict=False):
+            entry = self._entries.get(line.key, "") if walk.is_quiz else None
+            view.show_line(line, self.decimals.value, entry, bool(wrong and wrong.key == line.key))
+        self._show_note(picture)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.controller.refocus(walk=self._walk)
+        super().showEvent(event)
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self.controller.refocus(walk=None)
+
+    def _show_note(self, picture: Sheet) -> None:
+        verdict, text, role = picture.verdict, "", ""
+        if picture.estimate:
+            line, slope = picture.estimate
+            text = f"Finite differences: {line.name} ≈ {rounded(slope, self.decimals.value)}"
+        elif verdict.wrong:
+            text, role = f"{verdict.wrong.name} is the first that is wrong. {verdict.slip}", "alert"
+        elif verdict.right:
+            text, role = f"✓ {counted(verdict.right, 'number')} right so far.", "good"
+        self.note.setText(text)
+        self.note.setVisible(bool(text))
+        set_role(self.note, role)
+        self.go_to_wrong.setVisible(bool(verdict.wrong and verdict.wrong not in picture.lines))
+
+    def _add_line(self) -> None:
+        view = LineView()
+        view.answer.entered.connect(partial(self._enter, view))
+        view.answer.refused.connect(self.controller.complain)
+        self.lines.append(view)
+        self._list.addWidget(view)
+
+    def _enter(self, view: LineView, text: str) -> None:
+        assert view.key
+        self._entries[view.key] = text
+        view.answer.show_text(text)
+        if not text:
+            del self._entries[view.key]
+        self.controller.redraw()
+
+    def _change(self, **changes: Any) -> None:
+        self.controller.refocus(walk=replace(self._walk, **changes))
+
+    def _go_to(self, stage: int) -> None:
+        state = self.controller.state
+        self._selected = node = node_at(state, stages(state)[stage], self.controller.focus.selected)
+        self.controller.refocus(walk=replace(self._walk, stage=stage), selected=node)
+
+    def _go_to_wrong(self) -> None:
+        if self.sheet and self.sheet.wrong_place:
+            stage, self._selected = self.sheet.wrong_place
+            self.controller.refocus(walk=replace(self._walk, stage=stage), selected=self._selected)
+
+    def _follow(self) -> None:
+        """A click on a neuron of another layer goes to that layer's stage."""
+        focus, clicked = self.controller.focus, self.controller.focus.selected != self._selected
+        self._selected = focus.selected
+        if focus.walk:
+            self._walk = focus.walk
+            if clicked and focus.node:
+                self._change(stage=stage_for(self.controller.state, focus.walk, focus.node))
+        elif self.isVisible():
+            self._change(widths=())
+
+
+def _checked(text: str) -> str:
+    """The text itself is kept, because its last digit says how far the learner rounded."""
+    if text.strip():
+        parse_number(text)
+    return text.strip()
