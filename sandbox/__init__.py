@@ -1,3 +1,14 @@
-"""Everything in MLP Sandbox that is not Qt."""
+"""MLP Sandbox without its window: build, load, train, inspect and save networks. No Qt is loaded.
 
+>>> import sandbox
+>>> xor = sandbox.build([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], hidden=[4]).train(3000)
+>>> xor.predict([[0, 1], [1, 1]]).tolist()
+[1, 0]
+"""
+
+from sandbox.analysis.report import LayerReport, Report
+from sandbox.api import Project, Run, build, load, new
+from sandbox.errors import InputError
+
+__all__ = ["InputError", "LayerReport", "Project", "Report", "Run", "build", "load", "new"]
 __version__ = "0.1.0"

@@ -97,3 +97,21 @@ def parse_widths(text: str) -> list[int]:
             limits.require(len(widths) + count, limits.LAYERS, "layers")
             widths += [parse_count(width)] * count
     return [] if widths == [0] else widths
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as this number."""
+    return repr(value + 0.0).removesuffix(".0")
+
+
+def parse_seeds(text: str) -> list[int]:
+    """Read `0-7`, `3` or `1,4,10-12`."""
+    seeds: list[int] = []
+    for part in text.replace("–", "-").split(","):
+        first, dash, last = part.partition("-")
+        span = range(parse_count(first), parse_count(last if dash else first) + 1)
+        if not span:
+            raise InputError(f'"{part[:40]}" runs backwards')
+        limits.require(len(seeds) + len(span), limits.RUNS, "seeds")
+        seeds += span
+    return seeds

@@ -1,39 +1,45 @@
-"""The `mlp-sandbox` command. Each command imports what it needs, so only the window loads Qt."""
+"""The `mlp-sandbox` command: its arguments, and how it ends."""
 
 import argparse
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
-from sandbox.errors import InputError
-from sandbox.notation import parse_count
+from sandbox import InputError, __version__, notation
+from ui import commands
 
-DONE, NOT_ACHIEVED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+T = TypeVar("T")
+BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    parser, commands = _parser()
-    if not arguments or arguments[0] not in (*commands, "-h", "--help"):
+    parser, names = _parser()
+    # A bare word that is no file is taken for a misspelt command.
+    if not arguments or (
+        arguments[0] not in names and (Path(arguments[0]).suffix or Path(arguments[0]).exists())
+    ):
         arguments.insert(0, "open")
     options = parser.parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # The same bytes on every platform, whatever names the user chose.
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # The same bytes on every platform, whatever names the user chose.
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         status: int = options.run(options)
         sys.stdout.flush()
     except InputError as error:
-        print(f"mlp-sandbox: {error}", file=sys.stderr)
+        commands.tell(str(error))
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python flushes once more at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return DONE
+        return commands.DONE
     return status
 
 
@@ -42,85 +48,65 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         prog="mlp-sandbox",
         description="Take a neural network apart. With no command, opens the window.",
     )
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    parser.add_argument("--version", action="version", version=__version__)
+    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
+    count = _typed(notation.parse_count)
 
-    window = commands.add_parser("open", help="open the window, paused")
-    window.add_argument("file", type=Path, nargs="?")
-    window.set_defaults(run=_open)
+    def command(
+        name: str, run: Callable[[argparse.Namespace], int], help: str, on_file: bool = True
+    ) -> Callable[..., object]:
+        subparser = subparsers.add_parser(name, help=help, description=help)
+        subparser.set_defaults(run=run)
+        if on_file:
+            subparser.add_argument("file", type=Path, help="a project file")
+        return subparser.add_argument
 
-    inspect = commands.add_parser("inspect", help="report on a file as it stands")
-    inspect.set_defaults(run=_inspect)
+    window = command("open", commands.open_window, "open the window, paused", on_file=False)
+    window("file", type=Path, nargs="?", help="a project, a table or an ONNX file")
 
-    train = commands.add_parser("train", help="make more updates, then report")
-    train.add_argument("--steps", type=_count, required=True, metavar="N")
-    train.add_argument("--out", type=Path, metavar="FILE", help="save the trained project here")
-    train.set_defaults(run=_train)
+    inspect = command("inspect", commands.inspect, "report on a file as it stands")
 
-    trace = commands.add_parser("trace", help="write one training step out in full, as Markdown")
-    trace.add_argument("--row", type=_count, metavar="N", help="the example, counting from 1")
-    trace.add_argument("--batch", action="store_true", help="work out the whole next batch")
-    trace.add_argument("--worksheet", action="store_true", help="leave the answers blank")
-    trace.set_defaults(run=_trace)
+    train = command("train", commands.train, "make more updates, then report")
+    train("--out", type=Path, metavar="FILE", help="save the trained project here")
 
-    for command in (inspect, train, trace):
-        command.add_argument("file", type=Path)
-    for command in (inspect, train):
-        command.add_argument("--json", action="store_true", help="report every number, as JSON")
-    return parser, list(commands.choices)
+    sweep = command("sweep", commands.sweep, "train afresh from each of many seeds")
+    sweep("--seeds", type=_typed(notation.parse_seeds), required=True, help="such as 0-7 or 1,4,9")
 
+    new = command("new", commands.new, "make a project that is ready to train", on_file=False)
+    new("--data", required=True, metavar="NAME_OR_TABLE", help="built-in data, or a table")
+    new("--out", type=Path, required=True, metavar="FILE")
+    new("--target", metavar="COLUMN", help="what to predict; by default the last column")
+    new("--inputs", nargs="+", metavar="COLUMN", help="by default all that can be of use")
+    new("--task", choices=["classes", "regression"], help="by default judged from the target")
+    new("--hidden", type=_typed(notation.parse_widths), help="neurons in each layer, such as 8,8")
+    new("--held-out", type=_typed(notation.parse_share), metavar="SHARE", help="such as 0.25")
+    new("--seed", type=count, default=0)
 
-def _count(text: str) -> int:
-    try:
-        return parse_count(text)
-    except InputError as error:
-        raise argparse.ArgumentTypeError(error) from None
+    predict = command("predict", commands.predict, "write a table's rows with predictions, as CSV")
+    predict("table", type=Path)
 
+    trace = command("trace", commands.trace, "write one training step out in full, as Markdown")
+    trace("--row", type=count, metavar="N", help="the example, counting from 1")
+    trace("--batch", action="store_true", help="work out the whole next batch")
+    trace("--worksheet", action="store_true", help="leave the answers blank")
 
-def _open(options: argparse.Namespace) -> int:
-    from sandbox.formats import project
-
-    state = options.file and project.load(options.file)
-    from ui.app import run_window
-
-    return run_window(state, options.file)
-
-
-def _inspect(options: argparse.Namespace) -> int:
-    from sandbox.formats import project
-    from ui.reporting import print_report
-
-    print_report(project.load(options.file), options.json)
-    return DONE
-
-
-def _train(options: argparse.Namespace) -> int:
-    from sandbox.engine.training import train
-    from sandbox.formats import project
-    from sandbox.formats.files import require_writable
-    from sandbox.formats.json_text import at
-    from ui.reporting import print_report, progress_bar
-
-    state = project.load(options.file)
-    if options.out:
-        require_writable(options.out)
-    with at(options.file), progress_bar(options.steps, "step") as progress:
-        end = train(state, options.steps, progress, with_history=True)
-    if options.out:
-        project.save(end.state, options.out)
-    findings = print_report(end.state, options.json, end.history, end.diverged)
-    if end.diverged:
-        print(f"mlp-sandbox: {options.file}: {findings[0].text}", file=sys.stderr)
-    return NOT_ACHIEVED if end.diverged else DONE
+    for add in (train, sweep):
+        add("--steps", type=count, required=True, metavar="N")
+    for add in (inspect, train, sweep):
+        add("--json", action="store_true", help="report every number, as JSON")
+    for add in (new, predict):
+        add(
+            "--decimal", choices=[".", ","], metavar="MARK", help="the table's decimal mark, . or ,"
+        )
+        add("--sheet", help="by default a workbook's largest")
+    return parser, list(subparsers.choices)
 
 
-def _trace(options: argparse.Namespace) -> int:
-    from sandbox.analysis.trace import trace
-    from sandbox.formats import project
-    from sandbox.formats.json_text import at
-    from sandbox.formats.worked_step import markdown
+def _typed(parse: Callable[[str], T]) -> Callable[[str], T]:
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(error) from None
 
-    state = project.load(options.file)
-    with at(options.file):
-        worked = trace(state, None if options.row is None else options.row - 1, options.batch)
-        print(markdown(worked, with_answers=not options.worksheet), end="")
-    return DONE
+    return convert

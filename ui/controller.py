@@ -239,6 +239,8 @@ class Controller(QObject):
         self._snapshot = result.snapshot
         # Why it diverged is one more thing to work out.
         self._wants_cycle |= result.diverged
+        if result.stopped:
+            self.say(result.stopped)
         if job.steps:
             self.pace.pay(result.state.step - job.state.step)
             self.changed.emit()

@@ -11,6 +11,7 @@ from sandbox.analysis.health import health
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import norm
 from sandbox.data.dataset import Dataset
+from sandbox.engine.encoding import Encoding
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS, Layer, Node
 from sandbox.engine.objective import Reading
@@ -47,7 +48,7 @@ class Case:
         """The loss of always answering with the average target."""
         data, training = self.state.data, self.training
         count = len(data.training_rows) if training.reduction == "sum" else 1
-        return count * _baseline(data, self.network.outputs, training.loss)
+        return count * _baseline(data, self.network.outputs, self.network.encoding, training.loss)
 
     @cached_property
     def is_doing_well(self) -> bool:
@@ -225,8 +226,8 @@ CAUSES: list[Callable[[Case], Finding | None]] = [
 
 
 @lru_cache(maxsize=1)
-def _baseline(data: Dataset, outputs: Layer, loss: str) -> float:
-    wanted = targets(data, outputs)[data.training_rows]
+def _baseline(data: Dataset, outputs: Layer, encoding: Encoding, loss: str) -> float:
+    wanted = encoding.encode_targets(targets(data, outputs)[data.training_rows])
     if loss != "cross_entropy":
         return float(wanted.var(axis=0).sum()) * LOSSES[loss].factor / 2
     low = np.array([neuron.function.low for neuron in outputs])

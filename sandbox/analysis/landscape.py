@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sandbox.analysis import names
-from sandbox.analysis.hidden import principal_plane
+from sandbox.analysis.components import principal_plane
 from sandbox.analysis.plane import Box, Plane
 from sandbox.analysis.shading import Shading, zero_line
 from sandbox.arrays import Array, tamed
@@ -37,9 +37,16 @@ class Landscape:
     def holds(self, state: State) -> bool:
         """Whether `state` is a point of this landscape."""
         old, new, box = self.state, state, self.plane.box
-        if (old.data, old.network.layers, old.training.loss, old.training.reduction) != (
+        if (
+            old.data,
+            old.network.layers,
+            old.network.encoding,
+            old.training.loss,
+            old.training.reduction,
+        ) != (
             new.data,
             new.network.layers,
+            new.network.encoding,
             new.training.loss,
             new.training.reduction,
         ) or old.network.widths != new.network.widths:
@@ -59,7 +66,7 @@ def landscapes(
     """
     visited = tamed(np.array([*thinned(path), state.network.parameters]))
     plane, note = _two_parameters(state, visited, edges) if edges else _along_path(visited, aspect)
-    table = example_tables(state.data, state.network.outputs)[0]
+    table = example_tables(state.data, state.network)[0]
     scale = 1.0
     if len(table) > MOST_ROWS:
         note += f" From {MOST_ROWS} of the {len(table):,} training rows."

@@ -1,9 +1,10 @@
 """What neurons, layers and weights are called, the same everywhere."""
 
 from sandbox.engine.activations import ACTIVATIONS
+from sandbox.engine.encoding import FEATURE_KINDS, Feature
 from sandbox.engine.network import BIAS, Edge, Layer, Network, Node
 from sandbox.engine.state import State
-from sandbox.notation import subscript, superscript
+from sandbox.notation import significant, subscript, superscript
 
 # Inputs stand in the diagram as a layer before the first.
 INPUTS = -1
@@ -12,8 +13,30 @@ INPUTS = -1
 def symbol(state: State, node: Node) -> str:
     """The user's name for it, or else x₁, h₂, h₂⁽³⁾, p or ŷ."""
     if node.layer == INPUTS:
-        return state.data.input_names[node.unit]
+        features = state.network.encoding.features
+        return (
+            feature_name(state, features[node.unit])
+            if features
+            else state.data.input_names[node.unit]
+        )
     return state.network.neuron(node).name or plain_symbol(state, node)
+
+
+def feature_name(state: State, feature: Feature) -> str:
+    columns = (state.data.input_names[column] for column in feature.columns)
+    return FEATURE_KINDS[feature.kind].symbol.format(*columns)
+
+
+def scaling_note(state: State, unit: int) -> str:
+    """How the columns behind one input are scaled, if they are."""
+    encoding, data = state.network.encoding, state.data
+    if not (scale := encoding.inputs):
+        return ""
+    return "; ".join(
+        f"({data.input_names[at]} {'+' if scale.shift[at] < 0 else '−'} "
+        f"{significant(abs(scale.shift[at]), 4)}) ÷ {significant(scale.spread[at], 4)}"
+        for at in encoding.features_of(data.inputs)[unit].columns
+    )
 
 
 def plain_symbol(state: State, node: Node) -> str:
@@ -63,7 +86,7 @@ def node_name(state: State, node: Node) -> str:
 
 def class_name(state: State, label: int) -> str:
     name = state.data.classes[label]
-    return f"class {name}" if name.isdecimal() else name
+    return f"class {name}" if name.lstrip("-").isdecimal() else name
 
 
 def activation_name(layer: Layer) -> str:

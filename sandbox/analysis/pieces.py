@@ -3,7 +3,7 @@
 import numpy as np
 
 from sandbox.analysis.plane import Plane
-from sandbox.analysis.shading import grid_side, segments, zero_line
+from sandbox.analysis.shading import decoded, grid_side, segments, zero_line
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, tamed
 from sandbox.engine.network import BIAS, Network
@@ -37,5 +37,5 @@ def contributions(snapshot: Snapshot, plane: Plane, output: int) -> list[Array]:
     """With one input: what each neuron of the last hidden layer adds to the output's sum."""
     network, points = snapshot.network, plane.box.grid(200, 1)
     values = feed(network, plane.inputs_at(points)).values[-2]
-    added = tamed(values * network.blocks[-1][:BIAS, output, None])
+    added = tamed(decoded(snapshot.state, values * network.blocks[-1][:BIAS, output, None], output))
     return [segments(np.column_stack([points[:, 0], curve])) for curve in added]

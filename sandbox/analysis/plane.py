@@ -6,8 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sandbox.analysis.components import principal_plane
+from sandbox.analysis.snapshot import sample_rows
 from sandbox.arrays import Array, tamed
 from sandbox.data.dataset import Dataset
+from sandbox.engine.encoding import Scale
+from sandbox.notation import percent
 
 MARGIN = 0.12
 
@@ -57,6 +61,8 @@ class Plane:
     basis: Array
     box: Box
     axis_names: tuple[str, str]
+    # Where the basis is not at right angles in the inputs' own units, what undoes it.
+    inverse: Array | None = None
 
     @property
     def is_slice(self) -> bool:
@@ -70,18 +76,34 @@ class Plane:
         return self.origin + points @ self.basis
 
     def project(self, x: Array) -> Array:
-        return (x - self.origin) @ self.basis.T
+        return (x - self.origin) @ (self.basis.T if self.inverse is None else self.inverse)
 
 
 @lru_cache(maxsize=8)
-def input_plane(data: Dataset, axes: tuple[int, int] = (0, 1), aspect: float = 1.0) -> Plane:
-    """Through two inputs, with the others held at their average."""
-    low, high = data.extent
+def input_plane(data: Dataset, axes: tuple[int, int] | None = (0, 1), aspect: float = 1.0) -> Plane:
+    """Through two inputs, with the others held at their average; or the principal plane."""
+    low, high = (ends[: data.inputs] for ends in data.bounds)
     if data.inputs == 1:
         box = Box.around(np.append(low, -1), np.append(high, 1))
         return Plane(np.zeros(1), np.array([[1.0], [0.0]]), box, (data.input_names[0], ""))
-    chosen = list(axes) if max(axes) < data.inputs else [0, 1]
+    if axes is None and len(data) > 1:
+        return _principal(data, aspect)
+    chosen = list(axes) if axes and max(axes) < data.inputs else [0, 1]
     origin, basis = data.centre.copy(), np.zeros((2, data.inputs))
     origin[chosen], basis[[0, 1], chosen] = 0, 1
+    # Named columns have units of their own, so equal scales would mean nothing.
+    box = Box.around(low[chosen], high[chosen], None if data.columns else aspect)
     across, up = (data.input_names[axis] for axis in chosen)
-    return Plane(origin, basis, Box.around(low[chosen], high[chosen], aspect), (across, up))
+    return Plane(origin, basis, box, (across, up))
+
+
+def _principal(data: Dataset, aspect: float) -> Plane:
+    """Of the standardised inputs, so that a column in grams does not outweigh one in tonnes."""
+    rows = tamed(data.x[sample_rows(data)])
+    scale = Scale.fit(rows)
+    standard = (rows - scale.shift) / scale.spread
+    basis, shares = principal_plane(standard)
+    points = standard @ basis.T
+    box = Box.around(points.min(axis=0), points.max(axis=0), aspect)
+    across, up = (f"PC {index + 1} ({percent(shares[index])})" for index in range(2))
+    return Plane(scale.shift, basis * scale.spread, box, (across, up), (basis / scale.spread).T)

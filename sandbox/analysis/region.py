@@ -12,6 +12,7 @@ from sandbox.analysis.scatter import Scatter, scatter
 from sandbox.analysis.shading import (
     Shading,
     boundary,
+    decoded,
     grid_side,
     segments,
     shade,
@@ -53,8 +54,9 @@ def region(
     """With a `neuron`, its value stands in for the output, and its sum's zero for the boundary."""
     network = snapshot.network
     picture = (_along_line if plane.is_line else _over_plane)(snapshot, plane, neuron, output)
-    if not plane.is_line:
-        picture = replace(picture, lines=neuron_lines(network, 0, plane.origin, plane.basis))
+    if not plane.is_line and network.encoding.is_linear:
+        origin, *tips = network.encoding.encode(plane.inputs_at(np.eye(3, 2, -1)))
+        picture = replace(picture, lines=neuron_lines(network, 0, origin, tips - origin))
     if with_pieces and has_pieces(network):
         picture = replace(picture, creases=creases(snapshot, replace(plane, box=picture.box)))
         if plane.is_line and not neuron and not snapshot.data.classes:
@@ -81,9 +83,10 @@ def _along_line(snapshot: Snapshot, plane: Plane, neuron: Node | None, output: i
     wanted = targets(data, snapshot.network.outputs)[rows]
     # With an output for each class, a point sits where its own class's curve should be.
     heights = wanted.max(axis=1) if data.classes else wanted[:, output]
-    reach = wanted if data.classes else heights
-    low, high = (reach.min(), reach.max()) if len(rows) else (-1.0, 1.0)
-    if neuron:
+    low, high = (ends[1 + output] for ends in data.bounds)
+    if data.classes:
+        low, high = wanted.min(initial=0), 1.0
+    if neuron and not snapshot.network.encoding.targets:
         low, high = min(low, -1), max(high, 1)
     upright = Box.around(np.array([0, low]), np.array([1, high]))
     box = plane.box._replace(bottom=upright.bottom, top=upright.top)
@@ -91,7 +94,9 @@ def _along_line(snapshot: Snapshot, plane: Plane, neuron: Node | None, output: i
     sums, values = _fields(snapshot, plane, CURVE_POINTS, 2, neuron)
     shown = values[:, 0] if data.classes or neuron else values[output : output + 1, 0]
     xs = np.linspace(box.left, box.right, CURVE_POINTS)
-    shown = np.clip(tamed(shown), box.bottom - box.height, box.top + box.height)
+    shown = np.clip(
+        tamed(decoded(state, shown, output)), box.bottom - box.height, box.top + box.height
+    )
     curves = [segments(np.column_stack([xs, curve])) for curve in shown]
     points = scatter(snapshot, np.column_stack([data.x[rows, 0], heights]), box, output)
     if neuron or not data.classes:
@@ -106,7 +111,7 @@ def _fields(
     """Sums and values of the outputs, or of one neuron, shaped (unit, row, column)."""
     x = plane.inputs_at(plane.box.grid(columns, rows))
     if neuron and neuron.layer == INPUTS:
-        sums = values = x
+        sums = values = snapshot.network.encoding.encode(x)
     else:
         precision = np.float64 if snapshot.fine else np.float32
         sums, values = layer_outputs(snapshot.network, x, neuron.layer if neuron else -1, precision)

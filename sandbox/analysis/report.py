@@ -1,6 +1,7 @@
 """What `inspect` and `train` say about a state."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from sandbox.analysis import names
@@ -8,6 +9,8 @@ from sandbox.analysis.diagnosis import Finding
 from sandbox.analysis.flow import depth_ratio
 from sandbox.analysis.health import health
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.arrays import Array
+from sandbox.data.dataset import Dataset
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS
 from sandbox.engine.passes import feed
@@ -16,28 +19,47 @@ from sandbox.notation import counted, percent
 MOST_LISTED = 12
 
 
-def report(snapshot: Snapshot, findings: Sequence[Finding]) -> dict[str, Any]:
+@dataclass(frozen=True)
+class LayerReport:
+    #: The neurons' values, a row for each example.
+    activations: Array
+    #: Of the reported loss, over all training rows.
+    weight_gradients: Array
+    bias_gradients: Array
+    #: The Frobenius norm of `weight_gradients`.
+    gradient_norm: float
+
+
+@dataclass(frozen=True)
+class Report:
+    """A figure is None where it does not apply."""
+
+    step: int
+    loss: float | None
+    accuracy: float | None
+    held_out_loss: float | None
+    held_out_accuracy: float | None
+    findings: tuple[Finding, ...]
+    outputs: Array
+    layers: tuple[LayerReport, ...]
+
+
+def report(snapshot: Snapshot, findings: Sequence[Finding]) -> Report:
     network, reading = snapshot.network, snapshot.reading
     values = feed(network, snapshot.data.x).values
     layers = zip(values, network.split(snapshot.gradient), reading.gradient_norms, strict=True)
-    return {
-        "step": snapshot.state.step,
-        "loss": reading.loss,
-        "accuracy": snapshot.accuracy,
-        "held_out_loss": reading.held_out_loss,
-        "held_out_accuracy": snapshot.held_out_accuracy,
-        "findings": [{"kind": found.kind, "text": found.text} for found in findings],
-        "outputs": snapshot.outputs.tolist(),
-        "layers": [
-            {
-                "activations": activations.T.tolist(),
-                "weight_gradients": gradient[:BIAS].tolist(),
-                "bias_gradients": gradient[BIAS].tolist(),
-                "gradient_norm": norm,
-            }
-            for activations, gradient, norm in layers
-        ],
-    }
+    return Report(
+        snapshot.state.step,
+        reading.loss,
+        snapshot.accuracy,
+        reading.held_out_loss,
+        snapshot.held_out_accuracy,
+        tuple(findings),
+        snapshot.outputs,
+        tuple(
+            LayerReport(a.T, gradient[:BIAS], gradient[BIAS], norm) for a, gradient, norm in layers
+        ),
+    )
 
 
 def summary(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
@@ -46,6 +68,7 @@ def summary(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     lines = ["".join(filter(str.isprintable, state.title))] if state.title else []
     shape = "-".join(map(str, network.widths))
     lines.append(f"Network {shape}, {counted(network.parameters.size, 'parameter')}")
+    lines[-1] += ", inputs scaled" * bool(network.encoding.inputs)
     lines.append(f"Step {state.step:,}")
     if not len(state.data):
         return "\n".join([*lines, "No data."])
@@ -61,6 +84,18 @@ def summary(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     )
 
 
+def describe(data: Dataset) -> str:
+    def listed(words: Sequence[str]) -> str:
+        return ", ".join([*words[:MOST_LISTED], *["…"] * (len(words) > MOST_LISTED)])
+
+    task = f"{len(data.classes)} classes: {listed(data.classes)}" if data.classes else "regression"
+    return (
+        f"{counted(len(data), 'row')}, {len(data.held_out_rows):,} of them held out.\n"
+        f"{counted(data.inputs, 'input')}: {listed([column.name for column in data.named_columns])}.\n"
+        f"Target: {listed(data.named_targets)} ({task})."
+    )
+
+
 def _scores(snapshot: Snapshot) -> list[str]:
     data, reading = snapshot.data, snapshot.reading
     parts = {
@@ -68,6 +103,7 @@ def _scores(snapshot: Snapshot) -> list[str]:
         "Held out": (data.held_out_rows, reading.held_out_loss, snapshot.held_out_accuracy),
     }
     kind = LOSSES[snapshot.state.training.loss].label.lower()
+    kind += " of the scaled target" * bool(snapshot.network.encoding.targets)
     return [
         f"{part}: {counted(len(rows), 'row')}, loss {loss:.9g} ({kind})"
         + ("" if accuracy is None else f", accuracy {percent(accuracy)}")
@@ -95,8 +131,11 @@ def _outputs(snapshot: Snapshot) -> list[str]:
     def numbers(row: Any, digits: str = "g") -> str:
         return ", ".join(f"{value:{digits}}" for value in row)
 
+    def target(y: Any) -> str:
+        return data.classes[int(y[0])] if data.classes else numbers(y)
+
     return [""] + [
-        f"({numbers(x)}) -> {numbers(output, '.6g')}; target {numbers(y)}{', wrong' * wrong}"
+        f"({numbers(x)}) -> {numbers(output, '.6g')}; target {target(y)}{', wrong' * wrong}"
         for x, output, y, wrong in zip(
             data.x, snapshot.outputs, data.y, snapshot.wrong.tolist(), strict=True
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sandbox.analysis.plane import Box
-from sandbox.analysis.shading import output_strength
+from sandbox.analysis.shading import target_strength
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, Indexes, Mask, tamed
 
@@ -39,7 +39,7 @@ def scatter(snapshot: Snapshot, points: Array, box: Box, output: int = 0) -> Sca
         rows,
         points,
         data.labels[rows] if data.classes else None,
-        None if data.classes else output_strength(snapshot.state, data.y[rows, output], output),
+        None if data.classes else target_strength(snapshot.state, data.y[rows, output], output),
         data.held_out[rows],
         snapshot.wrong[rows],
         *_crowds(points, box),

@@ -43,10 +43,7 @@ def signed(layer: Layer, values: Array) -> Array:
 
 def target_range(state: State, output: int) -> tuple[float, float]:
     """The targets that the two ends of the colour scale stand for. Zero is white if it can be."""
-    y = tamed(state.data.y[:, output])
-    if not len(y):
-        return -1.0, 1.0
-    low, high = float(y.min()), float(y.max())
+    low, high = (float(tamed(ends)[state.data.inputs + output]) for ends in state.data.bounds)
     if low < 0 < high or low == high:
         reach = max(abs(low), abs(high)) or 1.0
         return -reach, reach
@@ -54,7 +51,16 @@ def target_range(state: State, output: int) -> tuple[float, float]:
 
 
 def output_strength(state: State, values: Array, output: int) -> Array:
-    """One output's values on the colour scale of the data's targets."""
+    """One output neuron's values on the colour scale of the data's targets."""
+    return target_strength(state, decoded(state, values, output), output)
+
+
+def decoded(state: State, values: Array, output: int) -> Array:
+    scale = state.network.encoding.targets
+    return values * float(scale.spread[output]) + float(scale.shift[output]) if scale else values
+
+
+def target_strength(state: State, values: Array, output: int) -> Array:
     if state.data.classes:
         threshold = state.network.outputs[output].function.threshold
         low, high = 2 * threshold - 1, 1.0

@@ -41,7 +41,7 @@ class Snapshot:
     @cached_property
     def shown_rows(self) -> Indexes:
         """The rows that plots show: all of them, or a fixed sample of many."""
-        return _sample(self.data)
+        return sample_rows(self.data)
 
     @cached_property
     def shown(self) -> Forward:
@@ -50,9 +50,10 @@ class Snapshot:
 
     @cached_property
     def outputs(self) -> Array:
+        """For every row, in the targets' own units."""
         if len(self.data) <= SAMPLE_ROWS:
-            return self.shown.values[-1].T
-        return layer_outputs(self.network, self.data.x)[1]
+            return self.network.encoding.decode(self.shown.values[-1].T)
+        return self.network.encoding.decode(layer_outputs(self.network, self.data.x)[1])
 
     @cached_property
     def predicted(self) -> Indexes:
@@ -80,7 +81,7 @@ class Snapshot:
 
 
 @lru_cache(maxsize=1)
-def _sample(data: Dataset) -> Indexes:
+def sample_rows(data: Dataset) -> Indexes:
     if len(data) <= SAMPLE_ROWS:
         return np.arange(len(data))
     return np.sort(np.random.default_rng(0).choice(len(data), SAMPLE_ROWS, replace=False))

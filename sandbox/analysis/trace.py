@@ -91,7 +91,7 @@ def trace(state: State, row: int | None = None, whole_batch: bool = False) -> Tr
     batch = replace(
         state,
         data=replace(data, x=data.x[rows], y=data.y[rows], held_out=np.zeros(len(rows), bool)),
-        training=replace(state.training, batch_size=None),
+        training=replace(state.training, batch_size=None, stop_at_loss=None, patience=None),
     )
     stepped = train(state if whole_batch else batch, 1).state
     after = replace(stepped, data=data, training=state.training)

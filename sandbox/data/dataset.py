@@ -1,12 +1,18 @@
 """Examples with their targets, and which of them training may see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from sandbox.arrays import Array, Indexes, Mask, freeze
+from sandbox.errors import InputError
 from sandbox.notation import subscript
+
+MOST_HELD_OUT = 0.9
+MOST_NUMBERED_CLASSES = 10
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,21 @@ class Recipe:
     held_out_share: float = 0.3
     seed: int = 0
     classes: int = 2
+    # The share of training labels that are changed to a wrong class.
+    label_noise: float = 0.0
+    # More training points, which leave all the others as they are.
+    extra: int = 0
+
+
+class Column(NamedTuple):
+    """One of the user's inputs. Text takes a column of `x`, of 0s and 1s, for each category."""
+
+    name: str
+    categories: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{self.name}: {category}" for category in self.categories] or [self.name]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +51,11 @@ class Dataset:
     held_out: Mask
     classes: tuple[str, ...] = ()
     recipe: Recipe | None = None
+    # Empty for inputs and targets that have no names.
+    columns: tuple[Column, ...] = ()
+    target_names: tuple[str, ...] = ()
+    # While points are drawn the view holds still: the bounds of x and y side by side. Not saved.
+    frame: tuple[Array, Array] | None = None
 
     def __post_init__(self) -> None:
         freeze(self.x, self.y, self.held_out)
@@ -46,10 +72,29 @@ class Dataset:
         return int(self.x.shape[1])
 
     @cached_property
+    def named_columns(self) -> tuple[Column, ...]:
+        numbers = [subscript(at + 1) for at in range(self.inputs)] if self.inputs > 1 else [""]
+        return self.columns or tuple(Column(f"x{number}") for number in numbers)
+
+    @cached_property
+    def spans(self) -> list[slice]:
+        """Where in a row of `x` each of `named_columns` lies."""
+        ends = list(accumulate((len(column.names) for column in self.named_columns), initial=0))
+        return [slice(*pair) for pair in pairwise(ends)]
+
+    @cached_property
     def input_names(self) -> tuple[str, ...]:
-        if self.inputs == 1:
-            return ("x",)
-        return tuple(f"x{subscript(column + 1)}" for column in range(self.inputs))
+        return tuple(name for column in self.named_columns for name in column.names)
+
+    @cached_property
+    def is_text(self) -> Mask:
+        return np.array([bool(c.categories) for c in self.named_columns for _ in c.names])
+
+    @property
+    def named_targets(self) -> tuple[str, ...]:
+        count = self.y.shape[1]
+        numbered = [f"target {at + 1}" for at in range(count)] if count > 1 else ["target"]
+        return self.target_names or tuple(numbered)
 
     @cached_property
     def labels(self) -> Indexes:
@@ -64,11 +109,16 @@ class Dataset:
         return np.flatnonzero(self.held_out)
 
     @cached_property
-    def extent(self) -> tuple[Array, Array]:
-        """The lowest and the highest value of each input; ±1 when there are no rows."""
+    def bounds(self) -> tuple[Array, Array]:
+        """The lowest and highest value of each input, then each target; ±1 without rows."""
+        if self.frame:
+            return self.frame
         if not len(self):
-            return -np.ones(self.inputs), np.ones(self.inputs)
-        return self.x.min(axis=0), self.x.max(axis=0)
+            return -np.ones(self.inputs + self.y.shape[1]), np.ones(self.inputs + self.y.shape[1])
+        low, high = (
+            np.append(end(self.x, axis=0), end(self.y, axis=0)) for end in (np.min, np.max)
+        )
+        return low, high
 
     @cached_property
     def centre(self) -> Array:
@@ -81,7 +131,17 @@ def numbered_classes(count: int) -> tuple[str, ...]:
     return tuple(str(label) for label in range(count))
 
 
-def hold_out(groups: Indexes, share: float, seed: int) -> Mask:
+def are_class_numbers(targets: Array) -> bool:
+    """Whether numbers read as labels: 0 and 1, or a few whole numbers that keep coming up."""
+    if (targets != np.round(targets)).any():
+        return False
+    distinct = np.unique(targets).tolist()
+    return set(distinct) <= {0, 1} or 2 <= len(distinct) <= min(
+        MOST_NUMBERED_CLASSES, len(targets) / 2
+    )
+
+
+def _hold_out(groups: Indexes, share: float, seed: int) -> Mask:
     """Pick a share of the rows, the same share of each group, leaving each a training row."""
     order = np.random.RandomState(seed).permutation(len(groups))
     order = order[np.argsort(groups[order], kind="stable")]
@@ -92,3 +152,11 @@ def hold_out(groups: Indexes, share: float, seed: int) -> Mask:
     held_out = np.zeros(len(groups), bool)
     held_out[order] = rank < np.repeat(np.minimum(taken, sizes - 1), sizes)
     return held_out
+
+
+def split(data: Dataset, share: float, seed: int = 0) -> Dataset:
+    """With this share of its rows held out, and the classes' shares kept on both sides."""
+    if not 0 <= share <= MOST_HELD_OUT:
+        raise InputError(f"the held-out share must be from 0 to {MOST_HELD_OUT:.0%}")
+    groups = data.labels if data.classes else np.zeros(len(data), np.intp)
+    return replace(data, held_out=_hold_out(groups, share, seed))

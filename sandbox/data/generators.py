@@ -8,7 +8,7 @@ import numpy as np
 
 from sandbox import limits
 from sandbox.arrays import Array, Indexes
-from sandbox.data.dataset import Dataset, Recipe, hold_out, numbered_classes
+from sandbox.data.dataset import MOST_HELD_OUT, Dataset, Recipe, numbered_classes, split
 from sandbox.errors import InputError, choose
 
 Examples = tuple[Array, Array | Indexes]
@@ -106,7 +106,9 @@ def checked(recipe: Recipe) -> Recipe:
     ranges = {
         "the number of points": (recipe.size, 2 * MOST_CLASSES, limits.ROWS),
         "the noise": (recipe.noise, 0, 10),
-        "the held-out share": (recipe.held_out_share, 0, 0.9),
+        "the held-out share": (recipe.held_out_share, 0, MOST_HELD_OUT),
+        "the share of wrong labels": (recipe.label_noise, 0, 0.5),
+        "the number of extra points": (recipe.extra, 0, limits.ROWS - recipe.size),
         "the seed": (recipe.seed, 0, limits.SEED),
         "the number of classes": (recipe.classes, 2, MOST_CLASSES),
     }
@@ -120,14 +122,32 @@ def checked(recipe: Recipe) -> Recipe:
 def generate(recipe: Recipe) -> Dataset:
     """Noise is a standard deviation: of the position for classes, of the target for regression."""
     recipe = checked(recipe)
+    data = _draw(recipe, np.random.RandomState(recipe.seed))
+    if KINDS[recipe.name].is_table:
+        return data
+    data = split(data, recipe.held_out_share, recipe.seed)
+    x, y, held_out = data.x, data.y, data.held_out
+    if recipe.extra:
+        more = _draw(replace(recipe, size=recipe.extra), np.random.RandomState([recipe.seed, 1]))
+        x, y, held_out = (
+            np.vstack([x, more.x]),
+            np.vstack([y, more.y]),
+            np.append(held_out, more.held_out),
+        )
+    if recipe.label_noise and data.classes:
+        # A row's luck does not depend on how many rows follow it.
+        luck, jump = np.random.RandomState([recipe.seed, 2]).random_sample((len(y), 2)).T
+        jump = 1 + np.floor(jump * (len(data.classes) - 1))
+        y = (y + (jump * (luck < recipe.label_noise) * ~held_out)[:, None]) % len(data.classes)
+    return replace(data, x=x, y=y, held_out=held_out)
+
+
+def _draw(recipe: Recipe, random: "np.random.RandomState") -> Dataset:
     kind = KINDS[recipe.name]
-    random = np.random.RandomState(recipe.seed)
     x, target = kind.draw(recipe, random)
     y = target.astype(float)[:, None]
+    if not kind.is_table:
+        noisy = y if kind.regression else x
+        noisy += recipe.noise * random.standard_normal(noisy.shape)
     classes = () if kind.regression else numbered_classes(recipe.classes)
-    if kind.is_table:
-        return Dataset(x, y, np.zeros(len(x), bool), classes, recipe)
-    noisy = y if kind.regression else x
-    noisy += recipe.noise * random.standard_normal(noisy.shape)
-    groups = np.zeros(len(x), np.intp) if kind.regression else target.astype(np.intp)
-    return Dataset(x, y, hold_out(groups, recipe.held_out_share, recipe.seed), classes, recipe)
+    return Dataset(x, y, np.zeros(len(x), bool), classes, recipe)

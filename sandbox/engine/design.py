@@ -1,11 +1,16 @@
 """Sensible networks for given data."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+
+from sandbox.arrays import Array
 from sandbox.data.dataset import Dataset
 from sandbox.engine.initialisation import Init
-from sandbox.engine.network import Layer, Network, Neuron, check_size
+from sandbox.engine.network import Layer, Network, Neuron, check_size, join
+from sandbox.engine.optimisers import Memory
 from sandbox.engine.state import State, Training
 from sandbox.engine.targets import why_not_cross_entropy
 
@@ -32,3 +37,42 @@ def new_state(
     layers = [*((Neuron(activation),) * width for width in hidden), outputs]
     network = Network.from_blocks(layers, init.draw(pairwise(widths)))
     return State(network, data, Training(natural_loss(data, outputs)), init)
+
+
+def built_in_state(data: Dataset, hidden: Sequence[int] | None = None, seed: int = 0) -> State:
+    state = new_state(data, (8, 8) if hidden is None else hidden, init=Init(seed=seed))
+    return replace(state, training=replace(state.training, optimizer="adam", learning_rate=0.01))
+
+
+def table_state(data: Dataset, hidden: Sequence[int] | None = None, seed: int = 0) -> State:
+    """With the scaling and settings under which ordinary tables train well."""
+    state = scaled(new_state(data, (16,) if hidden is None else hidden, init=Init(seed=seed)))
+    batch_size = 32 if len(data.training_rows) > 64 else None
+    training = replace(
+        state.training, optimizer="adam", learning_rate=0.003, l2=0.001, batch_size=batch_size
+    )
+    return replace(state, training=training)
+
+
+def scaled(state: State) -> State:
+    network = state.network
+    is_linear = all(neuron.activation == "linear" for neuron in network.outputs)
+    encoding = network.encoding.scaled_for(state.data, is_linear)
+    return replace(state, network=replace(network, encoding=encoding))
+
+
+def starting_parameters(state: State, seed: int) -> Array:
+    """Drawn from a seed, but for the locked and cut numbers, which stay as they are."""
+    network = state.network
+    drawn = join(replace(state.init, seed=seed).draw(pairwise(network.widths)))
+    return np.where(network.locked | network.cut, network.parameters, drawn)
+
+
+def at_step_zero(state: State, parameters: Array) -> State:
+    network = replace(state.network, parameters=parameters)
+    return replace(state, network=network, step=0, start=None, memory=Memory(), best=None)
+
+
+def restarted(state: State, seed: int) -> State:
+    reseeded = replace(state, init=replace(state.init, seed=seed))
+    return at_step_zero(reseeded, starting_parameters(state, seed))

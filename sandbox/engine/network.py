@@ -15,6 +15,7 @@ import numpy as np
 from sandbox import limits
 from sandbox.arrays import AnyArray, Array, Mask, freeze
 from sandbox.engine.activations import ACTIVATIONS, SWITCHED_OFF, Activation
+from sandbox.engine.encoding import AS_GIVEN, Encoding
 from sandbox.errors import InputError
 
 BIAS = -1
@@ -62,6 +63,8 @@ class Network:
     locked: Mask
     # A cut edge has weight 0. This keeps the weight to restore, and NaN for the edges not cut.
     cut_weights: Array
+    # From the user's columns to the `inputs` numbers that the first layer sees.
+    encoding: Encoding = AS_GIVEN
 
     def __post_init__(self) -> None:
         freeze(self.parameters, self.locked, self.cut_weights)

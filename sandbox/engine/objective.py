@@ -39,10 +39,12 @@ class Objective:
         self.network = network = state.network
         self.parameters = network.parameters.copy() if runs is None else stack(network, runs)
         self.gradient = np.zeros_like(self.parameters)
-        self.training_table, self.held_out_table = example_tables(state.data, network.outputs)
+        self.training_table, self.held_out_table = example_tables(state.data, network)
         self._loss = LOSSES[state.training.loss]
         self._averages = state.training.reduction == "mean"
         self._piece = piece_size(network)
+        if runs is not None:
+            self._piece = min(self._piece, max(state.batch_size, self._piece // len(runs)))
         self._forwards: dict[int, Forward] = {}
         self._backwards: dict[int, Backward] = {}
 
@@ -69,13 +71,16 @@ class Objective:
         self.gradient *= share
         return total * share
 
-    def loss(self, table: Array) -> Any:
+    def loss(self, table: Array, outputs: list[Array] | None = None) -> Any:
+        """`outputs` is given those of each piece of the table."""
         total = 0.0
         for piece in self._pieces(self.for_each_run(table.T)):
             forward = self._forward(piece.shape[1])
             forward.examples[...] = piece
             forward.run()
             total += self.losses(forward).sum(axis=0)
+            if outputs is not None:
+                outputs.append(forward.values[-1].copy())
         return total * self.share(len(table))
 
     def losses(self, forward: Forward) -> Array:

@@ -151,9 +151,9 @@ def piece_size(network: Network) -> int:
 
 @np.errstate(all="ignore")
 def feed(network: Network, x: Array, dtype: DTypeLike = np.float64) -> Forward:
-    """Send rows of inputs through the network, and keep every layer's sums and values."""
+    """Send rows of the user's inputs through the network, and keep every layer's sums and values."""
     forward = Forward(network, network.parameters.astype(dtype, copy=False), len(x))
-    forward.inputs[...] = x.T
+    forward.inputs[...] = network.encoding.encode(x).T
     forward.run()
     return forward
 
@@ -169,7 +169,7 @@ def layer_outputs(
     for start in range(0, len(x), size):
         # The last piece overlaps the one before, so that one set of buffers serves all.
         piece = slice(min(start, len(x) - size), start + size)
-        forward.inputs[...] = x[piece].T
+        forward.inputs[...] = network.encoding.encode(x[piece]).T
         forward.run()
         sums[:, piece], values[:, piece] = forward.sums[layer], forward.values[layer]
     return sums.T, values.T

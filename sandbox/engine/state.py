@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sandbox.arrays import Array, freeze
 from sandbox.data.dataset import Dataset
@@ -23,6 +24,9 @@ class Training:
     l1: float = 0.0
     batch_size: int | None = None
     shuffle: bool = True
+    # Stop once the training loss is below this, or the held-out loss has not improved for so long.
+    stop_at_loss: float | None = None
+    patience: int | None = None
 
     def __post_init__(self) -> None:
         amounts = {"the learning rate": self.learning_rate, "l2": self.l2, "l1": self.l1}
@@ -31,6 +35,21 @@ class Training:
                 raise InputError(f"{what} must be a number of 0 or more")
         if self.batch_size is not None and self.batch_size < 1:
             raise InputError("a batch needs at least one row")
+        if self.stop_at_loss is not None and not 0 < self.stop_at_loss < math.inf:
+            raise InputError("the loss to stop at must be above 0")
+        if self.patience is not None and self.patience < 1:
+            raise InputError("early stopping needs a patience of at least one step")
+
+    @property
+    def stops_itself(self) -> bool:
+        return self.stop_at_loss is not None or self.patience is not None
+
+
+class Best(NamedTuple):
+    """The lowest held-out loss that early stopping has seen."""
+
+    step: int
+    loss: float
 
 
 @dataclass(frozen=True)
@@ -57,6 +76,7 @@ class State:
     start: Array | None = None
     title: str = ""
     exercise: Exercise | None = None
+    best: Best | None = None
 
     def __post_init__(self) -> None:
         freeze(self.start)

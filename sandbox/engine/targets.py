@@ -6,7 +6,8 @@ import numpy as np
 
 from sandbox.arrays import Array, Indexes, freeze
 from sandbox.data.dataset import Dataset
-from sandbox.engine.network import Layer
+from sandbox.engine.encoding import AS_GIVEN, Encoding
+from sandbox.engine.network import Layer, Network
 
 
 def targets(data: Dataset, outputs: Layer) -> Array:
@@ -26,17 +27,34 @@ def decide(values: Array, outputs: Layer) -> Indexes:
     return labels
 
 
+def class_probabilities(values: Array, outputs: Layer) -> Array | None:
+    """A column for each class, if the outputs can be read as probabilities."""
+    if any(neuron.activation not in ("sigmoid", "tanh", "softmax") for neuron in outputs):
+        return None
+    low = np.array([neuron.function.low for neuron in outputs])
+    chances: Array = (values - low) / (1 - low)
+    return np.hstack([1 - chances, chances]) if len(outputs) == 1 else chances
+
+
+def example_tables(data: Dataset, network: Network) -> tuple[Array, Array]:
+    """The training and the held-out examples as the network sees them: targets, then inputs."""
+    return _tables(data, network.outputs, network.encoding)
+
+
 @lru_cache(maxsize=2)
-def example_tables(data: Dataset, outputs: Layer) -> tuple[Array, Array]:
-    """The training and the held-out examples, a row each: its targets, then its inputs."""
-    table = np.hstack([targets(data, outputs), data.x])
+def _tables(data: Dataset, outputs: Layer, encoding: Encoding) -> tuple[Array, Array]:
+    table = np.hstack([encoding.encode_targets(targets(data, outputs)), encoding.encode(data.x)])
     tables = table[data.training_rows], table[data.held_out_rows]
     freeze(*tables)
     return tables
 
 
-def why_not_cross_entropy(data: Dataset, outputs: Layer) -> str | None:
+def why_not_cross_entropy(
+    data: Dataset, outputs: Layer, encoding: Encoding = AS_GIVEN
+) -> str | None:
     """Cross-entropy compares probabilities. Say which side is not one, if either."""
+    if encoding.targets:
+        return "cross-entropy needs targets that are not scaled"
     for neuron in outputs:
         if neuron.activation not in ("sigmoid", "tanh", "softmax"):
             return f"cross-entropy needs a sigmoid, tanh or softmax output, not {neuron.activation}"

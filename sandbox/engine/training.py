@@ -7,14 +7,17 @@ from time import perf_counter
 
 import numpy as np
 
+from sandbox import limits
 from sandbox.engine.batches import batches
 from sandbox.engine.descent import Descent
 from sandbox.engine.objective import Objective, Reading
 from sandbox.engine.optimisers import Memory
-from sandbox.engine.state import State
+from sandbox.engine.state import Best, State
 from sandbox.errors import InputError
 
 PROGRESS_SECONDS = 0.1
+# Stopping rules are tried at fixed steps, so that speed cannot change where a run ends.
+CHECK_STEPS = 10
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Checkpoint:
     reading: Reading
     # One more step from here would overflow.
     diverged: bool = False
+    # Why a stopping rule ended the run here, if one did.
+    stopped: str = ""
     # From `train`: the step and reading at some points along the way.
     history: tuple[tuple[int, Reading], ...] = ()
 
@@ -34,24 +39,29 @@ class Trainer:
         require_training_rows(state)
         self.objective = Objective(state)
         self._origin = self._verified = state
+        self.step, self._best, self._stopped = state.step, state.best, ""
         self._descent = Descent(self.objective, state.training)
         self._seconds_per_step = math.inf
-        self._return_to(state)
+        self._descent.recall(state.memory)
 
     def advance(self, steps: int, seconds: float = math.inf) -> int:
         """Make up to `steps` updates, at least one, in about `seconds`. Returns how many."""
         done, now = 0, perf_counter()
         deadline = now + seconds
-        while done < steps and (not done or now < deadline):
+        while done < steps and not self._stopped and (not done or now < deadline):
             affordable = min(deadline - now, PROGRESS_SECONDS) / self._seconds_per_step
             count = max(1, min(steps - done, int(affordable)))
-            self._make_steps(count)
+            count = self._make_steps(count)
             done, began, now = done + count, now, perf_counter()
             self._seconds_per_step = max(now - began, 1e-6) / count
         return done
 
     @property
-    def has_overflowed(self) -> bool:
+    def can_go_on(self) -> bool:
+        return not (self._stopped or self._has_overflowed)
+
+    @property
+    def _has_overflowed(self) -> bool:
         return not all(
             np.isfinite(v).all() for v in (self.objective.parameters, *self._descent.slots)
         )
@@ -70,12 +80,38 @@ class Trainer:
                 self._return_to(self._verified)
         return Checkpoint(self._verified, self.objective.read(), diverged=True)
 
-    def _make_steps(self, steps: int) -> None:
-        self._descent.run(batches(self._origin, self.objective.training_table, self.step, steps))
+    def _make_steps(self, steps: int) -> int:
+        """Stops short at the next step at which the stopping rules are tried."""
+        origin = self._origin
+        every = max(CHECK_STEPS, origin.steps_per_epoch)
+        if origin.training.stops_itself:
+            steps = min(steps, every - self.step % every)
+        self._descent.run(batches(origin, self.objective.training_table, self.step, steps))
         self.step += steps
+        if origin.training.stops_itself and not self.step % every:
+            self._try_stopping_rules()
+        return steps
+
+    def _try_stopping_rules(self) -> None:
+        training, reading = self._origin.training, self.objective.read()
+        if training.stop_at_loss and (reading.loss or 0) < training.stop_at_loss:
+            self._stopped = f"Stopped: the loss is below {training.stop_at_loss:g}."
+        elif (
+            training.patience
+            and (loss := reading.held_out_loss) is not None
+            and math.isfinite(loss)
+        ):
+            if not self._best or loss < self._best.loss:
+                self._best = Best(self.step, loss)
+            elif self.step - self._best.step >= training.patience:
+                self._stopped = (
+                    f"Stopped early: the held-out loss was lowest at step {self._best.step:,}."
+                )
+                # Going on from here starts the wait afresh.
+                self._best = None
 
     def _verify(self) -> Checkpoint | None:
-        if self.has_overflowed or not (reading := self.objective.read()).is_finite:
+        if self._has_overflowed or not (reading := self.objective.read()).is_finite:
             return None
         if self.step != self._verified.step:
             origin, descent = self._origin, self._descent
@@ -84,20 +120,27 @@ class Trainer:
                 network=replace(origin.network, parameters=self.objective.parameters.copy()),
                 memory=Memory(tuple(slot.copy() for slot in descent.slots), descent.updates),
                 step=self.step,
+                best=self._best,
                 start=origin.network.parameters if origin.start is None else origin.start,
             )
-        return Checkpoint(self._verified, reading)
+        return Checkpoint(self._verified, reading, stopped=self._stopped)
 
     def _return_to(self, state: State) -> None:
         self._verified = state
-        self.step: int = state.step
+        self.step = state.step
         self.objective.parameters[...] = state.network.parameters
         self._descent.recall(state.memory)
+        self._best, self._stopped = state.best, ""
 
 
 def require_training_rows(state: State) -> None:
     if not len(state.data.training_rows):
         raise InputError("there are no training rows to learn from")
+
+
+def require_steps(steps: int) -> None:
+    if not (0 <= steps <= limits.STEPS and steps == int(steps)):
+        raise InputError(f"the number of steps must be a whole number from 0 to {limits.STEPS:,}")
 
 
 def train(
@@ -107,17 +150,18 @@ def train(
     with_history: bool = False,
 ) -> Checkpoint:
     """Make `steps` more updates. `progress` hears how many were made since it last heard."""
-    trainer, end = Trainer(state), state.step + steps
+    require_steps(steps)
+    trainer, end = Trainer(state), state.step + int(steps)
     history = [(state.step, trainer.objective.read())] if with_history else []
     while True:
         # A reading costs about an epoch, so they come ever further apart.
         stride = max((trainer.step - state.step) // 3, 2 * state.steps_per_epoch, 10)
         mark = min(trainer.step + stride, end) if with_history else end
-        while trainer.step < mark and not trainer.has_overflowed:
+        while trainer.step < mark and trainer.can_go_on:
             done = trainer.advance(mark - trainer.step, PROGRESS_SECONDS)
             if progress:
                 progress(done)
         checkpoint = trainer.checkpoint()
         history.append((trainer.step, checkpoint.reading))
-        if checkpoint.diverged or trainer.step == end:
+        if checkpoint.diverged or checkpoint.stopped or trainer.step == end:
             return replace(checkpoint, history=tuple(history))

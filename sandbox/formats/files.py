@@ -19,9 +19,11 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
 
 
-def require_writable(path: Path) -> None:
+def require_writable(path: Path, but_not: str | Path | None = None) -> None:
     """Lets long work fail before it starts, not when it is time to save."""
     with _naming(path, "write"):
+        if but_not and path.exists() and Path(but_not).exists() and path.samefile(but_not):
+            raise InputError(f"{path}: that is the file being read; choose another name")
         if not path.parent.is_dir():
             raise InputError(f"{path}: cannot write it (there is no such folder)")
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):

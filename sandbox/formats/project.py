@@ -4,12 +4,18 @@ from pathlib import Path
 
 import msgspec
 
+from sandbox.data.tables import TABLE_SUFFIXES
 from sandbox.engine.state import State
 from sandbox.errors import InputError
 from sandbox.formats import json_text, schema
 from sandbox.formats.files import read_bytes, write_atomically
-from sandbox.formats.reading import read_state
+from sandbox.formats.reading.state import read_state
 from sandbox.formats.writing import write_state
+
+
+def is_imported(path: Path) -> bool:
+    """Whether a file, going by its name, is something to make a project from."""
+    return path.suffix.lower() in (*TABLE_SUFFIXES, ".onnx")
 
 
 def load(path: Path) -> State:

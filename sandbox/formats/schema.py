@@ -45,8 +45,20 @@ class Init(Section, omit_defaults=False):
     seed: Seed = 0
 
 
+class Scale(Section):
+    shift: list[float]
+    spread: list[Annotated[float, Meta(gt=0)]]
+
+
+class Scaling(Section):
+    inputs: Scale
+    targets: Scale | None = None
+
+
 class Network(Section, kw_only=True):
     inputs: Width | None = None
+    scaling: Scaling | bool = False
+    features: Annotated[list[str], Meta(min_length=1, max_length=limits.UNITS)] | None = None
     init: Init | None = None
     layers: Annotated[list[Layer], Meta(min_length=1)]
 
@@ -58,10 +70,19 @@ class Recipe(Section, omit_defaults=False):
     held_out_share: float = 0.3
     seed: int = 0
     classes: int = 2
+    label_noise: float = 0.0
+    extra: int = 0
+
+
+class Column(Section):
+    name: str
+    categories: list[str] = field(default_factory=list)
 
 
 class Data(Section):
     recipe: Recipe | None = None
+    inputs: list[Column | str] | None = None
+    targets: list[str] | None = None
     classes: list[str] | None = None
     x: list[list[float] | float] | None = None
     y: list[float | list[float]] | None = None
@@ -77,6 +98,8 @@ class Training(Section, omit_defaults=False):
     l1: Amount = 0.0
     batch_size: Annotated[int, Meta(ge=1, le=limits.STEPS)] | None = None
     shuffle: bool = True
+    stop_at_loss: Annotated[float, Meta(gt=0)] | None = None
+    patience: Annotated[int, Meta(ge=1, le=limits.STEPS)] | None = None
 
 
 class Goal(Section):
@@ -93,6 +116,7 @@ class Resume(Section):
     """Flat lists, in the order of the layers: a layer's weights row by row, then its biases."""
 
     start: list[float] | None = None
+    best: tuple[Steps, float] | None = None
     updates: Steps = 0
     memory: dict[str, list[float]] = field(default_factory=dict)
 

@@ -8,6 +8,7 @@ from msgspec import convert
 
 from sandbox.arrays import Array, Mask
 from sandbox.data.dataset import Dataset
+from sandbox.engine.encoding import Scale
 from sandbox.engine.network import BIAS, Layer, Network
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.state import State
@@ -22,13 +23,28 @@ def write_state(state: State) -> schema.Project:
         title=state.title,
         step=state.step,
         exercise=convert(exercise, schema.Exercise | None, from_attributes=True),
-        network=schema.Network(
-            init=schema.Init(**asdict(state.init)), layers=_layers(state.network)
-        ),
+        network=_network(state),
         training=schema.Training(**asdict(state.training)),
         data=_data(state.data),
         resume=_resume(state),
     )
+
+
+def _network(state: State) -> schema.Network:
+    encoding, scaling = state.network.encoding, None
+    if inputs := _scale(encoding.inputs):
+        scaling = schema.Scaling(inputs, _scale(encoding.targets))
+    return schema.Network(
+        inputs=state.data.inputs if encoding.features else None,
+        scaling=scaling or False,
+        features=[feature.spelling for feature in encoding.features or ()] or None,
+        init=schema.Init(**asdict(state.init)),
+        layers=_layers(state.network),
+    )
+
+
+def _scale(scale: Scale | None) -> schema.Scale | None:
+    return schema.Scale(scale.shift.tolist(), scale.spread.tolist()) if scale else None
 
 
 def _layers(network: Network) -> list[schema.Layer]:
@@ -63,6 +79,8 @@ def _data(data: Dataset) -> schema.Data:
     y = data.labels if data.classes else data.y[:, 0] if data.y.shape[1] == 1 else data.y
     return schema.Data(
         recipe=convert(data.recipe, schema.Recipe | None, from_attributes=True),
+        inputs=[schema.Column(n, list(kinds)) if kinds else n for n, kinds in data.columns] or None,
+        targets=list(data.target_names) or None,
         classes=list(data.classes),
         x=data.x.tolist(),
         y=y.tolist(),
@@ -76,6 +94,7 @@ def _resume(state: State) -> schema.Resume | None:
     slots = zip(OPTIMISERS[state.training.optimizer].slots, state.memory.slots, strict=False)
     return schema.Resume(
         start=None if state.start is None else state.start.tolist(),
+        best=state.best and (state.best.step, state.best.loss),
         updates=state.memory.updates,
         memory={name: vector.tolist() for name, vector in slots},
     )

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from sandbox import limits
 from sandbox.arrays import Array, with_item
-from sandbox.engine.design import natural_loss
-from sandbox.engine.network import BIAS, Edge, Network, Node, join
+from sandbox.engine.design import at_step_zero, natural_loss, restarted, scaled
+from sandbox.engine.encoding import Encoding
+from sandbox.engine.network import BIAS, Edge, Network, Node
 from sandbox.engine.optimisers import Memory
 from sandbox.engine.state import State
 from sandbox.engine.targets import why_not_cross_entropy
@@ -109,11 +109,18 @@ def set_training(state: State, **changes: Any) -> State:
     training = replace(state.training, **changes)
     if training == state.training:
         return state
-    reason = why_not_cross_entropy(state.data, state.network.outputs)
+    reason = why_not_cross_entropy(state.data, state.network.outputs, state.network.encoding)
     if training.loss == "cross_entropy" and reason:
         raise InputError(reason)
     memory = state.memory if training.optimizer == state.training.optimizer else Memory()
     return replace(state, training=training, memory=memory)
+
+
+def set_scaling(state: State, is_on: bool) -> State:
+    encoding = state.network.encoding
+    if is_on:
+        return scaled(state)
+    return with_network(state, encoding=Encoding(encoding.features)) if encoding.inputs else state
 
 
 def set_init(state: State, **changes: Any) -> State:
@@ -123,15 +130,17 @@ def set_init(state: State, **changes: Any) -> State:
 
 
 def rewind(state: State) -> State:
-    """Back to the starting weights, with today's shape and settings."""
-    if state.start is None and not state.step:
-        return state
-    return _restart(state, state.network.parameters if state.start is None else state.start)
+    """Back to the starting weights, with today's shape, settings, and locked and cut numbers."""
+    network = state.network
+    if state.start is None:
+        return at_step_zero(state, network.parameters) if state.step else state
+    return at_step_zero(
+        state, np.where(network.locked | network.cut, network.parameters, state.start)
+    )
 
 
 def new_weights(state: State, seed: int) -> State:
-    state = set_init(state, seed=seed)
-    return _restart(state, join(state.init.draw(pairwise(state.network.widths))))
+    return restarted(state, seed)
 
 
 def next_weights(state: State) -> State:
@@ -159,12 +168,6 @@ def incoming(network: Network, node: Node) -> list[Edge]:
     """A neuron's weights, then its bias."""
     network.require(node)
     return [Edge(*node, source) for source in (*range(network.widths[node.layer]), BIAS)]
-
-
-def _restart(state: State, parameters: Array) -> State:
-    """Locked and cut numbers stay as they are."""
-    kept = np.where(state.network.locked | state.network.cut, state.network.parameters, parameters)
-    return replace(with_network(state, parameters=kept), step=0, start=None, memory=Memory())
 
 
 def _change_neurons(state: State, chosen: Iterable[Node], **changes: Any) -> State:

@@ -19,8 +19,8 @@ class Focus:
     spot: Example | None = None
     hovered_row: int | None = None
     edge_mode: str = "Weights"
-    # The inputs that pictures are drawn over.
-    axes: tuple[int, int] = (0, 1)
+    # The inputs that pictures are drawn over; None is the principal plane.
+    axes: tuple[int, int] | None = (0, 1)
     walk: Walk | None = None
 
     @property
@@ -48,7 +48,7 @@ class Focus:
             row=_below(self.row, len(data)),
             spot=self.spot if self.spot and len(self.spot) == data.inputs else None,
             hovered_row=_below(self.hovered_row, len(data)),
-            axes=self.axes if max(self.axes) < data.inputs and data.inputs > 2 else (0, 1),
+            axes=self.axes if max(self.axes or [0]) < data.inputs and data.inputs > 2 else (0, 1),
             walk=self.walk and _fitted(self.walk, state),
         )
         if fitted.edge_mode == "Values" and fitted.example(state) is None:

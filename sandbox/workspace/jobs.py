@@ -10,7 +10,7 @@ import numpy as np
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.objective import Reading
 from sandbox.engine.state import State
-from sandbox.engine.training import Trainer
+from sandbox.engine.training import Checkpoint, Trainer
 from sandbox.workspace.timeline import Moment
 
 POINTS_PER_CURVE = 100
@@ -47,13 +47,14 @@ class Result:
     reading: Reading
     moments: tuple[Moment, ...]
     diverged: bool
+    stopped: str
     pictures: Mapping[object, object]
     training_seconds: float
 
 
 def run(job: Job) -> Result:
     began = perf_counter()
-    moments, diverged = _train(job) if job.steps else ([], False)
+    moments, end = _train(job) if job.steps else ([], None)
     spent = perf_counter() - began
     state = (moments[-1].state if moments else None) or job.state
     snapshot = job.snapshot if job.snapshot and job.snapshot.state is state else Snapshot(state)
@@ -61,10 +62,11 @@ def run(job: Job) -> Result:
     # A diverging network must still be drawn, so overflow is no surprise here.
     with np.errstate(all="ignore"):
         pictures = {key: draw(snapshot, *rest) for key, (draw, rest) in job.requests.items()}
-    return Result(job, state, snapshot, snapshot.reading, tuple(moments), diverged, pictures, spent)
+    ending = (end.diverged, end.stopped) if end else (False, "")
+    return Result(job, state, snapshot, snapshot.reading, tuple(moments), *ending, pictures, spent)
 
 
-def _train(job: Job) -> tuple[list[Moment], bool]:
+def _train(job: Job) -> tuple[list[Moment], Checkpoint]:
     deadline = perf_counter() + job.seconds
     trainer = Trainer(job.state)
     moments: list[Moment] = []
@@ -77,6 +79,6 @@ def _train(job: Job) -> tuple[list[Moment], bool]:
         checkpoint = trainer.checkpoint()
         if trainer.step > before:
             moments.append(Moment(trainer.step, checkpoint.state, checkpoint.reading, trained=True))
-        if checkpoint.diverged:
-            return moments, True
-    return moments, False
+        if checkpoint.diverged or checkpoint.stopped:
+            break
+    return moments, checkpoint

@@ -8,7 +8,8 @@ import numpy as np
 
 from sandbox.arrays import AnyArray, Array
 from sandbox.data.dataset import Dataset
-from sandbox.engine.design import natural_loss, output_layer
+from sandbox.engine.design import natural_loss, output_layer, scaled
+from sandbox.engine.encoding import AS_GIVEN, FEATURE_KINDS, Encoding, Feature
 from sandbox.engine.network import BIAS, Layer, Network, Neuron, Node, check_size, join
 from sandbox.engine.state import State
 from sandbox.errors import InputError
@@ -23,6 +24,7 @@ class Draft:
     def __init__(self, state: State) -> None:
         self.state = state
         self.layers = list(state.network.layers)
+        self.encoding = state.network.encoding
         self.origins = state.network.split(np.arange(state.network.parameters.size))
 
     @property
@@ -43,6 +45,14 @@ class Draft:
         block = self.origins[layer][[*sources, BIAS]]
         block[:BIAS][np.equal(sources, NEW)] = NEW
         self.origins[layer] = block
+
+    def pick_features(self, features: Sequence[Feature], columns: int) -> None:
+        check_size([max(len(features), 1), *self.widths[1:]])
+        old = self.encoding.features_of(self.state.data.inputs)
+        sources = {feature: index for index, feature in enumerate(old)}
+        self.pick_sources(0, [sources.get(feature, NEW) for feature in features])
+        is_plain = tuple(features) == AS_GIVEN.features_of(columns)
+        self.encoding = replace(self.encoding, features=None if is_plain else tuple(features))
 
     def resize(self, layer: int, width: int) -> None:
         check_size([width])
@@ -81,6 +91,7 @@ class Draft:
             carry(old.parameters, join(blocks)),
             carry(old.locked, False),
             carry(old.cut_weights, np.nan),
+            self.encoding,
         )
         memory = replace(state.memory, slots=tuple(carry(s, 0.0) for s in state.memory.slots))
         start = None if state.start is None else carry(state.start, drawn)
@@ -143,17 +154,32 @@ def set_hidden_widths(state: State, widths: Sequence[int]) -> State:
     return draft.finish()
 
 
+def toggle_feature(state: State, feature: Feature) -> State:
+    chosen = set(state.network.encoding.features_of(state.data.inputs)) ^ {feature}
+    if not chosen:
+        raise InputError("the network needs at least one input")
+    kinds, draft = list(FEATURE_KINDS), Draft(state)
+    draft.pick_features(sorted(chosen, key=lambda f: (kinds.index(f.kind), f)), state.data.inputs)
+    return draft.finish()
+
+
 def set_data(state: State, data: Dataset) -> State:
     """Refit the input and output layers. The output stays as it is if the task is the same."""
     network, old = state.network, state.data
     same_task = len(old.classes) == len(data.classes) and old.y.shape[1] == data.y.shape[1]
     outputs = network.outputs if same_task else output_layer(data)
-    check_size([data.inputs, *network.widths[1:-1], len(outputs)])
+    features = (network.encoding if old.inputs == data.inputs else AS_GIVEN).features_of(
+        data.inputs
+    )
+    check_size([len(features), *network.widths[1:-1], len(outputs)])
     draft = Draft(state)
-    draft.resize_inputs(0, data.inputs)
+    draft.pick_features(features, data.inputs)
     draft.resize(network.hidden_depth, len(outputs))
-    draft.layers[-1] = outputs
+    draft.layers[-1], draft.encoding = outputs, Encoding(draft.encoding.features)
     state = replace(draft.finish(), data=data)
+    # A table's scaling is not carried over to data of another kind.
+    if network.encoding.inputs and old.columns == data.columns:
+        state = scaled(state)
     if same_task:
         return with_fitting_loss(state)
     return set_training(state, loss=natural_loss(data, outputs))

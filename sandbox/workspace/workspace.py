@@ -6,7 +6,7 @@ result counts only if the revision is still the one that it started from.
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sandbox.engine.state import State
 from sandbox.engine.training import require_training_rows
@@ -55,7 +55,8 @@ class Workspace:
         state = change(self.state)
         if state is not self.state:
             self._record(label, self._gesture)
-            self._replace(self.timeline.edited(state))
+            # Early stopping starts its wait afresh on a changed network.
+            self._replace(self.timeline.edited(replace(state, best=None) if state.best else state))
 
     def begin_gesture(self) -> None:
         """Until it ends, changes are one entry to undo, and training waits for the hand."""
@@ -139,9 +140,9 @@ class Workspace:
             run.steps_left -= result.state.step - job.state.step
             if not run.steps_left:
                 self.runs.popleft()
-        if result.diverged:
+        if result.diverged or result.stopped:
             self.stop()
-            self.diverged = True
+            self.diverged = result.diverged
         return True
 
     def _record(self, label: str, owner: object | None) -> None:

@@ -3,9 +3,10 @@ import pytest
 from hypothesis import given
 from numpy.testing import assert_allclose
 
+from sandbox.analysis.components import principal_plane
 from sandbox.analysis.curves import decades
 from sandbox.analysis.health import health
-from sandbox.analysis.hidden import HiddenView, hidden_map, principal_plane
+from sandbox.analysis.hidden import HiddenView, hidden_map
 from sandbox.analysis.neuron import formulas
 from sandbox.analysis.plane import input_plane
 from sandbox.analysis.portraits import portraits

@@ -1,0 +1,32 @@
+"""Where the network goes wrong: a confusion matrix, or predicted against actual."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.analysis.plane import Box
+from sandbox.analysis.scatter import Scatter, scatter
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.arrays import Indexes, norm, tamed
+
+
+@dataclass(frozen=True)
+class Fit:
+    box: Box
+    scatter: Scatter
+    # The root of the mean squared error, in the target's units, on the rows chosen.
+    typical_error: float | None
+
+
+def errors(snapshot: Snapshot, held_out: bool, output: int = 0) -> Indexes | Fit:
+    """The matrix has a row for each actual class and a column for each predicted one."""
+    data = snapshot.data
+    rows = data.held_out_rows if held_out else data.training_rows
+    if count := len(data.classes):
+        pairs = data.labels[rows] * count + snapshot.predicted[rows]
+        return np.bincount(pairs, minlength=count**2).reshape(count, count)
+    pairs_of_numbers = tamed(np.column_stack([data.y[:, output], snapshot.outputs[:, output]]))
+    low, high = (np.full(2, ends[data.inputs + output]) for ends in data.bounds)
+    box = Box.around(low, high)
+    typical = norm(np.diff(pairs_of_numbers[rows])) / len(rows) ** 0.5 if len(rows) else None
+    return Fit(box, scatter(snapshot, pairs_of_numbers[snapshot.shown_rows], box, output), typical)

@@ -1,0 +1,283 @@
+"""The Python API. Everything here is also at the top of the package: `sandbox.load`, and so on.
+
+A `Project` never changes. What would change one gives a new one back.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sandbox.analysis.diagnosis import Finding, History, diagnose
+from sandbox.analysis.report import Report, describe, report, summary
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.arrays import Array
+from sandbox.engine.passes import layer_outputs
+from sandbox.engine.state import State
+from sandbox.engine.targets import class_probabilities, decide
+from sandbox.engine.training import train
+from sandbox.errors import InputError
+from sandbox.formats import project as project_file
+from sandbox.formats.from_python import as_inputs, built_state, with_settings
+from sandbox.formats.json_text import at
+from sandbox.work import finish
+
+if TYPE_CHECKING:
+    from sandbox.data.tables.table import Table
+
+File = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Run:
+    """How one seed of a sweep ended."""
+
+    seed: int
+    step: int
+    loss: float | None
+    accuracy: float | None
+    held_out_loss: float | None
+    held_out_accuracy: float | None
+    diverged: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Project:
+    """A network with its data and training settings: what a project file holds."""
+
+    _state: State
+    #: What was left out or ignored on the way in, or why training stopped before its last step.
+    notes: tuple[str, ...] = ()
+    #: Whether the `train` that gave this project stopped on its last finite state.
+    diverged: bool = False
+    _history: History = field(default=())
+
+    def __repr__(self) -> str:
+        shape = "-".join(map(str, self._state.network.widths))
+        return f"<Project {shape}, {len(self.x):,} rows, step {self.step:,}>"
+
+    @property
+    def step(self) -> int:
+        """How many updates have been made."""
+        return self._state.step
+
+    @property
+    def weights(self) -> list[Array]:
+        """For each layer, a read-only matrix with a row for each input: a layer is `x @ W + b`."""
+        return [block[:-1] for block in self._state.network.blocks]
+
+    @property
+    def biases(self) -> list[Array]:
+        """For each layer, a read-only vector."""
+        return [block[-1] for block in self._state.network.blocks]
+
+    @property
+    def x(self) -> Array:
+        """The inputs, a row for each example, unscaled."""
+        return self._state.data.x
+
+    @property
+    def y(self) -> NDArray[Any]:
+        """The targets, in the form that `predict` gives."""
+        data = self._state.data
+        return self._named(data.labels) if data.classes else _flat(data.y)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The names of the classes; empty for regression."""
+        return self._state.data.classes
+
+    def outputs(self, x: ArrayLike) -> Array:
+        """The output layer's values, a row for each row of `x`, with any scaling applied."""
+        network = self._state.network
+        return network.encoding.decode(layer_outputs(network, as_inputs(x, self.x.shape[1]))[1])
+
+    def predict(self, x: ArrayLike) -> NDArray[Any]:
+        """A class for each row (its name, or its number if the names are numbers), or a value."""
+        outputs = self.outputs(x)
+        if not self.classes:
+            return _flat(outputs)
+        return self._named(decide(outputs, self._state.network.outputs))
+
+    def probabilities(self, x: ArrayLike) -> Array:
+        """A column for each of `classes`."""
+        chances = class_probabilities(self.outputs(x), self._state.network.outputs)
+        if chances is None or not self.classes:
+            raise InputError("only sigmoid, tanh and softmax outputs for classes are probabilities")
+        return chances
+
+    def predict_table(
+        self, table: File, *, decimal: str | None = None, sheet: str | None = None
+    ) -> tuple[Iterator[str], list[str]]:
+        """CSV of a table's rows with predictions, in pieces; and notes on rows that have none."""
+        from sandbox.data.tables.matching import column_names
+        from sandbox.formats.spreadsheets import predictions
+
+        read = _read_table(Path(table), column_names(self._state.data), decimal, sheet)
+        with at(table):
+            return predictions(self._state, read)
+
+    def with_training(self, **settings: object) -> "Project":
+        """With other values for keys of the file's `training` section."""
+        return Project(with_settings(self._state, settings))
+
+    def train(self, steps: int, progress: Callable[[int], object] | None = None) -> "Project":
+        """After `steps` more updates. `progress` hears how many were made since it last heard."""
+        end = train(self._state, steps, progress, with_history=True)
+        trained = Project(end.state, (end.stopped,) * bool(end.stopped), end.diverged, end.history)
+        return (
+            replace(trained, notes=(trained._findings(Snapshot(end.state))[0].text,))
+            if end.diverged
+            else trained
+        )
+
+    def inspect(self) -> Report:
+        """Losses, accuracies, outputs, every layer's values and gradients, and what is wrong."""
+        return report(snapshot := Snapshot(self._state), self._findings(snapshot))
+
+    def describe(self) -> str:
+        """What the data is taken to be: its rows, inputs and target."""
+        return describe(self._state.data)
+
+    def summary(self) -> str:
+        """The main figures of `inspect` in a few lines, for people."""
+        return summary(snapshot := Snapshot(self._state), self._findings(snapshot))
+
+    def sweep(
+        self, seeds: Iterable[int], steps: int, progress: Callable[[float], object] | None = None
+    ) -> list[Run]:
+        """Train afresh from each seed. `progress` hears the share that is done."""
+        from sandbox.engine.sweep import sweep
+
+        runs = finish(
+            sweep(self._state, seeds if isinstance(seeds, range) else list(seeds), steps), progress
+        )
+        return [Run(run.seed, run.step, *run.scores, run.diverged) for run in runs]
+
+    def trace(self, row: int | None = None, *, batch: bool = False, answers: bool = True) -> str:
+        """One training step worked out, as Markdown. `row` indexes `x`."""
+        from sandbox.analysis.trace import trace
+        from sandbox.formats.worked_step import markdown
+
+        return markdown(trace(self._state, row, batch), answers)
+
+    def save(self, path: File) -> None:
+        """Write a project file, atomically."""
+        project_file.save(self._state, Path(path))
+
+    def show(self) -> None:
+        """Open a copy in the window, and wait until that is closed."""
+        self._run_window_program(["open", "-"])
+
+    def _run_window_program(self, arguments: list[str]) -> None:
+        """In a process of its own, so that this one never loads Qt or needs an event loop."""
+        import subprocess
+
+        home = str(Path(__file__).parent.parent)
+        path = os.pathsep.join(filter(None, [home, os.environ.get("PYTHONPATH")]))
+        command = [sys.executable, "-P", "-m", "ui", *arguments]
+        content, environment = project_file.encode(self._state), os.environ | {"PYTHONPATH": path}
+        ended = subprocess.run(
+            command, input=content, env=environment, stderr=subprocess.PIPE, check=False
+        )
+        if ended.returncode:
+            raise InputError(
+                ended.stderr.decode(errors="replace").strip().removeprefix("mlp-sandbox: ")
+            )
+
+    def _findings(self, snapshot: Snapshot) -> list[Finding]:
+        return diagnose(snapshot, self._history, self.diverged)
+
+    def _named(self, labels: NDArray[np.intp]) -> NDArray[Any]:
+        is_numeric = all(
+            name.removeprefix("-").isdecimal() and len(name) < 18 for name in self.classes
+        )
+        return np.array([int(name) for name in self.classes] if is_numeric else self.classes)[
+            labels
+        ]
+
+
+def load(path: File) -> Project:
+    """Open a project file."""
+    return Project(project_file.load(Path(path)))
+
+
+def build(
+    x: ArrayLike,
+    y: ArrayLike,
+    hidden: Sequence[int] = (16,),
+    *,
+    activation: str = "tanh",
+    classes: bool | None = None,
+    held_out: float = 0.0,
+    scale: bool = False,
+    seed: int = 0,
+    **training: object,
+) -> Project:
+    """An untrained network for arrays.
+
+    Text, booleans and a few different whole numbers in `y` are taken for classes, unless
+    `classes` says otherwise. `training` takes the keys of the file's `training` section.
+    """
+    state = built_state(x, y, hidden, activation, classes, held_out, scale, seed)
+    return Project(with_settings(state, training))
+
+
+def new(
+    data: File,
+    target: str | None = None,
+    hidden: Sequence[int] | None = None,
+    *,
+    inputs: Sequence[str] | None = None,
+    classes: bool | None = None,
+    held_out: float | None = None,
+    seed: int = 0,
+    decimal: str | None = None,
+    sheet: str | None = None,
+) -> Project:
+    """A project that is ready to train, for built-in data by its name or a table by its path."""
+    from sandbox.data.dataset import Recipe
+    from sandbox.data.generators import KINDS, generate
+    from sandbox.data.tables.choice import make_dataset, propose
+    from sandbox.engine.design import built_in_state, table_state
+
+    path = Path(data)
+    if not path.is_file() and (str(data).lower() in KINDS or not (path.suffix or path.parent.name)):
+        recipe = Recipe(
+            str(data),
+            seed=seed,
+            held_out_share=Recipe.held_out_share if held_out is None else held_out,
+        )
+        return Project(built_in_state(generate(recipe), hidden, seed))
+    table = _read_table(path, [*filter(None, [target]), *(inputs or ())], decimal, sheet)
+    with at(path):
+        choice = propose(table, None if target is None else table.find(target))
+        if inputs is not None:
+            choice = replace(choice, inputs=tuple(dict.fromkeys(map(table.find, inputs))))
+        if classes is not None:
+            choice = replace(choice, as_classes=classes)
+        dataset, notes = make_dataset(table, choice, held_out, seed)
+    return Project(table_state(dataset, hidden, seed), tuple(notes))
+
+
+def _read_table(
+    path: Path, expected: Sequence[str], decimal: str | None, sheet: str | None
+) -> "Table":
+    from sandbox.data.tables.source import from_bytes
+    from sandbox.data.tables.table import read_table
+    from sandbox.formats.files import read_bytes
+
+    if decimal not in (None, ".", ","):
+        raise InputError('the decimal mark must be "." or ","')
+    content = read_bytes(path)
+    with at(path):
+        return finish(read_table(from_bytes(content, path.suffix, sheet), expected, decimal))
+
+
+def _flat(columns: Array) -> Array:
+    return columns[:, 0] if columns.shape[1] == 1 else columns

@@ -1,0 +1,143 @@
+"""One set-up trained afresh from many seeds. Small networks go through the passes together."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sandbox import limits
+from sandbox.arrays import Array
+from sandbox.engine.batches import batches, shuffled_batches
+from sandbox.engine.descent import Descent
+from sandbox.engine.design import restarted, starting_parameters
+from sandbox.engine.objective import Objective
+from sandbox.engine.passes import PIECE_VALUES
+from sandbox.engine.state import State
+from sandbox.engine.targets import decide
+from sandbox.engine.training import Trainer, require_steps, require_training_rows
+from sandbox.work import Work
+
+CURVE_POINTS = 40
+SLICE_SECONDS = 0.01
+FEWEST_TOGETHER = 4
+
+
+class Scores(NamedTuple):
+    loss: float | None
+    accuracy: float | None
+    held_out_loss: float | None
+    held_out_accuracy: float | None
+
+
+@dataclass(frozen=True)
+class Run:
+    """How one seed ended. Run alone, it ends the same but for rounding."""
+
+    set_up: State
+    seed: int
+    step: int
+    parameters: Array
+    scores: Scores
+    diverged: bool
+    # A row for each point along the way: the step, and the training loss.
+    curve: Array
+
+    @cached_property
+    def state(self) -> State:
+        """For looking at; it has no optimiser memory to go on with."""
+        network = replace(self.set_up.network, parameters=self.parameters)
+        return replace(self.set_up, network=network, step=self.step)
+
+
+def sweep(state: State, seeds: Sequence[int], steps: int) -> Work[list[Run]]:
+    """Gives the share that is done every few milliseconds, and returns a run for each seed."""
+    require_training_rows(state)
+    require_steps(steps)
+    limits.require(len(seeds), limits.RUNS, "seeds")
+    cost = sum(state.network.widths) * state.batch_size + state.network.parameters.size
+    together = PIECE_VALUES // cost
+    if min(together, len(seeds)) < FEWEST_TOGETHER or state.training.stops_itself:
+        together = 1
+    marks = np.unique(np.linspace(0, steps, CURVE_POINTS + 1).round().astype(int)).tolist()
+    runs: list[Run] = []
+    for first in range(0, len(seeds), together):
+        group = seeds[first : first + together]
+        work = _together(state, group, marks) if len(group) > 1 else _alone(state, group[0], marks)
+        for news in work:
+            if isinstance(news, Run):
+                runs.append(news)
+            else:
+                yield (first + len(group) * news / max(steps, 1)) / len(seeds)
+    return runs
+
+
+def _alone(state: State, seed: int, marks: list[int]) -> Iterator[int | Run]:
+    trainer, curve = Trainer(restarted(state, seed)), []
+    for mark in marks:
+        while trainer.step < mark and trainer.can_go_on:
+            trainer.advance(mark - trainer.step, SLICE_SECONDS)
+            yield trainer.step
+        end = trainer.checkpoint()
+        curve.append((trainer.step, end.reading.loss))
+        if end.diverged or end.stopped:
+            break
+    scores = Scores(
+        *(None if s is None else float(s) for s in _scores(Objective(end.state), state))
+    )
+    parameters = end.state.network.parameters
+    yield Run(state, seed, trainer.step, parameters, scores, end.diverged, np.array(curve, float))
+
+
+def _together(state: State, seeds: Sequence[int], marks: list[int]) -> Iterator[int | Run]:
+    objective = Objective(state, np.array([starting_parameters(state, seed) for seed in seeds]))
+    descent, table = Descent(objective, state.training), objective.training_table
+    shuffles = state.training.shuffle and state.steps_per_epoch > 1
+    stream = shuffled_batches(state, table, seeds) if shuffles else None
+    step, affordable, losses = 0, 1, []
+    for mark in marks:
+        while step < mark:
+            count, began = min(affordable, mark - step), perf_counter()
+            if stream:
+                descent.run(next(stream) for _ in range(count))
+            else:
+                descent.run(_spread(batches(state, table, step, count)))
+            affordable = max(1, int(SLICE_SECONDS * count / (perf_counter() - began + 1e-6)))
+            yield (step := step + count)
+        with np.errstate(all="ignore"):
+            losses.append(objective.loss(table))
+    scores = _scores(objective, state)
+    vectors = np.vstack([objective.parameters, *descent.slots, losses[-1]])
+    for index, seed in enumerate(seeds):
+        if np.isfinite(vectors[:, index]).all():
+            curve = np.column_stack([marks, [loss[index] for loss in losses]])
+            own = Scores(*(None if score is None else float(score[index]) for score in scores))
+            yield Run(state, seed, step, objective.parameters[:, index].copy(), own, False, curve)
+        else:
+            # Runs never mix, so the others are unharmed. This one is replayed to find its end.
+            for news in _alone(state, seed, marks):
+                yield news if isinstance(news, Run) else step
+
+
+def _spread(groups: Iterable[tuple[int, Iterable[Array]]]) -> Iterator[tuple[int, Iterable[Array]]]:
+    """The same batches for every run."""
+    for size, group in groups:
+        yield size, (batch[..., None] for batch in group)
+
+
+@np.errstate(all="ignore")
+def _scores(objective: Objective, state: State) -> list[Any]:
+    """In the order of `Scores`, each a number or an array over the runs."""
+    data, scores = state.data, list[Any]()
+    for table, rows in (
+        (objective.training_table, data.training_rows),
+        (objective.held_out_table, data.held_out_rows),
+    ):
+        outputs: list[Array] = []
+        scores += [objective.loss(table, outputs) if len(rows) else None, None]
+        if data.classes and len(rows):
+            said = decide(np.concatenate(outputs, axis=1).swapaxes(0, 1), state.network.outputs)
+            scores[-1] = (said == objective.for_each_run(data.labels[rows])).mean(axis=0)
+    return scores

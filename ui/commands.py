@@ -1,0 +1,136 @@
+"""What each command does, in terms of the Python API. Only those that draw load Qt."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+import sandbox
+from sandbox.formats import project
+from sandbox.formats.files import require_writable
+from sandbox.formats.json_text import at
+from sandbox.notation import percent
+
+DONE, NOT_ACHIEVED = 0, 1
+
+
+def open_window(options: Namespace) -> int:
+    path, state = options.file, None
+    if str(path) == "-":
+        path, state = None, project.decode(sys.stdin.buffer.read())
+    elif path and not project.is_imported(path):
+        state = project.load(path)
+    from ui.app import run_window
+
+    return run_window(state, path)
+
+
+def inspect(options: Namespace) -> int:
+    _report(sandbox.load(options.file), options.json)
+    return DONE
+
+
+def train(options: Namespace) -> int:
+    start = sandbox.load(options.file)
+    if options.out:
+        require_writable(options.out)
+    with at(options.file), _progress_bar(options.steps) as progress:
+        end = start.train(options.steps, progress)
+    if options.out:
+        end.save(options.out)
+    _report(end, options.json)
+    tell(*(f"{options.file}: {note}" for note in end.notes))
+    return NOT_ACHIEVED if end.diverged else DONE
+
+
+def sweep(options: Namespace) -> int:
+    start, done = sandbox.load(options.file), 0
+    total = len(options.seeds) * options.steps
+    with at(options.file), _progress_bar(total) as progress:
+
+        def hear(share: float) -> None:
+            nonlocal done
+            progress(round(share * total) - done)
+            done = round(share * total)
+
+        runs = start.sweep(options.seeds, options.steps, hear)
+    if options.json:
+        _print_json({"runs": runs})
+        return DONE
+    print(f"{'seed':>6}{'loss':>12}{'accuracy':>10}{'held out':>12}{'accuracy':>10}")
+    for run in runs:
+        losses = ["-" if loss is None else f"{loss:.4g}" for loss in (run.loss, run.held_out_loss)]
+        shares = ["-" if s is None else percent(s) for s in (run.accuracy, run.held_out_accuracy)]
+        ending = f"  {'diverged' if run.diverged else 'stopped'} at step {run.step:,}"
+        figures = f"{losses[0]:>12}{shares[0]:>10}{losses[1]:>12}{shares[1]:>10}"
+        print(f"{run.seed:6}{figures}{ending * (run.step < options.steps)}")
+    return DONE
+
+
+def new(options: Namespace) -> int:
+    require_writable(options.out, but_not=options.data)
+    made = sandbox.new(
+        options.data,
+        options.target,
+        options.hidden,
+        inputs=options.inputs,
+        classes=options.task and options.task == "classes",
+        held_out=options.held_out,
+        seed=options.seed,
+        decimal=options.decimal,
+        sheet=options.sheet,
+    )
+    made.save(options.out)
+    print(made.describe())
+    tell(*(f"{options.data}: {note}" for note in made.notes))
+    return DONE
+
+
+def predict(options: Namespace) -> int:
+    trained = sandbox.load(options.file)
+    pieces, notes = trained.predict_table(
+        options.table, decimal=options.decimal, sheet=options.sheet
+    )
+    sys.stdout.writelines(pieces)
+    tell(*(f"{options.table}: {note}" for note in notes))
+    return DONE
+
+
+def trace(options: Namespace) -> int:
+    loaded, row = sandbox.load(options.file), None if options.row is None else options.row - 1
+    with at(options.file):
+        print(loaded.trace(row, batch=options.batch, answers=not options.worksheet), end="")
+    return DONE
+
+
+def tell(*messages: str) -> None:
+    """On standard error, a line each, with nothing in it that a terminal would obey."""
+    for message in messages:
+        print(
+            "mlp-sandbox:", "".join(c if c.isprintable() else " " for c in message), file=sys.stderr
+        )
+
+
+def _report(shown: sandbox.Project, as_json: bool) -> None:
+    if as_json:
+        _print_json(shown.inspect())
+    else:
+        print(shown.summary())
+
+
+def _print_json(value: object) -> None:
+    print(msgspec.json.encode(value, enc_hook=lambda array: array.tolist()).decode())
+
+
+@contextmanager
+def _progress_bar(steps: int) -> Iterator[Callable[[int], object]]:
+    """On a terminal only, and only once the wait is long enough to notice."""
+    if not sys.stderr.isatty():
+        yield lambda _done: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=steps, unit="step", unit_scale=True, delay=0.5, leave=False) as bar:
+        yield bar.update
