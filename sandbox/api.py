@@ -21,10 +21,9 @@ from sandbox.engine.passes import layer_outputs
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide
 from sandbox.engine.training import train
-from sandbox.errors import InputError
+from sandbox.errors import InputError, at
 from sandbox.formats import project as project_file
 from sandbox.formats.from_python import as_inputs, built_state, with_settings
-from sandbox.formats.json_text import at
 from sandbox.work import finish
 
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """The one kind of error that is the user's to fix."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -11,6 +12,15 @@ class InputError(ValueError):
     def sentence(self) -> str:
         text = str(self)
         return f"{text[0].upper()}{text[1:]}{'' if text.endswith('?') else '.'}"
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put a place in front of the message of any `InputError` from inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def choose(name: str, known: Collection[str], what: str) -> str:

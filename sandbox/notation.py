@@ -59,6 +59,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def one_line(text: str) -> str:
+    """With nothing in it that would break the line, or that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
+
+
 def parse_number(text: str) -> float:
     """Read `0.5`, `0,5`, `1/2`, `−3` or `1e-3`."""
     top, slash, bottom = "".join(text.split()).replace("−", "-").replace(",", ".").partition("/")

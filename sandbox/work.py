@@ -29,3 +29,8 @@ def part(work: Work[T], start: float, end: float) -> Work[T]:
         except StopIteration as ended:
             result: T = ended.value
             return result
+
+
+def in_one_go(function: Callable[[], T]) -> Work[T]:
+    yield 0.0
+    return function()

@@ -4,6 +4,7 @@ import gc
 import signal
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -26,7 +27,9 @@ def prepare(application: QApplication) -> None:
 def run_window(state: State | None, path: Path | None) -> int:
     application = QApplication(["mlp-sandbox"])
     prepare(application)
-    window = Window(state or project.load(example_files()[0]), path)
+    window = Window(state or project.load(example_files()[0]), path if state else None)
+    if path and not state:
+        QTimer.singleShot(0, window, lambda: window.document.open(path))
     hints = application.styleHints()
     hints.colorSchemeChanged.connect(lambda: window.restyle(theme.system_look()))
     window.resize(window.size().boundedTo(window.screen().availableSize()))

@@ -12,6 +12,7 @@ from ui.editor.network_panel import NetworkPanel
 from ui.panel import Panel
 from ui.panels.backprop import BackpropPanel
 from ui.panels.decision import DecisionPanel
+from ui.panels.errors import ErrorsPanel
 from ui.panels.gradients import GradientPanel
 from ui.panels.hidden import HiddenPanel
 from ui.panels.landscape import LandscapePanel
@@ -52,11 +53,13 @@ class Board(QSplitter):
         self.gradients = GradientPanel(controller)
         self.inspector, self.table = Inspector(controller), TablePanel(controller)
         self.backprop, self.landscape = BackpropPanel(controller), LandscapePanel(controller)
+        self.errors = ErrorsPanel(controller)
         self.details = Details(
             controller,
             {
                 "Neuron": (self.inspector, "Edit the selected neuron"),
                 "Table": (self.table, "Every example, with every neuron's value"),
+                "Errors": (self.errors, "A confusion matrix, or predicted against actual"),
                 "Backprop": (self.backprop, "One training step, stage by stage, in numbers"),
                 "Landscape": (self.landscape, "The loss around the present weights"),
             },
@@ -103,7 +106,11 @@ class Board(QSplitter):
     def _follow_selection(self) -> None:
         selected = self.controller.focus.selected
         # The other tabs have their own use for a selection.
-        if selected and selected != self._selected and self.details.tabs.value == "Table":
+        if (
+            selected
+            and selected != self._selected
+            and self.details.tabs.value in ("Table", "Errors")
+        ):
             self.details.turn_to("Neuron")
         self._selected = selected
 

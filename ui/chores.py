@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
+from shiboken6 import isValid
 
 from sandbox.errors import InputError
 from sandbox.workspace.chore import Chore
@@ -16,6 +17,7 @@ SLICE_SECONDS = 0.015
 
 class ChoreRunner(QObject):
     news = Signal(object)
+    finished = Signal(object)
     # After the last news, a refusal, or a cancellation.
     ended = Signal()
     refused = Signal(InputError)
@@ -23,7 +25,7 @@ class ChoreRunner(QObject):
     def __init__(self, controller: Controller, parent: QObject) -> None:
         super().__init__(parent)
         self._worker = controller.worker
-        self._chore: Chore[Any] | None = None
+        self._chore: Chore | None = None
         self._is_waiting = False
 
     @property
@@ -49,7 +51,10 @@ class ChoreRunner(QObject):
             self._is_waiting = True
             self._worker.submit(partial(chore.advance, SLICE_SECONDS), partial(self._hear, chore))
 
-    def _hear(self, chore: Chore[Any], future: Future[Any]) -> None:
+    def _hear(self, chore: Chore, future: Future[Any]) -> None:
+        if not isValid(self):
+            # Its dialog was closed while the slice ran.
+            return
         QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), AFTER_PAINTING)
         if chore is not self._chore:
             return
@@ -61,6 +66,8 @@ class ChoreRunner(QObject):
                 self.refused.emit(error)
             elif (news := future.result()) is not None:
                 self.news.emit(news)
+            if chore.is_done:
+                self.finished.emit(chore.result)
         finally:
             if not self._chore:
                 self.ended.emit()

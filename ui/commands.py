@@ -8,10 +8,10 @@ from contextlib import contextmanager
 import msgspec
 
 import sandbox
+from sandbox.errors import at
 from sandbox.formats import project
 from sandbox.formats.files import require_writable
-from sandbox.formats.json_text import at
-from sandbox.notation import percent
+from sandbox.notation import one_line, percent
 
 DONE, NOT_ACHIEVED = 0, 1
 
@@ -106,11 +106,9 @@ def trace(options: Namespace) -> int:
 
 
 def tell(*messages: str) -> None:
-    """On standard error, a line each, with nothing in it that a terminal would obey."""
+    """On standard error, a line each."""
     for message in messages:
-        print(
-            "mlp-sandbox:", "".join(c if c.isprintable() else " " for c in message), file=sys.stderr
-        )
+        print("mlp-sandbox:", one_line(message), file=sys.stderr)
 
 
 def _report(shown: sandbox.Project, as_json: bool) -> None:

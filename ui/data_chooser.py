@@ -14,16 +14,22 @@ from sandbox.analysis.plane import Box
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import KINDS, MOST_CLASSES, generate
 from sandbox.notation import parse_count, parse_number, parse_share, significant
-from sandbox.workspace import reshaping
+from sandbox.workspace import data_edits, reshaping
 from ui import theme
 from ui.controller import Controller
 from ui.plots import markers
 from ui.widgets.fields import TypedChoice
-from ui.widgets.layouts import column, row
+from ui.widgets.layouts import column
 from ui.widgets.popup import Popup, labelled
 from ui.widgets.text import describe
 
 PICTURE_SIDE, PICTURES_ACROSS = 76, 4
+
+
+def _per_cent(share: float) -> str:
+    return f"{100 * share:.3g}%"
+
+
 # label, tip, usual values, how to read it, how to write it
 INGREDIENTS: dict[
     str, tuple[str, str, tuple[float, ...], Callable[[str], Any], Callable[[Any], str]]
@@ -47,12 +53,26 @@ INGREDIENTS: dict[
         "The share of examples that training never sees",
         (0, 0.1, 0.2, 0.3, 0.5, 0.8),
         parse_share,
-        lambda share: f"{100 * share:g}%",
+        _per_cent,
     ),
     "classes": (
         "Classes",
         "For blobs and spirals",
         tuple(range(2, MOST_CLASSES + 1)),
+        parse_count,
+        str,
+    ),
+    "label_noise": (
+        "Wrong labels",
+        "The share of training labels that are changed to another class",
+        (0, 0.05, 0.1, 0.2, 0.3),
+        parse_share,
+        _per_cent,
+    ),
+    "extra": (
+        "Extra points",
+        "More training points; the held-out ones stay as they are",
+        (0, 100, 300, 1000, 3000),
         parse_count,
         str,
     ),
@@ -91,24 +111,37 @@ class DataChooser(Popup):
             self.ingredients[key] = control = TypedChoice(label, parse, "10000", tip)
             control.picked.connect(partial(self._change, key))
             control.field.refused.connect(controller.complain)
-        fields = (labelled(INGREDIENTS[key][0], field) for key, field in self.ingredients.items())
-        self.setLayout(column(gallery, row(*fields), margin=theme.PADDING))
+        fields = QGridLayout()
+        for index, (key, field) in enumerate(self.ingredients.items()):
+            fields.addWidget(labelled(INGREDIENTS[key][0], field), *divmod(index, PICTURES_ACROSS))
+        self.setLayout(column(gallery, fields, margin=theme.PADDING))
         self._refresh()
 
     def _change(self, key: str, value: Any, *_: object) -> None:
-        choose_data(self.controller, **{key: value})
+        if key == "held_out_share" and not self.controller.state.data.recipe:
+            self.controller.edit("hold rows out", partial(data_edits.hold_out, share=value))
+        else:
+            choose_data(self.controller, **{key: value})
         self._refresh()
 
     def _refresh(self) -> None:
-        recipe = self.controller.state.data.recipe
+        data = self.controller.state.data
+        recipe, own = (
+            data.recipe,
+            Recipe("", len(data), 0, len(data.held_out_rows) / max(len(data), 1)),
+        )
         kind = recipe and KINDS[recipe.name]
         for name, picture in self.pictures.items():
             picture.setChecked(bool(recipe and recipe.name == name))
         for key, (_, _, usual, _, write) in INGREDIENTS.items():
-            value, control = getattr(recipe or Recipe(""), key), self.ingredients[key]
+            value, control = getattr(recipe or own, key), self.ingredients[key]
             control.offer([(option, write(option)) for option in usual], value, write(value))
-            applies = kind and (kind.many_classes if key == "classes" else not kind.is_table)
-            control.setEnabled(bool(applies))
+            applies = {"classes": kind and kind.many_classes, "label_noise": data.classes}.get(
+                key, True
+            )
+            control.setEnabled(
+                bool(applies and not kind.is_table) if kind else key == "held_out_share"
+            )
 
 
 def _picture(name: str) -> QIcon:

@@ -1,22 +1,29 @@
 """The file behind the window: new, open, save, and never losing unsaved work."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
-from sandbox.engine.design import new_state
+from sandbox.data.tables import TABLE_SUFFIXES
+from sandbox.data.tables.source import from_bytes
+from sandbox.engine.design import new_state, table_state
 from sandbox.engine.state import State
-from sandbox.errors import InputError
 from sandbox.formats import project
+from sandbox.formats.files import read_bytes
+from sandbox.work import Work, in_one_go
 from ui.controller import Controller
+from ui.table_dialog import Opener, ask_about_table
+from ui.waiting import wait_for
 from ui.widgets.dialogs import Button, ask
 from ui.widgets.fields import finish_typing
 
-PROJECT_FILES = "MLP Sandbox projects (*.json)"
+T = TypeVar("T")
 MOST_RECENT = 8
 
 
@@ -42,29 +49,41 @@ class Document(QObject):
         self.replace(new_state(generate(Recipe("xor")), hidden=[]))
 
     def choose_and_open(self) -> None:
-        kinds = f"{PROJECT_FILES};;All files (*)"
+        tables = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
+        kinds = f"Projects, tables and models (*.json {tables} *.onnx);;All files (*)"
         chosen, _ = QFileDialog.getOpenFileName(self.window, "Open", str(self._folder()), kinds)
         if chosen:
             self.open(Path(chosen))
 
     def open(self, path: Path, as_copy: bool = False) -> None:
         """A copy has no file of its own, so that saving never writes over an example."""
-        try:
-            state = project.load(path)
-            saved = self.controller.workspace.saved
-            if not self.may_discard():
-                return
-            if self.controller.workspace.saved is not saved:
-                # The work was just saved, perhaps to this very file.
-                state = project.load(path)
-        except InputError as error:
-            ask(self.window, "Cannot open the file", str(error))
-        else:
+        if path.suffix.lower() in TABLE_SUFFIXES:
+            self.open_table(
+                path.name, lambda sheet: from_bytes(read_bytes(path), path.suffix, sheet)
+            )
+            return
+        saved = self.controller.workspace.saved
+        if not (state := self._load(path)) or not self.may_discard():
+            return
+        # If the work has just been saved, it may have been to this very file.
+        if self.controller.workspace.saved is saved or (state := self._load(path)):
             self._show(state, None if as_copy else path)
 
-    def replace(self, state: State) -> None:
-        if self.may_discard():
+    def open_table(self, name: str, opener: Opener) -> None:
+        if data := ask_about_table(self.controller, self.window, name, opener):
+            self.replace(replace(table_state(data), title=Path(name).stem))
+
+    def wait_for(self, doing: str, failure: str, work: Work[T]) -> T | None:
+        return wait_for(self.controller, self.window, doing, failure, work)
+
+    def _load(self, path: Path) -> State | None:
+        work = in_one_go(lambda: project.load(path))
+        return self.wait_for(f"Opening {path.name}", "Cannot open the file", work)
+
+    def replace(self, state: State) -> bool:
+        if may := self.may_discard():
             self._show(state, None)
+        return may
 
     def save(self) -> bool:
         return self._save_to(self.path) if self.path else self.save_as()
@@ -105,10 +124,13 @@ class Document(QObject):
     def _save_to(self, path: Path) -> bool:
         finish_typing()
         state = self.controller.state
-        try:
+
+        def write() -> bool:
             project.save(state, path)
-        except InputError as error:
-            ask(self.window, "Cannot save the file", f"{error}\n\nYour work is still open.")
+            return True
+
+        failure = "Cannot save the file; your work is still open"
+        if not self.wait_for(f"Saving {path.name}", failure, in_one_go(write)):
             return False
         self.controller.workspace.saved = state
         self._move_to(path)

@@ -13,7 +13,7 @@ from sandbox import __version__
 from sandbox.data.generators import KINDS
 from sandbox.formats import project
 from sandbox.notation import parse_count
-from sandbox.workspace import edits
+from sandbox.workspace import data_edits, edits
 from sandbox.workspace.pace import SPEEDS
 from ui.data_chooser import choose_data
 from ui.editor import commands
@@ -94,6 +94,7 @@ class Menus(QObject):
         undo = self._add(menu, "Undo", controller.undo, Key.Undo)
         redo = self._add(menu, "Redo", controller.redo, Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
+        self._add(menu, "Paste a table, rows, a project or a link", self.window.paste, Key.Paste)
         delete = partial(commands.delete_selection, controller)
         self._add(menu, "Remove the neuron or cut the edge", delete, Key.Delete, "Backspace")
 
@@ -114,9 +115,22 @@ class Menus(QObject):
 
     def _data(self, menu: QMenu) -> None:
         self._add(menu, "Choose by picture…", self.window.toolbar.open_data_chooser, "D")
-        menu.addSeparator()
+        built_in = menu.addMenu("Built in")
         for name, kind in KINDS.items():
-            self._add(menu, kind.label, partial(choose_data, self.controller, name=name))
+            self._add(built_in, kind.label, partial(choose_data, self.controller, name=name))
+        self._add(menu, "Open a table…", self.window.document.choose_and_open)
+        menu.addSeparator()
+        self._add(menu, "Draw classes on a blank sheet", partial(self._draw, as_curve=False))
+        self._add(menu, "Draw a curve on a blank sheet", partial(self._draw, as_curve=True))
+        menu.addSeparator()
+        self._add(
+            menu, "Input features and scaling…", self.window.board.network.choose_features, "I"
+        )
+
+    def _draw(self, as_curve: bool) -> None:
+        self.controller.edit("clear the data", partial(data_edits.clear, as_curve=as_curve))
+        tool = self.window.board.decision.drawing.buttons["spray"]
+        tool.setChecked(True)
 
     def _train(self, menu: QMenu) -> None:
         controller, toolbar = self.controller, self.window.toolbar

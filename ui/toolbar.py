@@ -84,8 +84,6 @@ class Toolbar(QFrame):
         super().changeEvent(event)
 
     def _open(self, popup: Popup, anchor: QWidget) -> None:
-        if self.popup:
-            self.popup.deleteLater()
         self.popup = popup
         popup.open_under(anchor)
 

@@ -1,12 +1,15 @@
 """The main window."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow
 
+from sandbox.data.tables.source import from_text
 from sandbox.engine.state import State
+from sandbox.errors import InputError
 from ui import theme
 from ui.board import Board
 from ui.chores import ChoreRunner
@@ -49,14 +52,29 @@ class Window(QMainWindow):
         self.controller.repaint()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        url = next(url for url in event.mimeData().urls() if url.isLocalFile())
         event.acceptProposedAction()
-        # Later, so that a question does not hold up the program that the file came from.
-        QTimer.singleShot(0, self, lambda: self.document.open(Path(url.toLocalFile())))
+        # Later, so that a question does not hold up the program that it came from.
+        QTimer.singleShot(0, self, partial(self._take, *_contents(event.mimeData())))
+
+    def paste(self) -> None:
+        if content := QApplication.clipboard().mimeData():
+            self._take(*_contents(content))
+
+    def _take(self, path: Path | None, text: str) -> None:
+        """What was dropped or pasted: a file, rows for the table in view, or a new table."""
+        try:
+            if path:
+                self.document.open(path)
+            elif not text.strip():
+                self.controller.say("There is nothing to paste.")
+            elif not (self.board.table.isVisible() and self.board.table.paste(text)):
+                self.document.open_table("Pasted table", lambda _sheet: from_text(text))
+        except InputError as error:
+            self.controller.complain(error)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.document.may_discard():
@@ -69,3 +87,8 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – MLP Sandbox")
         self.setWindowModified(is_modified)
         self.status.file.set_text(name + " (unsaved)" * is_modified)
+
+
+def _contents(content: QMimeData) -> tuple[Path | None, str]:
+    files = (Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile())
+    return next(files, None), content.text()

@@ -1,6 +1,7 @@
 """What the diagram shows of a network: a small picture of each neuron, and a number an edge."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,10 @@ from sandbox.analysis.shading import output_strength, signed
 from sandbox.analysis.snapshot import Example, Snapshot
 from sandbox.analysis.trace import Stage
 from sandbox.arrays import Array, tamed
-from sandbox.engine.network import BIAS
+from sandbox.engine.encoding import Feature
+from sandbox.engine.network import BIAS, Neuron
 from sandbox.engine.passes import feed
+from sandbox.engine.state import State
 
 MOST_PIXELS = 200_000
 
@@ -45,6 +48,14 @@ def portraits(
         values = [forward.below[0][:BIAS, 0], *(layer[:, 0] for layer in forward.values)]
     side = max(4, min(side, int((MOST_PIXELS / sum(network.widths)) ** 0.5)))
     return Portraits(_pictures(snapshot, plane, side), numbers, values, mode, health(snapshot))
+
+
+def feature_pictures(state: State, plane: Plane, features: Sequence[Feature], side: int) -> Array:
+    rows = 1 if plane.is_line else side
+    encoding = replace(state.network.encoding, features=tuple(features))
+    values = encoding.encode(plane.inputs_at(plane.box.grid(side, rows))).T
+    pictures = signed((Neuron("linear"),) * len(features), values).reshape(-1, rows, side)
+    return _filled_curves(pictures) if plane.is_line else pictures
 
 
 def _pictures(snapshot: Snapshot, plane: Plane, side: int) -> list[Array]:

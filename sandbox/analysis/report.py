@@ -14,7 +14,7 @@ from sandbox.data.dataset import Dataset
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS
 from sandbox.engine.passes import feed
-from sandbox.notation import counted, percent
+from sandbox.notation import counted, one_line, percent
 
 MOST_LISTED = 12
 
@@ -65,33 +65,27 @@ def report(snapshot: Snapshot, findings: Sequence[Finding]) -> Report:
 def summary(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     """The report for people."""
     state, network = snapshot.state, snapshot.network
-    lines = ["".join(filter(str.isprintable, state.title))] if state.title else []
+    lines = [state.title] if state.title else []
     shape = "-".join(map(str, network.widths))
     lines.append(f"Network {shape}, {counted(network.parameters.size, 'parameter')}")
     lines[-1] += ", inputs scaled" * bool(network.encoding.inputs)
     lines.append(f"Step {state.step:,}")
     if not len(state.data):
-        return "\n".join([*lines, "No data."])
-    return "\n".join(
-        [
-            *lines,
-            *_scores(snapshot),
-            "",
-            *_flow(snapshot),
-            *(found.text for found in findings),
-            *_outputs(snapshot),
-        ]
-    )
+        return "\n".join(map(one_line, [*lines, "No data."]))
+    lines += [*_scores(snapshot), "", *_flow(snapshot), *(found.text for found in findings)]
+    return "\n".join(map(one_line, [*lines, *_outputs(snapshot)]))
 
 
 def describe(data: Dataset) -> str:
     def listed(words: Sequence[str]) -> str:
-        return ", ".join([*words[:MOST_LISTED], *["…"] * (len(words) > MOST_LISTED)])
+        rest = len(words) - MOST_LISTED
+        return one_line(", ".join(words[:MOST_LISTED])) + f" and {rest} more" * (rest > 0)
 
+    inputs = [column.name for column in data.named_columns]
     task = f"{len(data.classes)} classes: {listed(data.classes)}" if data.classes else "regression"
     return (
         f"{counted(len(data), 'row')}, {len(data.held_out_rows):,} of them held out.\n"
-        f"{counted(data.inputs, 'input')}: {listed([column.name for column in data.named_columns])}.\n"
+        f"{counted(len(inputs), 'input')}: {listed(inputs)}.\n"
         f"Target: {listed(data.named_targets)} ({task})."
     )
 

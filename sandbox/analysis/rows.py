@@ -15,7 +15,7 @@ from sandbox.engine.state import State
 @dataclass(frozen=True)
 class Page:
     first: int
-    # A column for each neuron, layer by layer.
+    # A column for each neuron, layer by layer. Outputs are in the targets' own units.
     values: Array
     # For every row, on this page or not.
     wrong: Mask
@@ -23,7 +23,8 @@ class Page:
 
 def page(snapshot: Snapshot, first: int, count: int) -> Page:
     forward = feed(snapshot.network, snapshot.data.x[first : first + count])
-    return Page(first, np.vstack(forward.values).T, snapshot.wrong)
+    outputs = snapshot.network.encoding.decode(forward.values[-1].T).T
+    return Page(first, np.vstack([*forward.values[:-1], outputs]).T, snapshot.wrong)
 
 
 def neuron_columns(state: State) -> list[str]:

@@ -96,6 +96,14 @@ class Dataset:
         numbered = [f"target {at + 1}" for at in range(count)] if count > 1 else ["target"]
         return self.target_names or tuple(numbered)
 
+    def cell(self, row: int, column: int) -> str | float:
+        """As the user gave it. `column` counts the named inputs, then the targets."""
+        if column >= len(self.spans):
+            target = self.y[row, column - len(self.spans)]
+            return self.classes[int(target)] if self.classes else float(target)
+        values, categories = self.x[row, self.spans[column]], self.named_columns[column].categories
+        return categories[values.argmax()] if categories else float(values[0])
+
     @cached_property
     def labels(self) -> Indexes:
         return self.y[:, 0].astype(np.intp)

@@ -46,10 +46,12 @@ def built_in_state(data: Dataset, hidden: Sequence[int] | None = None, seed: int
 
 def table_state(data: Dataset, hidden: Sequence[int] | None = None, seed: int = 0) -> State:
     """With the scaling and settings under which ordinary tables train well."""
-    state = scaled(new_state(data, (16,) if hidden is None else hidden, init=Init(seed=seed)))
+    state = scaled(new_state(data, (16,) if hidden is None else hidden, "relu", Init(seed=seed)))
+    # Measured quantities are noisier than labels, and a slower fit follows the noise less.
+    rate = 0.01 if data.classes else 0.003
     batch_size = 32 if len(data.training_rows) > 64 else None
     training = replace(
-        state.training, optimizer="adam", learning_rate=0.003, l2=0.001, batch_size=batch_size
+        state.training, optimizer="adam", learning_rate=rate, l2=0.001, batch_size=batch_size
     )
     return replace(state, training=training)
 

@@ -1,7 +1,7 @@
 """What stands between the user's numbers and the network: scaling, then input features."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -46,6 +46,16 @@ class Feature(NamedTuple):
                     raise InputError(f'"{text[:40]}": the inputs are x1 to x{columns}')
                 return cls(kind, numbers)
         raise InputError(f'"{text[:40]}" is not a feature; write x1, x1^2, x1*x2 or sin(x1)')
+
+
+def features_for(columns: Sequence[int]) -> list[Feature]:
+    """All that can be made of one or two columns."""
+    singles, pairs = [(column,) for column in columns], [tuple(columns)] * (len(columns) == 2)
+    return [
+        Feature(kind, of)
+        for kind in FEATURE_KINDS
+        for of in (pairs if kind == "product" else singles)
+    ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -151,7 +151,7 @@ def piece_size(network: Network) -> int:
 
 @np.errstate(all="ignore")
 def feed(network: Network, x: Array, dtype: DTypeLike = np.float64) -> Forward:
-    """Send rows of the user's inputs through the network, and keep every layer's sums and values."""
+    """Send rows of the user's inputs through, and keep every layer's sums and values."""
     forward = Forward(network, network.parameters.astype(dtype, copy=False), len(x))
     forward.inputs[...] = network.encoding.encode(x).T
     forward.run()

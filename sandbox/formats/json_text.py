@@ -2,8 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import msgspec
@@ -22,15 +20,6 @@ _PLAIN_WORDS = {
     "Expected": "expected",
     "`": '"',
 }
-
-
-@contextmanager
-def at(place: object) -> Iterator[None]:
-    """Put a place in front of the message of any `InputError` from inside."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def parse(text: bytes | str) -> Any:
@@ -89,7 +78,8 @@ def _with_plain_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
         if plain in section:
             raise InputError(f'the key "{key[:60]}" is given twice')
         section[plain] = value
-    return section
+    # A null is a key left out.
+    return {key: value for key, value in section.items() if value is not None}
 
 
 def _keys_at(kind: type, place: str) -> list[str]:

@@ -6,7 +6,7 @@ import msgspec
 
 from sandbox.data.tables import TABLE_SUFFIXES
 from sandbox.engine.state import State
-from sandbox.errors import InputError
+from sandbox.errors import InputError, at
 from sandbox.formats import json_text, schema
 from sandbox.formats.files import read_bytes, write_atomically
 from sandbox.formats.reading.state import read_state
@@ -20,7 +20,7 @@ def is_imported(path: Path) -> bool:
 
 def load(path: Path) -> State:
     content = read_bytes(path)
-    with json_text.at(path):
+    with at(path):
         return decode(content)
 
 

@@ -68,14 +68,14 @@ def predictions(state: State, table: Table) -> tuple[Iterator[str], list[str]]:
 
 def _cleaned(table: Table) -> Iterator[list[str]]:
     """The table's own cells. Numbers in any dress are written plainly, like those beside them."""
-    places, decimals = table.layout.places, table.layout.decimals
+    places, styles = table.layout.places, table.layout.styles
 
-    def clean(cell: str, decimal: str) -> str:
-        if decimal == "." and _NUMBER.fullmatch(cell):
+    def clean(cell: str, style: cells.Style) -> str:
+        if style.decimal == "." and _NUMBER.fullmatch(cell):
             return cell
-        value = cells.number(cell, decimal)
+        value = style.read(cell)
         return as_text(cells.tidy(cell)) if value is None else number_text(value)
 
     for _, row in body(table.source, table.layout):
         row += [""] * (places[-1] + 1 - len(row))
-        yield [clean(row[place], decimal) for place, decimal in zip(places, decimals, strict=True)]
+        yield [clean(row[place], style) for place, style in zip(places, styles, strict=True)]

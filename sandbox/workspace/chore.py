@@ -2,26 +2,29 @@
 
 from collections.abc import Iterator
 from time import perf_counter
-from typing import Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
-T = TypeVar("T")
 
-
-class Chore(Generic[T]):
-    def __init__(self, steps: Iterator[T | None]) -> None:
+class Chore:
+    def __init__(self, steps: Iterator[Any]) -> None:
         """`steps` gives news, or None when it has none but could be paused."""
         self._steps = steps
         self.is_done = False
+        # What the generator returned.
+        self.result: Any = None
 
-    def advance(self, seconds: float) -> T | None:
+    @np.errstate(all="ignore")
+    def advance(self, seconds: float) -> Any:
         """Work for about this long, and give the latest news."""
         deadline, latest = perf_counter() + seconds, None
-        with np.errstate(all="ignore"):
-            for news in self._steps:
+        try:
+            while True:
+                news = next(self._steps)
                 latest = latest if news is None else news
                 if perf_counter() >= deadline:
                     return latest
-        self.is_done = True
-        return latest
+        except StopIteration as end:
+            self.is_done, self.result = True, end.value
+            return latest

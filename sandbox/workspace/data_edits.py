@@ -26,6 +26,8 @@ def clear(state: State, as_curve: bool) -> State:
 
 def add_points(state: State, x: Array, y: Array) -> State:
     data = state.data
+    if x.shape[1] != data.inputs or y.shape[1] != data.y.shape[1]:
+        raise InputError("those points are for other data")
     limits.require(len(data) + len(x), limits.ROWS, "rows")
     held_out = np.append(data.held_out, np.zeros(len(x), bool))
     return _changed(state, x=np.vstack([data.x, x]), y=np.vstack([data.y, y]), held_out=held_out)

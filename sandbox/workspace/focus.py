@@ -30,6 +30,12 @@ class Focus:
     def example(self, state: State) -> Example | None:
         return self.spot if self.row is None else tuple(state.data.x[self.row].tolist())
 
+    def output(self, state: State) -> int:
+        """Which of several regression outputs plots show: the selected one, else the first."""
+        node = self.node
+        is_output = node and node.layer == state.network.hidden_depth and not state.data.classes
+        return node.unit if node and is_output else 0
+
     def marked(self, state: State) -> Example | None:
         """The input that plots should point out, if one is going through the diagram."""
         if self.walk:

@@ -1,3 +1,4 @@
+import csv
 import json
 import subprocess
 import sys
@@ -82,3 +83,46 @@ def test_commands_that_open_no_window_do_not_import_qt():
     )
     assert "numpy" in run.stderr
     assert "PySide6" not in run.stderr
+
+
+def test_sweep(command):
+    out = command(
+        "sweep", CASES / "xor-two-units.json", "--seeds", "0-7", "--steps", 3000, "--json"
+    )[1]
+    runs = json.loads(out)["runs"]
+    assert [(run["seed"], run["loss"] < 0.002) for run in runs] == [(n, n > 2) for n in range(8)]
+
+
+def test_new_train_and_predict_by_name_with_safe_output(command, tmp_path):
+    rows = [f"{n / 7:.2f},{'ab'[n % 2]},{'=cmd()' if n % 2 else 'plain'}" for n in range(40)]
+    (table := tmp_path / "t.csv").write_text("\n".join(["size,kind,label", *rows]))
+    made = tmp_path / "p.json"
+    assert command("new", "--data", table, "--hidden", "4", "--out", made)[0] == 0
+    command("train", made, "--steps", 300, "--out", made)
+    (other := tmp_path / "o.csv").write_text("note;KIND; Size\n@x;B;-1,5\n;a;2\nok;z;1\nok;a;?\n")
+    status, out, err = command("predict", made, other)
+    header, first, second, *unusable = csv.reader(out.splitlines())
+    assert header == [
+        "note",
+        "KIND",
+        "Size",
+        "prediction",
+        "probability =cmd()",
+        "probability plain",
+    ]
+    assert (status, first[:4], second[3]) == (0, ["'@x", "B", "-1.5", "'=cmd()"], "plain")
+    assert float(first[4]) > 0.9
+    assert [row[3:] for row in unusable] == [["", "", ""]] * 2
+    assert 'row 4: "KIND" is "z", which training never saw; row 5: "Size" is missing' in err
+
+
+def test_predict_names_the_columns_that_it_lacks(command, tmp_path):
+    (table := tmp_path / "t.csv").write_text("x2,other\n1,2\n")
+    status, _, err = command("predict", CASES / "xor-relu.json", table)
+    assert (status, "lacks: x1" in err) == (2, True)
+
+
+def test_new_never_writes_over_its_table(command, tmp_path):
+    (table := tmp_path / "t.csv").write_text("a,b\n1,0\n2,1\n")
+    assert command("new", "--data", table, "--out", table)[0] == 2
+    assert table.read_text() == "a,b\n1,0\n2,1\n"

@@ -1,21 +1,8 @@
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
-
 from resources import example_files
 from sandbox.formats import project
 from tests.helpers import CASES, case, same
-from tests.ui.user import LEFT, NO_KEYS, pressing, typing
+from tests.ui.user import pressing, typing
 from ui.widgets.dialogs import Button
-
-
-def drop(user, path):
-    content = QMimeData()
-    content.setUrls([QUrl.fromLocalFile(str(path))])
-    for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPointF(700, 300), Qt.DropAction.CopyAction, content, LEFT, NO_KEYS)
-        QApplication.sendEvent(user.window, event)
-    user.wait()
 
 
 def test_edit_train_save_and_open_again(sit_down, tmp_path):
@@ -51,7 +38,7 @@ def test_unsaved_work_is_asked_about(sit_down, tmp_path):
         user.press("Ctrl+Q")
     assert user.window.isVisible()
     with user.answering(pressing(Button.Save)):
-        drop(user, CASES / "xor-relu.json")
+        user.drop(CASES / "xor-relu.json")
     assert project.load(tmp_path / "a.json").step == 1
     assert same(user.state, case("xor-relu"))
 
@@ -61,7 +48,7 @@ def test_reopening_the_file_that_is_saved_on_the_way_gives_the_saved_work(sit_do
     user = sit_down(project.load(path), path)
     user.press("S")
     with user.answering(pressing(Button.Save)):
-        drop(user, path)
+        user.drop(path)
     assert user.state.step == 1
 
 
@@ -73,7 +60,7 @@ def test_a_bad_file_or_folder_is_explained_and_the_work_is_untouched(sit_down, t
     user.press("S")
     before = user.state
     with user.answering(pressing(Button.Ok, heard)):
-        drop(user, bad)
+        user.drop(bad)
     with user.answering(pressing(Button.Ok, heard)):
         user.press("Ctrl+S")
     assert 'bad.json: network.layers[0].activation: unknown activation "rleu"' in heard[0]

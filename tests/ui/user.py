@@ -2,10 +2,10 @@
 
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QProgressDialog
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE_MILLISECONDS = 60_000
@@ -123,7 +123,8 @@ class User:
         waiting, poll = list(answers), QTimer(interval=1)
 
         def answer():
-            if dialog := QApplication.activeModalWidget():
+            dialog = QApplication.activeModalWidget()
+            if dialog and not isinstance(dialog, QProgressDialog) and self.window.is_idle:
                 if waiting:
                     waiting.pop(0)(dialog)
                 else:
@@ -139,6 +140,18 @@ class User:
         with self.qtbot.waitActive(self.window):
             self.window.activateWindow()
         self.wait()
+
+    def drop(self, path):
+        content = QMimeData()
+        content.setUrls([QUrl.fromLocalFile(str(path))])
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(700, 300), Qt.DropAction.CopyAction, content, LEFT, NO_KEYS)
+            QApplication.sendEvent(self.window, event)
+        self.wait()
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.press("Ctrl+V")
 
     def neuron(self, node):
         return self.diagram.drawing.arrangement.centre(node)

@@ -27,6 +27,7 @@ from ui.editor import headings
 from ui.editor.arrangement import Arrangement, arrange
 from ui.editor.commands import context_menu
 from ui.editor.drawing import Drawing, Target
+from ui.plots.painting import text_width
 from ui.widgets.text import plain_tip
 
 MOST_ZOOM = 16
@@ -37,6 +38,7 @@ PULSE_MILLISECONDS = 900
 class Diagram(QWidget):
     # The user wants to type the selected number.
     typing_wanted = Signal()
+    features_wanted = Signal()
     rearranged = Signal()
 
     def __init__(self, controller: Controller) -> None:
@@ -77,7 +79,8 @@ class Diagram(QWidget):
 
     def arrangement(self, state: State) -> Arrangement:
         px, zoom = theme.look.px, self.zoom
-        left, top = px(26), px(headings.HEIGHT)
+        names_room = max(map(text_width, state.data.input_names[:20])) if state.data.columns else 0
+        left, top = min(max(px(26), names_room + 6), px(84)), px(headings.HEIGHT)
         area = (
             left * zoom + self.pan.x(),
             top * zoom + self.pan.y(),
@@ -230,6 +233,8 @@ class Diagram(QWidget):
         health = picture.health
         ailment = ": dead, never above 0 on the training rows" * (target in health.dead)
         ailment += ": saturated, its slope is near 0 on every row" * (target in health.saturated)
+        if target.layer == names.INPUTS and (scaling := names.scaling_note(state, target.unit)):
+            ailment = f", scaled: {scaling}"
         return names.node_name(state, target) + ailment
 
     def _show_tip(self, place: QPoint) -> None:
@@ -261,6 +266,8 @@ class Diagram(QWidget):
         if heading.action in changes:
             label, change = changes[heading.action]
             self.controller.edit(label, lambda state: change(state, heading.layer))
+        elif heading.action == "inputs":
+            self.features_wanted.emit()
         else:
             context_menu(self.controller, self, heading.layer).popup(place)
 

@@ -43,7 +43,7 @@ class Drawing:
 
     def target_at(self, point: QPointF) -> Target | None:
         for heading in self.headings:
-            if heading.action and heading.box.adjusted(-2, -2, 2, 2).contains(point):
+            if heading.box.adjusted(-2, -2, 2, 2).contains(point):
                 return heading
         if not self.body.contains(point):
             return None
@@ -70,7 +70,7 @@ class Drawing:
                 painting.draw_text(painter, label.text, label.box.center(), colour)
         painter.restore()
         for heading in self.headings:
-            if with_buttons or heading.action in ("", "layer"):
+            if with_buttons or heading.action in ("inputs", "layer"):
                 heads.paint_heading(painter, heading, heading == hovered)
 
     def _paint_stage(self, painter: QPainter) -> None:

@@ -18,12 +18,13 @@ TIPS = {
     "remove": "Remove a neuron",
     "add": "Add a neuron",
     "layer": "Set this layer's activation, or remove it",
+    "inputs": "Choose input features, and scaling",
     "insert": "Add a layer here",
 }
 
 
 class Heading(NamedTuple):
-    # A key of `TIPS`, or "" for words that do nothing.
+    # A key of `TIPS`.
     action: str
     layer: int
     text: str
@@ -47,7 +48,9 @@ def headings(network: Network, arrangement: Arrangement) -> Iterator[Heading]:
     hidden = network.layers[:-1]
     labels = [f"{len(layer)} {names.activation_name(layer)}" for layer in hidden]
     is_wide = room >= max(map(text_width, labels), default=0) + px(62)
-    yield words("", names.INPUTS, "Inputs" if room > px(44) else "In", upper)
+    yield words("inputs", names.INPUTS, "Inputs" if room > px(44) else "In", upper)
+    if network.encoding.inputs:
+        yield words("inputs", names.INPUTS, "scaled", lower - px(2))
     yield words("layer", len(hidden), "Output" if room > px(44) else "Out", upper)
     if room > px(44):
         yield words("layer", len(hidden), names.activation_name(network.outputs), lower - px(2))
@@ -68,7 +71,7 @@ def headings(network: Network, arrangement: Arrangement) -> Iterator[Heading]:
 
 def paint_heading(painter: QPainter, heading: Heading, is_hovered: bool) -> None:
     look = theme.look
-    colour = look.accent if is_hovered and heading.action else look.quiet
+    colour = look.accent if is_hovered else look.quiet
     if heading.action in ("remove", "add", "insert"):
         style = Qt.PenStyle.DotLine if heading.action == "insert" else Qt.PenStyle.SolidLine
         painter.setPen(QPen(QColor(look.accent if is_hovered else look.border), 1, style))

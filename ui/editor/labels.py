@@ -43,6 +43,8 @@ def node_labels(
     for column, centres in enumerate(arrangement.centres):
         spare = arrangement.pitches[column] - side
         is_roomy = spare >= px(CAPTION) - 2 and room >= px(40)
+        # A table's own names are longer, and stand beside their inputs.
+        is_roomy &= bool(column) or not state.data.columns
         if is_roomy or (column == 0 and side >= px(11) and centres[0, 0] == centres[-1, 0]):
             units = np.flatnonzero((centres[:, 1] > view.top()) & (centres[:, 1] < view.bottom()))
         else:

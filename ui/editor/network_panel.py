@@ -11,6 +11,7 @@ from sandbox.workspace.jobs import Request
 from ui.controller import Controller
 from ui.editor.diagram import Diagram
 from ui.editor.edges import MOST_DRAWN
+from ui.feature_chooser import FeatureChooser
 from ui.panel import Panel
 from ui.widgets.controls import Tabs, small_button
 from ui.widgets.layouts import holding, row
@@ -63,8 +64,14 @@ class NetworkPanel(Panel):
         self.footer = holding(row((self.hint, 1), self.fit, layers))
         self.body.addWidget(self.diagram, 1)
         self.body.addWidget(self.footer)
+        self.popup: FeatureChooser | None = None
+        self.diagram.features_wanted.connect(self.choose_features)
         self.diagram.rearranged.connect(self._show_footer)
         controller.refocused.connect(lambda: self.mode.show_value(controller.focus.edge_mode))
+
+    def choose_features(self) -> None:
+        self.popup = FeatureChooser(self.controller, self)
+        self.popup.open_under(self.title)
 
     def request(self, state: State, focus: Focus) -> Request:
         side = self.diagram.arrangement(state).side * self.devicePixelRatioF()

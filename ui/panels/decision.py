@@ -14,6 +14,7 @@ from sandbox.workspace.jobs import Request
 from ui import theme
 from ui.controller import Controller
 from ui.panel import Panel
+from ui.plots.drawing_tools import DrawingTools
 from ui.plots.grabbing import Grip, NeuronLines
 from ui.plots.legend import Legend, data_entries
 from ui.plots.marks import Lines, Shade, Spot, Stroke
@@ -51,7 +52,7 @@ class DecisionPanel(Panel):
         ]
         for position, choice in enumerate(self.axes):
             choice.picked.connect(lambda column, position=position: self._slice(position, column))
-        self.slice_note = Text(role="quiet", room="")
+        self.slice_note = Text(role="quiet", room="A slice")
         self.slice_row = holding(row(*self.axes, (self.slice_note, 1), spacing=4))
         self.slice_row.hide()
         self.show_lines = IconButton(
@@ -65,15 +66,15 @@ class DecisionPanel(Panel):
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.slice_row)
         self.body.addWidget(self.legend)
-        self.tools = holding(row(1, self.show_lines, self.show_pieces, spacing=2))
+        self.drawing = DrawingTools(controller, self.plot, self.points)
+        self.tools = holding(row(self.drawing, 1, self.show_lines, self.show_pieces, spacing=2))
         self.body.addWidget(self.tools)
 
     def request(self, state: State, focus: Focus) -> Request:
-        network, node = state.network, focus.node
         plane = input_plane(state.data, focus.axes, self.plot.aspect)
-        on_output = node and node.layer == network.hidden_depth and not state.data.classes
-        output = node.unit if node and on_output else 0
-        return Request(region, (plane, focus.hovered, output, self.show_pieces.isChecked()))
+        return Request(
+            region, (plane, focus.hovered, focus.output(state), self.show_pieces.isChecked())
+        )
 
     def present(self, picture: Region, state: State) -> None:
         self.region, look, plane = picture, theme.look, picture.plane
@@ -84,7 +85,8 @@ class DecisionPanel(Panel):
             Stroke(picture.boundary, look.ink, 1.6, dashed=bool(picture.neuron)),
         )
         self._show_neuron_lines()
-        self.show_pieces.setEnabled(has_pieces(state.network))
+        self.show_pieces.setVisible(has_pieces(state.network))
+        self.show_lines.setVisible(0 < len(picture.lines) <= MOST_LINES)
         several = len(picture.curves) > 1
         self.curves.show(
             *(
@@ -94,11 +96,15 @@ class DecisionPanel(Panel):
         )
         self.points.scatter = picture.scatter
         self.plot.across.configure(plane.axis_names[0])
-        self.plot.up.configure(plane.axis_names[1] or "output")
+        self.plot.up.configure(
+            plane.axis_names[1]
+            or ("output" if state.data.classes else state.data.named_targets[picture.output])
+        )
         self.plot.show_box(picture.box)
         self._place_spot()
         self._show_heading(picture, state)
         self._show_slice(state)
+        self.drawing.follow(picture, state)
         self.legend.show_entries(data_entries(state, picture.output))
 
     def _show_heading(self, picture: Region, state: State) -> None:
@@ -120,19 +126,22 @@ class DecisionPanel(Panel):
             self.score.set_text("" if len(data) else "no data")
 
     def _show_slice(self, state: State) -> None:
-        data = state.data
+        data, axes = state.data, self.controller.focus.axes
         self.slice_row.setVisible(data.inputs > 2)
         if data.inputs > 2:
-            for choice, column in zip(self.axes, self.controller.focus.axes, strict=True):
-                choice.offer(enumerate(data.input_names), column)
-            self.slice_note.set_text("A slice: other inputs at their mean", "A slice at the mean")
+            across, up = axes or (None, None)
+            self.axes[0].offer([(None, "Principal plane"), *enumerate(data.input_names)], across)
+            self.axes[1].offer(enumerate(data.input_names), up)
+            self.axes[1].setVisible(axes is not None)
+            rest = "other inputs at their mean" if axes else "through the mean"
+            self.slice_note.set_text(f"A slice: {rest}", "A slice")
 
-    def _slice(self, position: int, column: int) -> None:
-        axes = list(self.controller.focus.axes)
+    def _slice(self, position: int, column: int | None) -> None:
+        axes = list(self.controller.focus.axes or (0, 1))
         if column in axes and axes[position] != column:
             axes.reverse()
-        axes[position] = column
-        self.controller.refocus(axes=tuple(axes))
+        axes[position] = column or 0
+        self.controller.refocus(axes=None if column is None else tuple(axes))
 
     def _show_neuron_lines(self) -> None:
         lines, node = self.region.lines if self.region else [], self.controller.focus.node
@@ -145,14 +154,16 @@ class DecisionPanel(Panel):
         return self.neuron_lines.grip_at(pixel, handles_only=is_on_point)
 
     def _point_out(self, pixel: QPointF | None) -> None:
-        self.plot.show_grabbable(pixel is not None and self._grip_at(pixel) is not None)
+        self.plot.show_grabbable(
+            pixel is not None and self.drawing.tool == "probe" and self._grip_at(pixel) is not None
+        )
 
     def _press(self, pixel: QPointF) -> None:
-        if not self.neuron_lines.take(self._grip_at(pixel)):
+        if not self.drawing.press(pixel) and not self.neuron_lines.take(self._grip_at(pixel)):
             self._send_through(pixel)
 
     def _send_through(self, pixel: QPointF) -> None:
-        if self.region and not self.neuron_lines.is_held:
+        if self.region and not self.neuron_lines.is_held and self.drawing.tool == "probe":
             spot = self.region.plane.inputs_at(self.plot.to_data(pixel))
             row_index = self.points.row_at(pixel, self.plot)
             self.controller.refocus(row=row_index, spot=tuple(spot.tolist()), edge_mode="Values")

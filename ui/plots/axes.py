@@ -75,7 +75,8 @@ class Axis(pg.AxisItem):
         width, height = self.size().width(), self.size().height()
         shares = [((value - low) / (high - low), label) for value, label in self.ticks()]
         if self.orientation == "left":
-            for share, label in shares:
+            every = math.ceil(len(shares) * (look.small - 1) / max(height, 1))
+            for share, label in shares[:: max(every, 1)]:
                 place = QPointF(width - 5 - text_width(label) / 2, height * (1 - share))
                 draw_text(painter, label, place, look.quiet)
             self._paint_upright_title(painter, height)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sandbox.analysis import names
 from sandbox.analysis.shading import target_range
+from sandbox.analysis.snapshot import SAMPLE_ROWS
 from sandbox.engine.state import State
 from sandbox.notation import significant
 from ui import theme
@@ -89,7 +90,7 @@ def data_entries(state: State, output: int = 0) -> list[Entry]:
     else:
         low, high = target_range(state, output)
         entries = [
-            (markers.level_marker(0), f"target {significant(low, 2)}"),
+            (markers.level_marker(0), f"{data.named_targets[output]} {significant(low, 2)}"),
             (markers.level_marker(markers.LEVELS // 2), significant((low + high) / 2, 2)),
             (markers.level_marker(markers.LEVELS - 1), significant(high, 2)),
         ]
@@ -98,4 +99,8 @@ def data_entries(state: State, output: int = 0) -> list[Entry]:
         entries.append((held_out, "held out"))
     if data.classes and len(data):
         entries.append((markers.wrong_marker(), "wrong"))
+    if len(data) > SAMPLE_ROWS:
+        entries.append(
+            (Marker("transparent", "transparent"), f"{SAMPLE_ROWS:,} of {len(data):,} rows shown")
+        )
     return entries

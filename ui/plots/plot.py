@@ -98,7 +98,7 @@ class Plot(pg.PlotWidget):
         if box != self.box:
             self.box = box
             self._view.setRange(xRange=box[:2], yRange=box[2:], padding=0)
-            self._fit_ticks()
+        self._fit_ticks()
         self.refresh()
 
     def show_notice(self, notice: str) -> None:

@@ -7,13 +7,16 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
     QPushButton,
+    QSizePolicy,
     QSlider,
     QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QWidget,
 )
@@ -106,6 +109,7 @@ class Choice(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaxVisibleItems(16)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.activated.connect(self._pick)
         describe(self, name, tip)
 
@@ -132,7 +136,18 @@ class Choice(QComboBox):
         return QSize(min(hint.width(), theme.look.px(170)), hint.height())
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+        hint, may_shrink = self.sizeHint(), self.property("role") == "compact"
+        return QSize(min(hint.width(), theme.look.px(70)), hint.height()) if may_shrink else hint
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        """As Qt would, but a label that is too long is shortened, not cut off."""
+        self.initStyleOption(option := QStyleOptionComboBox())
+        label = self.currentText() if self.currentIndex() >= 0 else self.placeholderText()
+        room = self.width() - 29
+        option.currentText = self.fontMetrics().elidedText(label, Qt.TextElideMode.ElideRight, room)
+        with (painter := QStylePainter(self)):
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -15,7 +15,9 @@ Button = QMessageBox.StandardButton
 
 
 def ask(parent: QWidget, heading: str, text: str, buttons: Button = Button.Ok) -> Button:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, heading, text, buttons, parent)
+    # Not every platform shows a message's title.
+    body = text if buttons != Button.Ok else f"{heading}.\n\n{text}"
+    box = QMessageBox(QMessageBox.Icon.NoIcon, heading, body, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     answer = Button(box.exec())

@@ -12,6 +12,7 @@ class Popup(QFrame):
         super().__init__(parent, Qt.WindowType.Popup)
         self.setObjectName("popup")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def open_under(self, anchor: QWidget) -> None:
         self.adjustSize()

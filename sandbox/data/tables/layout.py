@@ -21,7 +21,7 @@ class Layout:
     has_header: bool
     # How many rows come before the first example.
     skipped: int
-    decimals: tuple[str, ...]
+    styles: tuple[cells.Style, ...]
     # For a column whose numbers read two ways, a cell that shows it.
     doubts: tuple[str | None, ...]
 
@@ -53,7 +53,11 @@ def find_layout(
         or 2 * sum(bool(row[at]) for row in body) > len(body)
         or (header is None and any(row[at] for row in body))
     ]
-    marks = [cells.decimal_marks(row[at] for row in body) for at in places]
+    units = [cells.common_unit([row[at] for row in body]) for at in places]
+    marks = [
+        cells.decimal_marks(row[at].removesuffix(unit) for row in body)
+        for at, unit in zip(places, units, strict=True)
+    ]
     usual = Counter(mark for mark, _ in marks if mark).most_common(1)
     agreed = decimal or (usual[0][0] if usual else None)
     # With nothing to go by, 1.234 is plainly a decimal except among semicolons; 1,234 never is.
@@ -66,7 +70,7 @@ def find_layout(
         tuple(places),
         header is not None,
         sample[first - 1][0] + 1 if first else 0,
-        tuple(decimal or mark or agreed or "." for mark, _ in marks),
+        tuple(map(cells.Style, (decimal or mark or agreed or "." for mark, _ in marks), units)),
         tuple(doubts),
     )
 
@@ -76,7 +80,7 @@ def _find_header(
 ) -> tuple[int | None, int]:
     """The header's index among the rows, if there is one, and that of the first example."""
     top = rows[:MOST_TITLE_ROWS]
-    matches = [len(expected & {cell.casefold() for cell in row}) for row in top]
+    matches = [len(expected & set(map(cells.plain, row))) for row in top]
     fullness = [sum(map(bool, row)) for row in rows]
     body = rows[len(rows) // 2 :]
     usual = sorted(fullness[len(rows) // 2 :])[len(body) // 2]
@@ -123,8 +127,8 @@ def _distinct(titles: list[str]) -> tuple[str, ...]:
     names: dict[str, str] = {}
     for position, title in enumerate(titles, start=1):
         name, copy = title or f"column {position}", 1
-        while name.casefold() in names:
+        while cells.plain(name) in names:
             copy += 1
             name = f"{title or 'column'} ({copy})"
-        names[name.casefold()] = name
+        names[cells.plain(name)] = name
     return tuple(names.values())

@@ -8,9 +8,11 @@ from sandbox.arrays import Array, Mask
 from sandbox.data.dataset import Dataset
 from sandbox.data.tables import cells
 from sandbox.data.tables.choice import usable_rows
-from sandbox.data.tables.table import Table
+from sandbox.data.tables.layout import find_layout
+from sandbox.data.tables.source import from_text
+from sandbox.data.tables.table import Table, body
 from sandbox.errors import InputError
-from sandbox.notation import counted
+from sandbox.notation import counted, number_text
 
 
 def column_names(data: Dataset) -> list[str]:
@@ -64,3 +66,24 @@ def _places(table: Table, data: Dataset) -> list[int]:
             f"the network needs {counted(len(missing), 'column')} that the table lacks: "
             f"{', '.join(missing[:10])}. The table has: {', '.join(table.layout.names[:20])}"
         ) from None
+
+
+def pasted_rows(text: str, data: Dataset) -> list[tuple[int, list[str]]]:
+    """Numbered rows with a cell for each input, then each target; none if it is other data."""
+    source, wanted = from_text(text), [*column_names(data), *data.named_targets]
+    layout = find_layout(source, wanted)
+    names = [cells.plain(name) for name in layout.names]
+    order = list(range(len(names)))
+    if sorted(names) == sorted(map(cells.plain, wanted)):
+        order = [names.index(cells.plain(name)) for name in wanted]
+    elif len(names) != len(wanted) or layout.has_header:
+        return []
+    if doubt := next(filter(None, layout.doubts), None):
+        raise InputError(f'"{doubt}" could be a decimal or be in the thousands')
+
+    def plain(row: list[str], at: int) -> str:
+        cell = "".join(row[layout.places[at] :][:1])
+        value = layout.styles[at].read(cell)
+        return cell if value is None else number_text(value)
+
+    return [(number, [plain(row, at) for at in order]) for number, row in body(source, layout)]

@@ -14,9 +14,9 @@ from sandbox.errors import InputError, choose
 
 ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932"),
-    # A few letters cannot tell these from cp1252, so they count only where they are at home.
-    *({locale.getencoding()} & {"cp1250", "cp1253", "cp1254", "cp1257"}),
+    "cp1252",
+    # A few letters cannot tell other Windows code pages from that one, so each counts only at home.
+    *({locale.getencoding()} & {"cp932", "cp949", *(f"cp{page}" for page in range(1250, 1259))}),
 ]
 SNIFFED_LINES, SNIFFED_CHARACTERS = 60, 20_000
 
@@ -85,7 +85,8 @@ def _workbook(content: bytes, sheet: str | None) -> Source:
         names = tuple(book.sheet_names)
         wanted = [choose(sheet, names, "sheet")] if sheet else names
         # The table is the largest sheet; the others tend to be notes.
-        page = max(map(book.get_sheet_by_name, wanted), key=lambda p: p.height * p.width)
+        pages = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
+        page = max(pages, key=lambda p: p.height * p.width)
     except InputError:
         raise
     except (CalamineError, ValueError, OSError) as error:
@@ -94,9 +95,17 @@ def _workbook(content: bytes, sheet: str | None) -> Source:
 
     def rows() -> Iterator[list[str]]:
         for row in page.iter_rows() if page.height else ():
-            yield list(map(str, row))
+            yield list(map(_cell_text, row))
 
     return Source(rows, page.total_height + 1, sheets=names, sheet=page.name)
+
+
+def _cell_text(value: object) -> str:
+    text = str(value)
+    # A real number must not look like one in the thousands, whatever the text cells beside it do.
+    return (
+        text + "0" if isinstance(value, float) and text[-4:-3] == "." and "e" not in text else text
+    )
 
 
 def _require_small(content: bytes) -> None:

@@ -46,7 +46,7 @@ class Series:
 
     @property
     def is_numeric(self) -> bool:
-        return 2 * np.count_nonzero(self.is_number) > np.count_nonzero(self.is_present)
+        return bool(2 * np.count_nonzero(self.is_number) > np.count_nonzero(self.is_present))
 
     @cached_property
     def categories(self) -> tuple[tuple[str, ...], Indexes]:
@@ -62,7 +62,7 @@ class Series:
     def text(self, row: int) -> str:
         if self.is_number[row]:
             return number_text(float(self.numbers[row]))
-        return self.words[self.codes[np.count_nonzero(~self.is_number[:row])]]
+        return self.words[int(self.codes[np.count_nonzero(~self.is_number[:row])])]
 
     def require_certain(self) -> None:
         if self.doubt:
@@ -99,7 +99,7 @@ def read_table(
 ) -> Work[Table]:
     """Gives the share that is done after each piece."""
     layout = find_layout(source, expected, decimal)
-    builders = [_Builder(mark) for mark in layout.decimals]
+    builders = [_Builder(style) for style in layout.styles]
     width = layout.places[-1] + 1
     row_numbers: list[int] = []
     misfits: dict[int, str] = {}
@@ -118,10 +118,12 @@ def read_table(
         yield row_numbers[-1] / source.row_count
     if not row_numbers:
         raise InputError("the table has no rows under its header")
-    series = tuple(map(_Builder.finish, builders, layout.names, layout.doubts))
     word = cells.plain(next(filter(str.strip, last))).rstrip(":")
     if word in TOTALS and not any(builder.count(word) > 1 for builder in builders):
         misfits[len(row_numbers) - 1] = f'it is a row of totals ("{word}")'
+        for builder in builders:
+            builder.blank_last()
+    series = tuple(map(_Builder.finish, builders, layout.names, layout.doubts))
     return Table(source, layout, series, np.array(row_numbers), misfits)
 
 
@@ -133,8 +135,8 @@ def body(source: Source, layout: Layout) -> Iterator[tuple[int, list[str]]]:
 
 
 class _Builder:
-    def __init__(self, decimal: str) -> None:
-        self._decimal = decimal
+    def __init__(self, style: cells.Style) -> None:
+        self._style, self._decimal = style, style.decimal
         self._numbers: list[Array] = []
         self._codes: list[int] = []
         # Every spelling of a word, and every word, in the order met.
@@ -160,6 +162,12 @@ class _Builder:
     def count(self, word: str) -> int:
         return self._codes.count(self._words.get(word, -1))
 
+    def blank_last(self) -> None:
+        if np.isnan(self._numbers[-1][-1]):
+            self._codes.pop()
+        self._numbers[-1][-1] = np.nan
+        self._codes.append(MISSING)
+
     def finish(self, name: str, doubt: str | None) -> Series:
         """A word is shown in the spelling that is used most."""
         tidied: Counter[tuple[int, str]] = Counter()
@@ -173,7 +181,7 @@ class _Builder:
 
     def _read(self, cell: str) -> float:
         if cell not in self._spellings:
-            if (value := cells.number(cell, self._decimal)) is not None:
+            if (value := self._style.read(cell)) is not None:
                 return value
             word = "" if cells.is_missing(cell) else cells.plain(cell)
             self._spellings[cell] = self._words.setdefault(word, len(self._words))

@@ -10,9 +10,8 @@ from sandbox.arrays import Array
 from sandbox.data.dataset import Column, Dataset, Recipe, numbered_classes
 from sandbox.data.generators import checked, generate
 from sandbox.engine.network import Network
-from sandbox.errors import InputError
+from sandbox.errors import InputError, at
 from sandbox.formats import schema
-from sandbox.formats.json_text import at
 from sandbox.formats.reading.arrays import as_columns, require_shape
 from sandbox.notation import counted
 

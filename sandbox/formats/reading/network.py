@@ -14,9 +14,8 @@ from sandbox.engine.encoding import Encoding, Feature, Scale
 from sandbox.engine.initialisation import Init
 from sandbox.engine.network import BIAS, Layer, Network, Neuron, check_size, join
 from sandbox.engine.state import State
-from sandbox.errors import InputError, choose
+from sandbox.errors import InputError, at, choose
 from sandbox.formats import schema
-from sandbox.formats.json_text import at
 from sandbox.formats.reading.arrays import numbers, require_shape
 
 

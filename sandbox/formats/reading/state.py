@@ -14,9 +14,8 @@ from sandbox.engine.network import Network
 from sandbox.engine.optimisers import OPTIMISERS, Memory
 from sandbox.engine.state import REDUCTIONS, Best, Exercise, State, Training
 from sandbox.engine.targets import why_not_cross_entropy
-from sandbox.errors import InputError, choose
+from sandbox.errors import InputError, at, choose
 from sandbox.formats import schema
-from sandbox.formats.json_text import at
 from sandbox.formats.reading.arrays import numbers
 from sandbox.formats.reading.data import fit_rows, read_rows
 from sandbox.formats.reading.network import read_network, read_scaling
