@@ -8,3 +8,8 @@ FOLDER = Path(__file__).parent
 def example_files() -> list[Path]:
     """In the order of the menu. The first is what a new window shows."""
     return sorted((FOLDER / "examples").glob("*.json"))
+
+
+def lesson_files() -> list[Path]:
+    """In the order of the course."""
+    return sorted((FOLDER / "lessons").glob("*.json"))

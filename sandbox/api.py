@@ -21,7 +21,7 @@ from sandbox.engine.passes import layer_outputs
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide
 from sandbox.engine.training import train
-from sandbox.errors import InputError, at
+from sandbox.errors import InputError, at, choose
 from sandbox.formats import project as project_file
 from sandbox.formats.from_python import as_inputs, built_state, with_settings
 from sandbox.work import finish
@@ -43,6 +43,9 @@ class Run:
     held_out_loss: float | None
     held_out_accuracy: float | None
     diverged: bool
+    succeeded: bool
+    #: Of the setting that was varied, if one was.
+    value: Any
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -148,15 +151,38 @@ class Project:
         return summary(snapshot := Snapshot(self._state), self._findings(snapshot))
 
     def sweep(
-        self, seeds: Iterable[int], steps: int, progress: Callable[[float], object] | None = None
+        self,
+        seeds: Iterable[int],
+        steps: int,
+        *,
+        vary: str | None = None,
+        values: Sequence[Any] = (),
+        progress: Callable[[float], object] | None = None,
     ) -> list[Run]:
-        """Train afresh from each seed. `progress` hears the share that is done."""
-        from sandbox.engine.sweep import sweep
+        """Train afresh from each seed, and with `vary` for each of that setting's `values`.
 
-        runs = finish(
-            sweep(self._state, seeds if isinstance(seeds, range) else list(seeds), steps), progress
-        )
-        return [Run(run.seed, run.step, *run.scores, run.diverged) for run in runs]
+        `progress` hears the share that is done.
+        """
+        from sandbox.workspace.experiments import VARIATIONS, experiment
+
+        if vary:
+            vary = choose(vary, VARIATIONS, "setting to vary")
+            values = [VARIATIONS[vary].parse(str(value)) for value in values]
+        listed = seeds if isinstance(seeds, range) else list(map(int, seeds))
+        found = finish(experiment(self._state, listed, steps, vary, values), progress)
+        return [
+            Run(run.seed, run.step, *run.scores, run.diverged, succeeded, value)
+            for value, run, succeeded in found.trials
+        ]
+
+    def check(self, against: "Project | None" = None) -> dict[str, bool]:
+        """Each condition of the exercise's goal, and whether it holds.
+
+        Against the handout, a change to the goal, the data or a locked number is one that fails.
+        """
+        from sandbox.workspace.exercises import check
+
+        return dict(check(self._state, against._state if against else None))
 
     def trace(self, row: int | None = None, *, batch: bool = False, answers: bool = True) -> str:
         """One training step worked out, as Markdown. `row` indexes `x`."""

@@ -47,7 +47,8 @@ def rounded(value: float, decimals: int) -> str:
         is_short = value == round(value, decimals) and abs(value) < 1e5
         if not is_short:
             return significant(value, 3 if abs(value) < 1 else decimals)
-    return fixed(value, decimals).rstrip("0").rstrip(".")
+    text = fixed(value, decimals)
+    return text.rstrip("0").rstrip(".") if decimals else text
 
 
 def percent(share: float) -> str:
@@ -62,6 +63,11 @@ def counted(count: int, noun: str) -> str:
 def one_line(text: str) -> str:
     """With nothing in it that would break the line, or that a terminal would obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
+
+
+def as_markdown_text(text: str) -> str:
+    """So that Markdown shows it as it is."""
+    return re.sub(r"([\\`*_\[\]<>&!#|~$])", r"\\\1", one_line(text))
 
 
 def parse_number(text: str) -> float:

@@ -1,9 +1,10 @@
 """The panels, laid out on the one screen. To add a panel, place it here."""
 
+from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from ui import theme
 from ui.controller import Controller
@@ -11,14 +12,16 @@ from ui.editor.inspector import Inspector
 from ui.editor.network_panel import NetworkPanel
 from ui.panel import Panel
 from ui.panels.backprop import BackpropPanel
+from ui.panels.compare import ComparePanel
 from ui.panels.decision import DecisionPanel
 from ui.panels.errors import ErrorsPanel
 from ui.panels.gradients import GradientPanel
 from ui.panels.hidden import HiddenPanel
 from ui.panels.landscape import LandscapePanel
 from ui.panels.loss import LossPanel
+from ui.panels.seeds import SeedsPanel
 from ui.panels.table import TablePanel
-from ui.widgets.controls import Tabs
+from ui.widgets.controls import Choice, Tabs
 
 COLUMN_SHARES, ROW_SHARES = [6000, 4000, 4000], [6100, 3900]
 
@@ -35,13 +38,25 @@ class Details(Panel):
         self._stack = QStackedWidget()
         for page in self.pages.values():
             self._stack.addWidget(page)
-        self.header.addWidget(self.tabs)
-        self.header.addStretch()
+        # Stands in for the tabs where they do not fit.
+        self.list = Choice("Details", "What this panel shows", "compact")
+        self.list.picked.connect(self.turn_to)
+        self.tabs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.header.addWidget(self.tabs, 100)
+        self.header.addWidget(self.list)
+        self.header.addStretch(1)
+        self.turn_to(next(iter(pages)))
         self.body.addWidget(self._stack, 1)
 
     def turn_to(self, name: str) -> None:
         self.tabs.show_value(name)
+        self.list.offer(zip(self.pages, self.pages, strict=True), name)
         self._stack.setCurrentWidget(self.pages[name])
+
+    def resizeEvent(self, _event: QEvent) -> None:
+        fits = self.tabs.sizeHint().width() <= self.width() - 2 * theme.PADDING - theme.GAP
+        self.tabs.setVisible(fits)
+        self.list.setVisible(not fits)
 
 
 class Board(QSplitter):
@@ -53,7 +68,8 @@ class Board(QSplitter):
         self.gradients = GradientPanel(controller)
         self.inspector, self.table = Inspector(controller), TablePanel(controller)
         self.backprop, self.landscape = BackpropPanel(controller), LandscapePanel(controller)
-        self.errors = ErrorsPanel(controller)
+        self.errors, self.seeds = ErrorsPanel(controller), SeedsPanel(controller)
+        self.compare = ComparePanel(controller)
         self.details = Details(
             controller,
             {
@@ -62,6 +78,8 @@ class Board(QSplitter):
                 "Errors": (self.errors, "A confusion matrix, or predicted against actual"),
                 "Backprop": (self.backprop, "One training step, stage by stage, in numbers"),
                 "Landscape": (self.landscape, "The loss around the present weights"),
+                "Seeds": (self.seeds, "Train this set-up from many seeds at once"),
+                "Compare": (self.compare, "Pin a run, and see it beside the next"),
             },
         )
         self.cards: dict[str, Panel] = {
@@ -73,6 +91,7 @@ class Board(QSplitter):
             "Gradient flow": self.gradients,
         }
         self.enlarged: Panel | None = None
+        self._left_out: Collection[Panel] = ()
         self.rows = [QSplitter(), QSplitter()]
         for index, card in enumerate(self.cards.values()):
             self.rows[index // len(COLUMN_SHARES)].addWidget(card)
@@ -90,10 +109,17 @@ class Board(QSplitter):
     def toggle_enlarged(self, card: Panel | None) -> None:
         """One panel alone, or, given it again or None, all of them."""
         self.enlarged = None if card is self.enlarged else card
+        self._arrange()
+
+    def leave_out(self, cards: Collection[Panel]) -> None:
+        self._left_out = cards
+        self._arrange()
+
+    def _arrange(self) -> None:
         # The diagram keeps its inspector, or it could not be edited.
         shown = {self.enlarged, self.details if self.enlarged is self.network else None}
         for each in self.cards.values():
-            each.setVisible(self.enlarged is None or each in shown)
+            each.setVisible(each in shown if self.enlarged else each not in self._left_out)
         for splitter in self.rows:
             splitter.setVisible(self.enlarged is None or bool(shown & set(splitter.children())))
 

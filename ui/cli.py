@@ -12,7 +12,6 @@ from sandbox import InputError, __version__, notation
 from ui import commands
 
 T = TypeVar("T")
-BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -33,9 +32,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except InputError as error:
         commands.tell(str(error))
-        return BAD_INPUT
+        return commands.BAD_INPUT
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return commands.INTERRUPTED
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python flushes once more at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -71,6 +70,12 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
 
     sweep = command("sweep", commands.sweep, "train afresh from each of many seeds")
     sweep("--seeds", type=_typed(notation.parse_seeds), required=True, help="such as 0-7 or 1,4,9")
+
+    sweep("--vary", metavar="SETTING=VALUES", help="such as width=2,4,8")
+
+    check = command("check", commands.check, "say whether exercises' goals are met", on_file=False)
+    check("files", type=Path, nargs="+", metavar="FILE", help="project files, or folders of them")
+    check("--against", type=Path, metavar="HANDOUT", help="fail those that changed what it holds")
 
     new = command("new", commands.new, "make a project that is ready to train", on_file=False)
     new("--data", required=True, metavar="NAME_OR_TABLE", help="built-in data, or a table")

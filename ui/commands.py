@@ -13,7 +13,7 @@ from sandbox.formats import project
 from sandbox.formats.files import require_writable
 from sandbox.notation import one_line, percent
 
-DONE, NOT_ACHIEVED = 0, 1
+DONE, NOT_ACHIEVED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 
 def open_window(options: Namespace) -> int:
@@ -47,7 +47,9 @@ def train(options: Namespace) -> int:
 
 def sweep(options: Namespace) -> int:
     start, done = sandbox.load(options.file), 0
-    total = len(options.seeds) * options.steps
+    vary, _, listed = (options.vary or "").partition("=")
+    values = listed.split(",") if vary else []
+    total = len(options.seeds) * options.steps * max(len(values), 1)
     with at(options.file), _progress_bar(total) as progress:
 
         def hear(share: float) -> None:
@@ -55,18 +57,46 @@ def sweep(options: Namespace) -> int:
             progress(round(share * total) - done)
             done = round(share * total)
 
-        runs = start.sweep(options.seeds, options.steps, hear)
+        runs = start.sweep(
+            options.seeds, options.steps, vary=vary or None, values=values, progress=hear
+        )
     if options.json:
         _print_json({"runs": runs})
         return DONE
-    print(f"{'seed':>6}{'loss':>12}{'accuracy':>10}{'held out':>12}{'accuracy':>10}")
+    room = 14 * bool(vary)
+    print(f"{vary:{room}}{'seed':>6}{'loss':>12}{'accuracy':>10}{'held out':>12}{'accuracy':>10}")
     for run in runs:
         losses = ["-" if loss is None else f"{loss:.4g}" for loss in (run.loss, run.held_out_loss)]
         shares = ["-" if s is None else percent(s) for s in (run.accuracy, run.held_out_accuracy)]
         ending = f"  {'diverged' if run.diverged else 'stopped'} at step {run.step:,}"
         figures = f"{losses[0]:>12}{shares[0]:>10}{losses[1]:>12}{shares[1]:>10}"
-        print(f"{run.seed:6}{figures}{ending * (run.step < options.steps)}")
+        value = f"{run.value!s:{room}}" * bool(vary)
+        print(f"{value}{run.seed:6}{figures}{ending * (run.step < options.steps)}")
+    print(f"{sum(run.succeeded for run in runs)} of {len(runs)} succeeded.")
     return DONE
+
+
+def check(options: Namespace) -> int:
+    """A file that cannot be read is reported, and the rest are still marked."""
+    handout, status = options.against and sandbox.load(options.against), DONE
+    folders = {
+        path: sorted(path.glob("*.[jJ][sS][oO][nN]")) for path in options.files if path.is_dir()
+    }
+    for path in (file for given in options.files for file in folders.get(given) or [given]):
+        try:
+            handed_in = sandbox.load(path)
+            with at(path):
+                conditions = handed_in.check(handout)
+        except sandbox.InputError as error:
+            tell(str(error))
+            status = BAD_INPUT
+            continue
+        failed = [text for text, is_met in conditions.items() if not is_met]
+        print(
+            one_line(f"{path}: {'not met' if failed else 'met'}: {'; '.join(failed or conditions)}")
+        )
+        status = max(status, NOT_ACHIEVED if failed else DONE)
+    return status
 
 
 def new(options: Namespace) -> int:

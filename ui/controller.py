@@ -18,6 +18,7 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.state import State
 from sandbox.errors import InputError
 from sandbox.workspace import edits, jobs
+from sandbox.workspace.exercises import require_offered
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Job, Request, Result
 from sandbox.workspace.pace import Pace
@@ -76,9 +77,10 @@ class Controller(QObject):
     def attach(self, view: View) -> None:
         self._views.append(view)
 
-    def open(self, state: State) -> None:
-        self.workspace.open(state)
-        self.focus = Focus()
+    def open(self, workspace: Workspace) -> None:
+        self.workspace.stop()
+        self.workspace, self.focus = workspace, Focus()
+        self._drawn.clear()
         self.say("")
         self._after_change()
         self.opened.emit()
@@ -93,11 +95,11 @@ class Controller(QObject):
             self.complain(error)
 
     def attempt(self, label: str, change: Edit) -> None:
-        loss = self.state.training.loss
+        loss, exercise = self.state.training.loss, self.state.exercise
         self.workspace.edit(label, change)
         self.say("")
         self._after_change()
-        if self.state.training.loss != loss:
+        if self.state.training.loss != loss and self.state.exercise is exercise:
             self.say(f"The loss is now {self.state.training.loss.replace('_', ' ')}.")
 
     def begin_gesture(self) -> None:
@@ -115,11 +117,13 @@ class Controller(QObject):
             elif self.workspace.is_on_long_run:
                 self.workspace.stop()
             else:
+                require_offered(self.state, "play")
                 self.workspace.play()
                 self.pace.start(perf_counter())
 
     def step(self, steps: int = 1, label: str = "step") -> None:
         with self._changing():
+            require_offered(self.state, "step" if steps == 1 else "play")
             self.workspace.request_steps(label, steps)
 
     def stop(self) -> None:
@@ -129,11 +133,22 @@ class Controller(QObject):
     def rewind(self) -> None:
         with self._changing():
             self.workspace.stop()
+            require_offered(self.state, "rewind")
             self.workspace.edit("rewind", edits.rewind)
 
     def travel(self, move: Callable[[Timeline], Timeline]) -> None:
         with self._changing():
             self.workspace.travel(move)
+
+    def pin(self) -> None:
+        with self._changing():
+            self.workspace.pin()
+        self.repaint()
+
+    def unpin(self, index: int | None = None) -> None:
+        """All of them, unless told which."""
+        del self.workspace.pins[slice(None) if index is None else slice(index, index + 1)]
+        self.repaint()
 
     def undo(self) -> None:
         with self._changing():
@@ -213,7 +228,7 @@ class Controller(QObject):
         # Training gets what is left of the frame, and a fair share when nothing is left.
         seconds = max(FRAME_SECONDS - self._overhead, 0.35 * self._overhead)
         job = replace(job, seconds=seconds, requests=requests, snapshot=self._snapshot)
-        self.worker.submit(partial(jobs.run, job), self._show)
+        self.worker.submit(partial(jobs.run, job), partial(self._show, self.workspace))
 
     def _requests(self, job: Job) -> dict[Any, Request]:
         requests = {}
@@ -224,7 +239,7 @@ class Controller(QObject):
                     requests[view] = request
         return requests
 
-    def _show(self, future: Future[Result]) -> None:
+    def _show(self, workspace: Workspace, future: Future[Result]) -> None:
         # Posted first, so that the cycle ends even if showing it fails.
         QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), AFTER_PAINTING)
         if future.exception():
@@ -233,7 +248,7 @@ class Controller(QObject):
         result = future.result()
         job = result.job
         self._training_seconds = result.training_seconds
-        if not self.workspace.commit(result):
+        if workspace is not self.workspace or not workspace.commit(result):
             self._wants_cycle = True
             return
         self._snapshot = result.snapshot

@@ -17,6 +17,7 @@ from sandbox.engine.state import State
 from sandbox.formats import project
 from sandbox.formats.files import read_bytes
 from sandbox.work import Work, in_one_go
+from sandbox.workspace.workspace import Workspace
 from ui.controller import Controller
 from ui.table_dialog import Opener, ask_about_table
 from ui.waiting import wait_for
@@ -34,6 +35,9 @@ class Document(QObject):
         super().__init__(window)
         self.controller, self.window = controller, window
         self.path: Path | None = None
+        # The lesson that is open, and the user's own work, put by until it is left.
+        self.lesson: Path | None = None
+        self._own: tuple[Workspace, Path | None] | None = None
         self._move_to(path)
 
     @property
@@ -62,11 +66,12 @@ class Document(QObject):
                 path.name, lambda sheet: from_bytes(read_bytes(path), path.suffix, sheet)
             )
             return
-        saved = self.controller.workspace.saved
+        own = self._own[0] if self._own else self.controller.workspace
+        saved = own.saved
         if not (state := self._load(path)) or not self.may_discard():
             return
         # If the work has just been saved, it may have been to this very file.
-        if self.controller.workspace.saved is saved or (state := self._load(path)):
+        if own.saved is saved or (state := self._load(path)):
             self._show(state, None if as_copy else path)
 
     def open_table(self, name: str, opener: Opener) -> None:
@@ -108,29 +113,46 @@ class Document(QObject):
     def may_discard(self) -> bool:
         """Whether the present work may go, having offered to save it."""
         finish_typing()
-        workspace = self.controller.workspace
-        if not workspace.is_modified:
+        if not (self._own[0] if self._own else self.controller.workspace).is_modified:
             return True
+        self.come_back()
         self.controller.stop()
         question = f"Save the changes to “{self.name}”?"
         buttons = Button.Save | Button.Discard | Button.Cancel
         answer = ask(self.window, "Unsaved work", question, buttons)
         return answer == Button.Discard or (answer == Button.Save and self.save())
 
+    def visit(self, state: State, lesson: Path) -> None:
+        finish_typing()
+        self._own = self._own or (self.controller.workspace, self.path)
+        self.lesson = lesson
+        self.controller.open(Workspace(state))
+        self._move_to(None)
+
+    def come_back(self) -> None:
+        if own := self._own:
+            self._own = self.lesson = None
+            self.controller.open(own[0])
+            self._move_to(own[1])
+
+    def write(self, state: State, path: Path) -> bool:
+        def save() -> bool:
+            project.save(state, path)
+            return True
+
+        failure = "Cannot save the file; your work is still open"
+        return bool(self.wait_for(f"Saving {path.name}", failure, in_one_go(save)))
+
     def _show(self, state: State, path: Path | None) -> None:
-        self.controller.open(state)
+        self._own = self.lesson = None
+        self.controller.open(Workspace(state))
         self._move_to(path)
 
     def _save_to(self, path: Path) -> bool:
         finish_typing()
         state = self.controller.state
 
-        def write() -> bool:
-            project.save(state, path)
-            return True
-
-        failure = "Cannot save the file; your work is still open"
-        if not self.wait_for(f"Saving {path.name}", failure, in_one_go(write)):
+        if not self.write(state, path):
             return False
         self.controller.workspace.saved = state
         self._move_to(path)

@@ -4,6 +4,7 @@ from sandbox.analysis.trace import trace
 from sandbox.errors import InputError
 from sandbox.formats.files import write_atomically
 from sandbox.formats.worked_step import markdown
+from ui.course.exercise_dialog import ExerciseDialog
 from ui.document import Document
 from ui.widgets.dialogs import ask
 
@@ -11,6 +12,15 @@ from ui.widgets.dialogs import ask
 class Exports:
     def __init__(self, document: Document) -> None:
         self.document, self.controller = document, document.controller
+
+    def exercise(self) -> None:
+        """Written as a copy; the lecturer's own project stays open, unlocked."""
+        document = self.document
+        dialog = ExerciseDialog(self.controller, document.window)
+        if dialog.exec() and (handout := dialog.handout):
+            path = document.ask_where("Save as exercise", {"json": "Exercise"}, "-exercise")
+            if path and document.write(handout, path):
+                self.controller.say(f"Wrote {path.name}.")
 
     def worked_step(self, with_answers: bool) -> None:
         state, focus = self.controller.state, self.controller.focus

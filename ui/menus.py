@@ -39,6 +39,7 @@ class Menus(QObject):
             "&Data": self._data,
             "&Train": self._train,
             "&View": self._view,
+            "&Lessons": self._lessons,
             "&Help": self._help,
         }
         for title, build in builders.items():
@@ -69,6 +70,7 @@ class Menus(QObject):
         menu.addSeparator()
         self._add(menu, "Save", document.save, Key.Save)
         self._add(menu, "Save as…", document.save_as, Key.SaveAs, "Ctrl+Shift+S")
+        self._add(menu, "Save as exercise…", self.window.exports.exercise)
         menu.addSeparator()
         exports, export = self.window.exports, menu.addMenu("Export")
         self._add(export, "The worked step…", partial(exports.worked_step, with_answers=True))
@@ -142,6 +144,7 @@ class Menus(QObject):
         self._add(menu, "Backprop: next stage", partial(self._walk, 1), "F")
         self._add(menu, "Backprop: stage before", partial(self._walk, -1), "B")
         menu.addSeparator()
+        self._add(menu, "Pin this run", controller.pin, "P")
         self._add(menu, "Rewind", controller.rewind, "R")
         self._add(menu, "New weights", toolbar.draw_new_weights, "N")
         redraw = partial(
@@ -189,6 +192,13 @@ class Menus(QObject):
             self._add(menu, f"Enlarge: {name.lower()}", enlarge, f"Ctrl+{number}")
         self._add(menu, "Show all panels", partial(board.toggle_enlarged, None), "Esc")
         self._add(menu, "Reset the layout", board.reset_layout)
+
+    def _lessons(self, menu: QMenu) -> None:
+        course = self.window.course
+        self._add(menu, "All lessons", course.toggle_list, "L")
+        self._add(menu, "Next page", partial(course.turn_by, 1), "PgDown")
+        self._add(menu, "Page before", partial(course.turn_by, -1), "PgUp")
+        self._add(menu, "Leave the lesson or exercise", course.leave)
 
     def _help(self, menu: QMenu) -> None:
         self._add(menu, "About MLP Sandbox", self._about)

@@ -88,6 +88,10 @@ def _batch_sizes(state: State) -> Options:
     return [(None, f"All {rows:,}" if rows < 10_000 else "All"), *sizes]
 
 
+def _or_never(parse: Callable[[str], float]) -> Callable[[str], float | None]:
+    return lambda text: None if text.strip().lower() in ("", "never", "0") else parse(text)
+
+
 def _parse_batch(text: str) -> int | None:
     return None if text.strip().lower()[:3] in ("", "all") else parse_count(text)
 
@@ -146,6 +150,20 @@ SETTINGS = {
         "Batch order",
         "The order in which an epoch visits the rows",
         _named({True: "Shuffled", False: "Row order"}),
+    ),
+    "stop_at_loss": _training(
+        "stop_at_loss",
+        "Stop at loss",
+        "Training pauses once the loss is below this",
+        _named({None: "Never", 0.1: "0.1", 0.01: "0.01", 0.001: "0.001"}),
+        _or_never(parse_number),
+    ),
+    "patience": _training(
+        "patience",
+        "Early stopping",
+        "Training pauses when the held-out loss has not improved for this many steps",
+        _named({None: "Never", 100: "100", 300: "300", 1000: "1000"}),
+        _or_never(parse_count),
     ),
     "scheme": _init(
         "scheme", "Starting weights", "How new weights are drawn from now on", _named(SCHEMES)

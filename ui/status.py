@@ -4,6 +4,7 @@ from sandbox.analysis.diagnosis import Finding, History, diagnose
 from sandbox.analysis.health import Health, health
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.state import State
+from sandbox.workspace.exercises import is_hidden
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
 from sandbox.workspace.remedies import REMEDIES
@@ -46,7 +47,8 @@ class StatusLine(Live):
 
     def present(self, picture: Checkup, state: State) -> None:
         self._health, findings = picture
-        self.finding = findings[0] if findings else None
+        # Findings are about training, which an exercise done by hand has none of.
+        self.finding = findings[0] if findings and not is_hidden(state, "step") else None
         self._refresh()
 
     def _hear(self, message: str, is_problem: bool) -> None:
@@ -65,7 +67,8 @@ class StatusLine(Live):
             text = (
                 f"{'Training' if workspace.is_on_long_run else 'Paused'}. {self._health.describe()}"
             )
-        self.remedy.setVisible(finding is not None)
+        # An exercise is for the learner to put right.
+        self.remedy.setVisible(finding is not None and workspace.state.exercise is None)
         self.file.setVisible(finding is None)
         self.message.set_text(text, text.split(". ")[0] + ".")
         set_role(self.message, "alert" if is_problem else "notice" if finding else "quiet")

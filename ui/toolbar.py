@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
 from sandbox.data.generators import KINDS
 from sandbox.engine.state import State
 from sandbox.workspace import edits
+from sandbox.workspace.exercises import is_hidden
 from sandbox.workspace.pace import SPEEDS
 from ui import theme
 from ui.controller import Controller
@@ -18,7 +19,7 @@ from ui.widgets.text import Text
 
 ON_THE_BAR = ("activation", "learning_rate", "optimizer", "batch_size", "l2", "seed")
 # In a narrow window these leave the bar, in this order. "More…" always has them all.
-FIRST_TO_GO = ("l2", "batch_size", "optimizer", "seed", "activation", "learning_rate")
+FIRST_TO_GO = ("l2", "batch_size", "optimizer", "seed", "activation", "learning_rate", "data")
 SPACING = 10
 
 
@@ -38,22 +39,24 @@ class Toolbar(QFrame):
         self.dice = IconButton("dice", "New weights, from the next seed (N)")
         self.dice.clicked.connect(self.draw_new_weights)
         self.more = button("More…", "All settings", self.open_settings)
+        self.lessons = button("Lessons", "A short course, by doing (L)", lambda: None, "primary")
         self.popup: Popup | None = None
 
         self.controls = {key: make_control(SETTINGS[key], controller) for key in ON_THE_BAR}
         contents: dict[str, QWidget | QLayout] = {**self.controls}
         contents["seed"] = row(self.controls["seed"], self.dice, spacing=2)
-        self._slots = {key: labelled(SETTINGS[key].label, contents[key]) for key in ON_THE_BAR}
+        self._slots = {"data": labelled("Data", self.data)}
+        self._slots |= {key: labelled(SETTINGS[key].label, contents[key]) for key in ON_THE_BAR}
         self._bar = row(
             holding(row(self.rewind, self.play, self.step, spacing=6)),
             holding(column(self._epoch, self.counter, spacing=0)),
             labelled("Speed", self.speed),
-            labelled("Data", self.data),
             *self._slots.values(),
             1,
             spacing=SPACING,
         )
-        self._bar.addWidget(self.more, 0, Qt.AlignmentFlag.AlignBottom)
+        for last in (self.more, self.lessons):
+            self._bar.addWidget(last, 0, Qt.AlignmentFlag.AlignBottom)
         self._bar.setContentsMargins(14, 4, 14, 8)
         self._bar.setSizeConstraints(
             QLayout.SizeConstraint.SetNoConstraint, QLayout.SizeConstraint.SetFixedSize
@@ -88,9 +91,12 @@ class Toolbar(QFrame):
         popup.open_under(anchor)
 
     def _fit(self) -> None:
-        for slot in self._slots.values():
-            slot.show()
-        for key in FIRST_TO_GO:
+        state = self.controller.state
+        buttons = {"play": self.play, "step": self.step, "rewind": self.rewind}
+        for key, control in (self._slots | buttons).items():
+            control.setVisible(not is_hidden(state, key))
+        pointed_at = state.exercise and state.exercise.current.point_at
+        for key in (key for key in FIRST_TO_GO if key != pointed_at):
             if self._bar.sizeHint().width() > self.width():
                 self._slots[key].hide()
 
@@ -102,7 +108,7 @@ class Toolbar(QFrame):
         self._epoch.set_text(*[f"Epoch {epoch:,} · step"] if epoch is not None else [], "Step")
         # While it trains, only the step changes.
         shown: tuple[object, ...] = (state.training, state.init, state.data, state.network.layers)
-        shown += (playing, controller.pace.speed, look)
+        shown += (playing, controller.pace.speed, look, id(state.exercise))
         if shown == self._shown:
             return
         self._shown = shown
@@ -123,7 +129,8 @@ class AllSettings(Popup):
     def __init__(self, controller: Controller, parent: QWidget) -> None:
         super().__init__(parent)
         self.controller = controller
-        self.controls = {key: make_control(value, controller) for key, value in SETTINGS.items()}
+        offered = (key for key in SETTINGS if not is_hidden(controller.state, key))
+        self.controls = {key: make_control(SETTINGS[key], controller) for key in offered}
         grid = QGridLayout(self)
         grid.setSpacing(SPACING)
         grid.setContentsMargins(*[theme.PADDING] * 4)

@@ -14,6 +14,8 @@ from ui import theme
 from ui.board import Board
 from ui.chores import ChoreRunner
 from ui.controller import Controller
+from ui.course.pane import CoursePane
+from ui.course.staging import Staging
 from ui.document import Document
 from ui.exports import Exports
 from ui.menus import Menus
@@ -32,20 +34,25 @@ class Window(QMainWindow):
         self.toolbar, self.board = Toolbar(controller), Board(controller)
         self.status = StatusLine(controller)
         self.exports = Exports(self.document)
+        self.course = CoursePane(controller, self.board, self.document)
+        self.toolbar.lessons.clicked.connect(self.course.toggle_list)
         self.menus = Menus(self)
-        middle = row(self.board, margin=theme.GAP)
+        middle = row(self.course, (self.board, 1), margin=theme.GAP)
         self.setCentralWidget(holding(column(self.toolbar, (middle, 1), self.status, spacing=0)))
+        self.staging = Staging(controller, self.toolbar, self.board)
+        self.course.turned.connect(self.staging.refresh)
         self.setAcceptDrops(True)
         self.resize(*USUAL_SIZE)
         self.board.network.diagram.setFocus()
         controller.changed.connect(self._show_name)
         self.document.renamed.connect(self._show_name)
-        self._show_name()
+        controller.changed.emit()
 
     @property
     def is_idle(self) -> bool:
         chores = self.findChildren(ChoreRunner)
-        return self.controller.is_idle and not any(runner.is_running for runner in chores)
+        is_busy = self.course.performer.is_busy or any(runner.is_running for runner in chores)
+        return self.controller.is_idle and not is_busy
 
     def restyle(self, look: theme.Look) -> None:
         theme.apply(look)
@@ -84,6 +91,7 @@ class Window(QMainWindow):
 
     def _show_name(self) -> None:
         name, is_modified = self.document.name, self.controller.workspace.is_modified
+        is_modified &= self.document.lesson is None
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – MLP Sandbox")
         self.setWindowModified(is_modified)
         self.status.file.set_text(name + " (unsaved)" * is_modified)

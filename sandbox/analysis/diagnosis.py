@@ -16,6 +16,7 @@ from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS, Layer, Node
 from sandbox.engine.objective import Reading
 from sandbox.engine.optimisers import MOMENTUM
+from sandbox.engine.state import State
 from sandbox.engine.targets import targets
 from sandbox.notation import percent, significant
 
@@ -45,10 +46,7 @@ class Case:
 
     @cached_property
     def baseline(self) -> float:
-        """The loss of always answering with the average target."""
-        data, training = self.state.data, self.training
-        count = len(data.training_rows) if training.reduction == "sum" else 1
-        return count * _baseline(data, self.network.outputs, self.network.encoding, training.loss)
+        return baseline_loss(self.state)
 
     @cached_property
     def is_doing_well(self) -> bool:
@@ -223,6 +221,13 @@ CAUSES: list[Callable[[Case], Finding | None]] = [
     stuck_units,
     gradient_flow,
 ]
+
+
+def baseline_loss(state: State) -> float:
+    """The loss of always answering with the average target."""
+    data, network, training = state.data, state.network, state.training
+    count = len(data.training_rows) if training.reduction == "sum" else 1
+    return count * _baseline(data, network.outputs, network.encoding, training.loss)
 
 
 @lru_cache(maxsize=1)

@@ -55,7 +55,7 @@ def feature_pictures(state: State, plane: Plane, features: Sequence[Feature], si
     encoding = replace(state.network.encoding, features=tuple(features))
     values = encoding.encode(plane.inputs_at(plane.box.grid(side, rows))).T
     pictures = signed((Neuron("linear"),) * len(features), values).reshape(-1, rows, side)
-    return _filled_curves(pictures) if plane.is_line else pictures
+    return filled_curves(pictures) if plane.is_line else pictures
 
 
 def _pictures(snapshot: Snapshot, plane: Plane, side: int) -> list[Array]:
@@ -69,10 +69,10 @@ def _pictures(snapshot: Snapshot, plane: Plane, side: int) -> list[Array]:
     outputs = enumerate(forward.values[-1])
     strengths.append(np.array([output_strength(snapshot.state, v, unit) for unit, v in outputs]))
     pictures = [strength.reshape(-1, rows, side) for strength in strengths]
-    return [_filled_curves(picture) for picture in pictures] if plane.is_line else pictures
+    return [filled_curves(picture) for picture in pictures] if plane.is_line else pictures
 
 
-def _filled_curves(curves: Array) -> Array:
+def filled_curves(curves: Array) -> Array:
     """With one input a neuron's picture is its graph, filled towards the middle line."""
     side = curves.shape[-1]
     heights = np.linspace(-1.15, 1.15, side, dtype=curves.dtype)[:, None]

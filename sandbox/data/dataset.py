@@ -96,6 +96,16 @@ class Dataset:
         numbered = [f"target {at + 1}" for at in range(count)] if count > 1 else ["target"]
         return self.target_names or tuple(numbered)
 
+    def with_training_rows(self, count: int) -> "Dataset":
+        """Only so many of them, the same ones each time, and all the held-out rows."""
+        if count == len(self.training_rows):
+            return self
+        kept = self.held_out.copy()
+        kept[np.random.RandomState(0).permutation(self.training_rows)[:count]] = True
+        return replace(
+            self, x=self.x[kept], y=self.y[kept], held_out=self.held_out[kept], recipe=None
+        )
+
     def cell(self, row: int, column: int) -> str | float:
         """As the user gave it. `column` counts the named inputs, then the targets."""
         if column >= len(self.spans):

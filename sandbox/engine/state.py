@@ -1,15 +1,18 @@
 """The whole project at one instant, as an immutable value."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sandbox.arrays import Array, freeze
 from sandbox.data.dataset import Dataset
 from sandbox.engine.initialisation import Init
+from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import Network
-from sandbox.engine.optimisers import Memory
-from sandbox.errors import InputError
+from sandbox.engine.optimisers import OPTIMISERS, Memory
+from sandbox.errors import InputError, unknown
+from sandbox.exercise import Exercise
 
 REDUCTIONS = {"mean": "Mean over the batch", "sum": "Sum over the batch"}
 
@@ -29,6 +32,14 @@ class Training:
     patience: int | None = None
 
     def __post_init__(self) -> None:
+        known: list[tuple[str, Collection[str]]] = [
+            (self.loss, LOSSES),
+            (self.optimizer, OPTIMISERS),
+            (self.reduction, REDUCTIONS),
+        ]
+        for name, names in known:
+            if name not in names:
+                raise InputError(unknown(name, names, "setting"))
         amounts = {"the learning rate": self.learning_rate, "l2": self.l2, "l1": self.l1}
         for what, amount in amounts.items():
             if not 0 <= amount < math.inf:
@@ -50,18 +61,6 @@ class Best(NamedTuple):
 
     step: int
     loss: float
-
-
-@dataclass(frozen=True)
-class Goal:
-    accuracy_at_least: float | None = None
-    loss_below: float | None = None
-
-
-@dataclass(frozen=True)
-class Exercise:
-    text: str = ""
-    goal: Goal = Goal()
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from sandbox import limits
+from sandbox.exercise import Exercise
 
 FORMAT = "mlp-sandbox"
 VERSION = 1
@@ -102,14 +103,12 @@ class Training(Section, omit_defaults=False):
     patience: Annotated[int, Meta(ge=1, le=limits.STEPS)] | None = None
 
 
-class Goal(Section):
-    accuracy_at_least: Annotated[float, Meta(ge=0, le=1)] | None = None
-    loss_below: Amount | None = None
+class Start(Section):
+    """What a page of an exercise may bring of its own."""
 
-
-class Exercise(Section):
-    text: str = ""
-    goal: Goal = field(default_factory=Goal)
+    network: Network | None = None
+    training: Training | None = None
+    data: Data | None = None
 
 
 class Resume(Section):

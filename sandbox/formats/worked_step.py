@@ -1,6 +1,5 @@
 """A whole training step as Markdown: worked out, or with blanks as a worksheet."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.objective import Objective
 from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.notation import as_markdown_text
 
 DECIMALS, MOST_TERMS = 9, 64
 MOST_PARAMETERS = 20_000
@@ -30,7 +30,8 @@ def markdown(trace: Trace, with_answers: bool = True) -> str:
 
 def _blocks(trace: Trace, arithmetic: Arithmetic, with_answers: bool) -> Iterator[str]:
     state, number = trace.state, arithmetic.number
-    yield f"# {_text(state.title or 'One training step')}{'' if with_answers else ': worksheet'}"
+    heading = as_markdown_text(state.title or "One training step")
+    yield f"# {heading}{'' if with_answers else ': worksheet'}"
     yield from _given(trace, arithmetic)
     for count, stage in enumerate(stages(state), start=1):
         yield f"## {count}. {title(trace, stage)}"
@@ -81,7 +82,3 @@ def _given(trace: Trace, arithmetic: Arithmetic) -> Iterator[str]:
 def _code(lines: list[str]) -> str:
     """Indented, because no name that a user chose can close an indented block."""
     return "\n".join("    " + " ".join(line.split()) for line in lines)
-
-
-def _text(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>&!#|~$:])", r"\\\1", " ".join(text.split()))

@@ -16,13 +16,12 @@ from sandbox.formats import schema
 
 
 def write_state(state: State) -> schema.Project:
-    exercise = state.exercise
     return schema.Project(
         format=schema.FORMAT,
         version=schema.VERSION,
         title=state.title,
         step=state.step,
-        exercise=convert(exercise, schema.Exercise | None, from_attributes=True),
+        exercise=state.exercise,
         network=_network(state),
         training=schema.Training(**asdict(state.training)),
         data=_data(state.data),

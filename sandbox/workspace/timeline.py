@@ -1,5 +1,6 @@
 """The past of a run: an immutable list of moments, and a cursor."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -86,6 +87,15 @@ class Timeline:
         table = np.array([row for row in rows if len(row) == depth + 1]).reshape(-1, depth + 1)
         return table[:, 0], table[:, 1:]
 
+    def up_to_now(self) -> "Timeline":
+        """The curves so far, and the present state alone."""
+        past = (replace(moment, state=None) for moment in self.moments[: self.cursor])
+        return Timeline((*past, self.now), self.cursor)
+
+    def best(self) -> Moment | None:
+        """The checkpoint of the latest run with the lowest held-out loss."""
+        return _best(self.moments)
+
     def since_last_edit(self) -> tuple[tuple[int, Reading], ...]:
         """The readings that training alone has led through, up to the cursor."""
         first = next(
@@ -124,14 +134,27 @@ def _ending(moments: list[Moment]) -> Timeline:
 
 
 def _spaced(moments: Sequence[Moment], count: int) -> list[Moment]:
-    """The first moment in each of `count` equal stretches of steps, the last edit, and the end."""
+    """One moment, a checkpoint if possible, from each of `count` stretches; and the landmarks."""
     first, last = moments[0].step, moments[-1].step
     stretches: dict[int, Moment] = {}
     for moment in moments[:-1]:
-        stretches.setdefault((moment.step - first) * count // (last - first + 1), moment)
+        stretch = (moment.step - first) * count // (last - first + 1)
+        if stretch not in stretches or (moment.state and not stretches[stretch].state):
+            stretches[stretch] = moment
     last_edit = next((moment for moment in reversed(moments) if not moment.trained), None)
-    kept = {*stretches.values(), last_edit, moments[-1]}
+    kept = {*stretches.values(), last_edit, _best(moments), moments[-1]}
     return [moment for moment in moments if moment in kept]
+
+
+def _best(moments: Sequence[Moment]) -> Moment | None:
+    best, lowest = None, math.inf
+    for moment in reversed(moments):
+        loss = moment.reading and moment.reading.held_out_loss
+        if moment.state and isinstance(loss, float) and loss < lowest:
+            best, lowest = moment, loss
+        if not moment.trained:
+            break
+    return best
 
 
 def _bytes(state: State) -> int:

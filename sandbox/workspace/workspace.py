@@ -10,11 +10,14 @@ from dataclasses import dataclass, replace
 
 from sandbox.engine.state import State
 from sandbox.engine.training import require_training_rows
+from sandbox.errors import InputError
+from sandbox.workspace.exercises import guard
 from sandbox.workspace.jobs import Job, Result
 from sandbox.workspace.timeline import Timeline
 from sandbox.workspace.undo import UndoStack
 
 Edit = Callable[[State], State]
+MOST_PINS = 4
 
 
 @dataclass(eq=False)
@@ -32,10 +35,9 @@ class Workspace:
 
     def __init__(self, state: State) -> None:
         self.revision = 0
-        self.open(state)
-
-    def open(self, state: State) -> None:
         self.history = UndoStack()
+        # Runs kept to compare the present one with.
+        self.pins: list[Timeline] = []
         self.saved: State | None = state
         self.runs: deque[Run] = deque()
         self._training: Run | None = None
@@ -54,9 +56,15 @@ class Workspace:
     def edit(self, label: str, change: Edit) -> None:
         state = change(self.state)
         if state is not self.state:
+            guard(self.state, state)
             self._record(label, self._gesture)
             # Early stopping starts its wait afresh on a changed network.
             self._replace(self.timeline.edited(replace(state, best=None) if state.best else state))
+
+    def pin(self) -> None:
+        if len(self.pins) == MOST_PINS:
+            raise InputError(f"{MOST_PINS} runs are pinned already; unpin one first")
+        self.pins.append(self.timeline.up_to_now())
 
     def begin_gesture(self) -> None:
         """Until it ends, changes are one entry to undo, and training waits for the hand."""

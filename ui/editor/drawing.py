@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from sandbox.analysis.portraits import Portraits
 from sandbox.engine.network import Edge, Node
 from sandbox.engine.state import State
+from sandbox.workspace.exercises import is_hidden
 from sandbox.workspace.focus import Focus
 from ui import theme
 from ui.editor import headings as heads
@@ -33,7 +34,10 @@ class Drawing:
         self.body = body
         is_relative = picture.mode == "Gradients"
         self.edges = Edges(network, picture.numbers, arrangement, focus.selected, is_relative)
-        self.headings = list(heads.headings(network, arrangement))
+        is_fixed = is_hidden(state, "shape")
+        self.headings = [
+            h for h in heads.headings(network, arrangement) if not (is_fixed and h.is_button)
+        ]
         self.labels = list(node_labels(state, picture, arrangement, body, focus.node))
         taken = [*(label.box for label in self.labels), *arrangement.column_boxes()]
         self.labels += edge_labels(self.edges, picture.mode, focus.selected, body, taken)
@@ -70,7 +74,7 @@ class Drawing:
                 painting.draw_text(painter, label.text, label.box.center(), colour)
         painter.restore()
         for heading in self.headings:
-            if with_buttons or heading.action in ("inputs", "layer"):
+            if with_buttons or not heading.is_button:
                 heads.paint_heading(painter, heading, heading == hovered)
 
     def _paint_stage(self, painter: QPainter) -> None:

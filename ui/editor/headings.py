@@ -30,6 +30,10 @@ class Heading(NamedTuple):
     text: str
     box: QRectF
 
+    @property
+    def is_button(self) -> bool:
+        return self.action in ("remove", "add", "insert")
+
 
 def headings(network: Network, arrangement: Arrangement) -> Iterator[Heading]:
     px = theme.look.px
@@ -72,7 +76,7 @@ def headings(network: Network, arrangement: Arrangement) -> Iterator[Heading]:
 def paint_heading(painter: QPainter, heading: Heading, is_hovered: bool) -> None:
     look = theme.look
     colour = look.accent if is_hovered else look.quiet
-    if heading.action in ("remove", "add", "insert"):
+    if heading.is_button:
         style = Qt.PenStyle.DotLine if heading.action == "insert" else Qt.PenStyle.SolidLine
         painter.setPen(QPen(QColor(look.accent if is_hovered else look.border), 1, style))
         painter.setBrush(QColor(look.paper))

@@ -11,6 +11,7 @@ from sandbox.analysis.neuron import CloseUp, close_up, formulas
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.state import State
 from sandbox.workspace import edits
+from sandbox.workspace.exercises import is_hidden
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
 from ui import theme
@@ -124,6 +125,7 @@ class Inspector(Live):
         self.heading.set_text(names.node_name(state, node))
         self.formula.set_text(*formulas(state, node))
         self.switch.setVisible(node.layer < network.hidden_depth)
+        self.activation.setEnabled(not is_hidden(state, "activation"))
         self.switch.setChecked(neuron.off)
         self.name.show_text(neuron.name)
         self.activation.offer(activation_options(network, node.layer), neuron.activation)

@@ -6,6 +6,7 @@ from sandbox.analysis.walk import staged
 from sandbox.engine.state import State
 from sandbox.notation import counted
 from sandbox.workspace import reshaping
+from sandbox.workspace.exercises import is_hidden
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
 from ui.controller import Controller
@@ -60,7 +61,9 @@ class NetworkPanel(Panel):
         self.add_layer = small_button(
             "+", "Add a hidden layer", lambda: controller.edit("add a layer", reshaping.add_layer)
         )
-        layers = holding(row(self.remove_layer, Text("layers", "quiet"), self.add_layer, spacing=3))
+        self.layers = layers = holding(
+            row(self.remove_layer, Text("layers", "quiet"), self.add_layer, spacing=3)
+        )
         self.footer = holding(row((self.hint, 1), self.fit, layers))
         self.body.addWidget(self.diagram, 1)
         self.body.addWidget(self.footer)
@@ -83,6 +86,7 @@ class NetworkPanel(Panel):
     def present(self, picture: Portraits, state: State) -> None:
         self.size_note.set_text(counted(state.network.parameters.size, "parameter"))
         self.remove_layer.setEnabled(state.network.hidden_depth > 0)
+        self.layers.setVisible(not is_hidden(state, "shape"))
         self.mode.setEnabled(picture.stage is None)
         self.diagram.show_picture(picture, state)
 

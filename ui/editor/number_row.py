@@ -78,6 +78,10 @@ class NumberRow(QObject):
         set_role(self.field, "chosen" if edge == self.controller.focus.selected else "")
         self.gradient.set_text("" if gradient is None else show_number(gradient, "Gradients"))
         self.lock.setChecked(bool(network.locked[index]))
+        # In an exercise a lock binds the learner too.
+        self.lock.setEnabled(state.exercise is None)
+        for control in (self.slider, self.field, self.cut):
+            control.setEnabled(state.exercise is None or not network.locked[index])
         self.cut.setChecked(bool(network.cut[index]))
         shown: dict[QWidget, bool] = {self.cut: edge.source != BIAS, self.gradient: is_wide}
         for widget in self.widgets:

@@ -108,13 +108,13 @@ class BackpropPanel(Live):
         if not (walk := controller.focus.walk) or not len(state.data.training_rows):
             return
         if walk.stage + count < len(stages(state)):
-            self._go_to(max(walk.stage + count, 0))
+            self.go_to(max(walk.stage + count, 0))
             return
         if walk.whole_batch:
             controller.step()
         else:
             controller.edit("step on one row", lambda now: trace(now, controller.focus.row).after)
-        self._go_to(0)
+        self.go_to(0)
 
     def request(self, state: State, focus: Focus) -> Request:
         walk = focus.walk or self._walk
@@ -190,7 +190,7 @@ class BackpropPanel(Live):
     def _change(self, **changes: Any) -> None:
         self.controller.refocus(walk=replace(self._walk, **changes))
 
-    def _go_to(self, stage: int) -> None:
+    def go_to(self, stage: int) -> None:
         state = self.controller.state
         self._selected = node = node_at(state, stages(state)[stage], self.controller.focus.selected)
         self.controller.refocus(walk=replace(self._walk, stage=stage), selected=node)

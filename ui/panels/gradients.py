@@ -19,7 +19,7 @@ from sandbox.workspace.jobs import Request
 from ui import theme
 from ui.controller import Controller
 from ui.panel import Panel
-from ui.plots.legend import Legend
+from ui.plots.legend import Legend, pin_styles
 from ui.plots.markers import SHAPES, Marker
 from ui.plots.marks import Bars, Lines, PairedBars, Rules, Stroke
 from ui.plots.plot import Plot
@@ -66,7 +66,7 @@ class GradientPanel(Panel):
         else:
             figure = fixed(ratio, 1) if ratio >= 10 else significant(ratio)
             self.ratio.set_text(f"layer {network.hidden_depth} ÷ layer 1 = {figure}")
-        self.legend.setVisible(self.mode.value != "Now")
+        self.legend.setVisible(self.mode.value != "Now" or bool(self.controller.workspace.pins))
         self.curves.show()
         self.bars.heights, self.bars.labels, self.factors.heights = (
             np.empty(0),
@@ -84,8 +84,24 @@ class GradientPanel(Panel):
             self._show_history(network)
 
     def _show_now(self, network: Network, norms: tuple[float, ...]) -> None:
-        floor, top = decades(np.array(norms), least=3, headroom=0.14)
+        readings = (pin.now.reading for pin in self.controller.workspace.pins)
+        pinned = [
+            (np.array(r.gradient_norms), *style)
+            for r, style in zip(readings, pin_styles(), strict=False)
+            if r
+        ]
+        floor, top = decades(
+            np.concatenate([norms, *(old for old, *_ in pinned)]), least=3, headroom=0.14
+        )
+        self.curves.show(
+            *(
+                Stroke(log_curve(np.arange(len(old), dtype=float), old, floor), colour, 2)
+                for old, _, colour in pinned
+            )
+        )
+        self.legend.show_entries([((colour, False), name) for _, name, colour in pinned])
         self.bars.heights = np.nan_to_num(logarithm(np.array(norms), floor), nan=floor)
+        self.bars.is_pale = bool(pinned)
         self.bars.labels = [scientific(norm, 2) for norm in norms]
         ticks = [(float(at), str(at + 1)) for at in range(network.hidden_depth)]
         self.plot.across.configure("layer", ticks=[*ticks, (network.hidden_depth, "out")])

@@ -10,14 +10,15 @@ from sandbox.engine.state import State
 from sandbox.notation import significant
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
+from sandbox.workspace.timeline import Timeline
 from ui import theme
 from ui.controller import Controller
 from ui.panel import Panel
-from ui.plots.legend import Entry, Legend
-from ui.plots.marks import Dots, Lines, Rules, Stroke
+from ui.plots.legend import Entry, Legend, pin_styles
+from ui.plots.marks import Dots, Lines, Rules, Spot, Stroke
 from ui.plots.plot import Plot
-from ui.widgets.controls import Slider
-from ui.widgets.layouts import row
+from ui.widgets.controls import Slider, small_button
+from ui.widgets.layouts import holding, row
 
 
 class LossPanel(Panel):
@@ -29,6 +30,7 @@ class LossPanel(Panel):
         self.plot = Plot("Loss", tick_room="0.001")
         self.plot.add(Rules())
         self.curves, self.now = self.plot.add(Lines()), self.plot.add(Dots())
+        self.best = self.plot.add(Spot())
         self.plot.across.configure("step", "whole")
         self.plot.up.configure("loss", "log")
         self.plot.pressed.connect(self._grab)
@@ -40,10 +42,16 @@ class LossPanel(Panel):
         self.timeline.sliderReleased.connect(controller.end_gesture)
         self.timeline.picked.connect(self._go_to_share)
         self.timeline.nudged.connect(lambda by: controller.travel(lambda line: line.moved(by)))
+        self.to_best = small_button(
+            "", "Go back to the step with the lowest held-out loss", self.go_to_best
+        )
+        self.pins = Legend()
         self._under = row(self.timeline)
+        self._extras = holding(row((self.pins, 1), self.to_best))
         self.plot.resized.connect(self._align_timeline)
         self.body.addWidget(self.plot, 1)
         self.body.addLayout(self._under)
+        self.body.addWidget(self._extras)
 
     def request(self, state: State, focus: Focus) -> Request:
         return Request(_reading)
@@ -66,8 +74,24 @@ class LossPanel(Panel):
         if not len(state.data):
             self.plot.show_notice("No data")
             return
-        floor, top = decades(np.append(losses, present))
+        pinned = [
+            (pin.losses(), style)
+            for pin, style in zip(self.controller.workspace.pins, pin_styles(), strict=False)
+        ]
+        floor, top = decades(
+            np.concatenate([present, losses.ravel(), *(old.ravel() for (_, old), _ in pinned)])
+        )
+        ends = [
+            first,
+            last,
+            *(int(step) for (olds, _), _ in pinned for step in (*olds[:1], *olds[-1:])),
+        ]
         self.curves.show(
+            *(
+                Stroke(log_curve(old_steps, curve, floor), colour, 1.2, dashed)
+                for (old_steps, old), (_, colour) in pinned
+                for curve, dashed in zip(old.T, (False, True), strict=True)
+            ),
             *(
                 Stroke(log_curve(steps, curve, floor), colour, 1.6, dashed)
                 for curve, (colour, dashed) in zip(losses.T, styles, strict=True)
@@ -79,7 +103,29 @@ class LossPanel(Panel):
         self.now.dots = [
             (state.step, y, style[0]) for y, style in zip(heights, styles, strict=True)
         ]
-        self.plot.show_box(step_box(first, last, floor, top))
+        self._show_extras(timeline, floor)
+        self.plot.show_box(step_box(min(ends), max(ends), floor, top))
+
+    def go_to_best(self) -> None:
+        if best := self.controller.workspace.timeline.best():
+            self.controller.travel(lambda timeline: timeline.at(best.step))
+
+    def _show_extras(self, timeline: Timeline, floor: float) -> None:
+        """The best held-out step is marked once the run has clearly left it behind."""
+        best, last = timeline.best(), timeline.moments[-1].reading
+        lowest, latest = (
+            (reading.held_out_loss if reading else None) or 0
+            for reading in (best.reading if best else None, last)
+        )
+        is_marked = best is not None and latest > 1.05 * lowest
+        self.best.point = None
+        if best and is_marked:
+            self.best.point = np.array([best.step, logarithm(np.array(lowest), floor)])
+            self.to_best.setText(f"Back to the best: step {best.step:,}")
+        self.to_best.setVisible(is_marked)
+        count = len(self.controller.workspace.pins)
+        self.pins.show_entries([((colour, False), name) for name, colour in pin_styles()[:count]])
+        self._extras.setVisible(is_marked or count > 0)
 
     def _go_to_share(self, share: float) -> None:
         moments = self.controller.workspace.timeline.moments

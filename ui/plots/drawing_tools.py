@@ -12,6 +12,7 @@ from sandbox.arrays import Array
 from sandbox.engine.state import State
 from sandbox.notation import parse_number
 from sandbox.workspace import data_edits
+from sandbox.workspace.exercises import is_hidden
 from ui.controller import Controller
 from ui.plots.plot import Plot
 from ui.plots.points import Points
@@ -65,6 +66,7 @@ class DrawingTools(QWidget):
         """A slice takes no drawing: its points would have other inputs that nobody chose."""
         self.region, data = region, state.data
         can_draw = data.inputs <= 2 and data.y.shape[1] == 1 and not data.is_text.any()
+        can_draw &= not is_hidden(state, "data")
         if not can_draw:
             self.buttons["probe"].setChecked(True)
         for button in self.buttons.values():

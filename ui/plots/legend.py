@@ -80,6 +80,12 @@ class Legend(QWidget):
         self.setFixedHeight(round(lowest) + theme.look.px(10))
 
 
+def pin_styles() -> list[tuple[str, str]]:
+    """Each pinned run's letter and colour."""
+    look = theme.look
+    return list(zip("ABCD", (look.negative, look.positive, *look.more_classes), strict=False))
+
+
 def data_entries(state: State, output: int = 0) -> list[Entry]:
     data, look = state.data, theme.look
     entries: list[Entry]

@@ -129,6 +129,8 @@ class Bars(Mark):
     def __init__(self) -> None:
         self.heights: Array = np.empty(0)
         self.labels: Sequence[str] = ()
+        # So that lines can be read across them.
+        self.is_pale = False
 
     def paint(self, painter: QPainter, plot: Plot) -> None:
         look, floor = theme.look, plot.area.height()
@@ -136,7 +138,10 @@ class Bars(Mark):
         width = min(0.62 * pitch, look.px(60))
         tops = plot.to_pixels(np.column_stack([np.arange(len(self.heights)), self.heights]))
         for x, y in tops.tolist():
-            painter.fillRect(QRectF(x - width / 2, y, width, floor - y), QColor(look.gradient))
+            painter.fillRect(
+                QRectF(x - width / 2, y, width, floor - y),
+                theme.tint(look.gradient, 0.3 if self.is_pale else 1),
+            )
         if pitch < look.small:
             return
         is_level = max(map(painting.text_width, self.labels), default=0) + 4 <= pitch
@@ -150,5 +155,10 @@ class Bars(Mark):
             painter.save()
             painter.translate(x, y + half if is_inside else y - half)
             painter.rotate(-90)
-            painting.draw_text(painter, label, QPointF(), look.paper if is_inside else look.ink)
+            painting.draw_text(
+                painter,
+                label,
+                QPointF(),
+                look.paper if is_inside and not self.is_pale else look.ink,
+            )
             painter.restore()

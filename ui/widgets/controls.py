@@ -88,7 +88,8 @@ class Tabs(QWidget):
             describe(tab, name, tips[name])
             self._group.addButton(tab)
         self._group.buttonClicked.connect(lambda tab: self.picked.emit(tab.text()))
-        self.setLayout(row(*self.buttons.values(), spacing=2))
+        self.setLayout(row(*self.buttons.values(), 1, spacing=1))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.show_value(next(iter(tips)))
 
     @property

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from msgspec import convert
 from msgspec.structs import asdict
 
 from sandbox.arrays import Array
@@ -12,9 +11,10 @@ from sandbox.engine.initialisation import SCHEMES, Init
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import Network
 from sandbox.engine.optimisers import OPTIMISERS, Memory
-from sandbox.engine.state import REDUCTIONS, Best, Exercise, State, Training
+from sandbox.engine.state import REDUCTIONS, Best, State, Training
 from sandbox.engine.targets import why_not_cross_entropy
-from sandbox.errors import InputError, at, choose
+from sandbox.errors import InputError, at, choose, unknown
+from sandbox.exercise import CONTROLS, PANELS, Exercise
 from sandbox.formats import schema
 from sandbox.formats.reading.arrays import numbers
 from sandbox.formats.reading.data import fit_rows, read_rows
@@ -31,11 +31,21 @@ def read_state(project: schema.Project) -> State:
     network = read_scaling(project.network.scaling, network, data)
     training = read_training(project.training or schema.Training(), data, network)
     start, memory = _resume(project.resume or schema.Resume(), network, training)
-    exercise = convert(project.exercise, Exercise | None, from_attributes=True)
+    exercise = _exercise(project.exercise)
     best = Best(*project.resume.best) if project.resume and project.resume.best else None
     return State(
         network, data, training, init, memory, project.step, start, project.title, exercise, best
     )
+
+
+def _exercise(exercise: Exercise | None) -> Exercise | None:
+    if exercise and exercise.page >= len(exercise.pages):
+        raise InputError(f"exercise.page: there are only {len(exercise.pages)}, counting from 0")
+    for page in exercise.pages if exercise else ():
+        for name in page.hide:
+            if name not in CONTROLS | PANELS:
+                raise InputError(f"exercise.hide: {unknown(name, CONTROLS | PANELS, 'control')}")
+    return exercise
 
 
 def _init(section: schema.Init) -> Init:

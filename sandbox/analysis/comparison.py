@@ -1,0 +1,87 @@
+"""What differs between two runs, and a small picture of each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.analysis import names
+from sandbox.analysis.plane import input_plane
+from sandbox.analysis.portraits import filled_curves
+from sandbox.analysis.shading import Shading, output_strength, shade
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.data.generators import KINDS
+from sandbox.engine.losses import LOSSES
+from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.passes import layer_outputs
+from sandbox.engine.state import State
+from sandbox.notation import counted, percent, significant
+
+
+@dataclass(frozen=True)
+class Portrait:
+    shading: Shading
+    scores: list[str]
+
+
+def miniature(state: State, side: int) -> Shading:
+    """The decision region, without its points."""
+    plane = input_plane(state.data)
+    rows = 1 if plane.is_line else side
+    x = plane.inputs_at(plane.box.grid(side, rows))
+    values = layer_outputs(state.network, x, dtype=np.float32)[1].T.reshape(-1, rows, side)
+    if plane.is_line and not state.data.classes:
+        return Shading(plane.box, filled_curves(output_strength(state, values[:1], 0))[0])
+    return shade(state, plane.box, values)
+
+
+def portrait(snapshot: Snapshot, side: int) -> Portrait:
+    reading, size = snapshot.reading, counted(snapshot.network.parameters.size, "parameter")
+    parts = {
+        "train": (snapshot.accuracy, reading.loss),
+        "held out": (snapshot.held_out_accuracy, reading.held_out_loss),
+    }
+    scores = [
+        f"{part} {f'loss {significant(loss)}' if accuracy is None else percent(accuracy)}"
+        for part, (accuracy, loss) in parts.items()
+        if loss is not None
+    ]
+    return Portrait(miniature(snapshot.state, side), [*scores, size])
+
+
+def settings(state: State) -> dict[str, str]:
+    """In words that stand on their own, by what they are about."""
+    network, training, recipe = state.network, state.training, state.data.recipe
+    hidden = network.widths[1:-1]
+    neurons = tuple(neuron for layer in network.layers[:-1] for neuron in layer)
+    features = [names.feature_name(state, feature) for feature in network.encoding.features or ()]
+    is_regular = len(hidden) > 2 and len(set(hidden)) == 1
+    return {
+        "data": KINDS[recipe.name].label if recipe else "own data",
+        "shape": f"{len(hidden)} × {hidden[0]} hidden"
+        if is_regular
+        else f"{'-'.join(map(str, hidden)) or 'no'} hidden",
+        "activation": names.activation_name(neurons) if neurons else "",
+        "features": " ".join(features) or "plain inputs",
+        "scaling": "scaled" if network.encoding.inputs else "not scaled",
+        "rows": counted(len(state.data.training_rows), "row"),
+        "noise": f"noise {recipe.noise:g}" if recipe else "",
+        "labels": f"{recipe.label_noise:.0%} wrong labels" if recipe else "",
+        "data seed": f"data seed {recipe.seed}" if recipe else "",
+        "optimiser": OPTIMISERS[training.optimizer].label,
+        "rate": f"rate {training.learning_rate:g}",
+        "decay": f"decay {training.l2:g}",
+        "l1": f"L1 {training.l1:g}",
+        "batch": f"batch {training.batch_size or 'all'}",
+        "order": "shuffled" if training.shuffle else "row order",
+        "loss": f"{training.reduction} {LOSSES[training.loss].label.lower()}",
+        "start": f"{state.init.scheme} × {state.init.scale:g}",
+        "seed": f"seed {state.init.seed}",
+        "step": f"step {state.step:,}",
+    }
+
+
+def differences(states: list[State]) -> list[list[str]]:
+    """For each state, its value of every setting on which they do not all agree."""
+    each = list(map(settings, states))
+    differing = [key for key in each[0] if len({own[key] for own in each}) > 1]
+    return [[own[key] for key in differing if own[key]] for own in each]

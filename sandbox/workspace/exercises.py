@@ -1,0 +1,169 @@
+"""What an exercise lets the learner change, and the marking of one that is handed in."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from msgspec import ValidationError, convert
+
+from sandbox.analysis.goals import Condition, judge
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.data.dataset import Dataset, Recipe
+from sandbox.data.generators import generate
+from sandbox.engine.activations import NEURON_ACTIVATIONS
+from sandbox.engine.encoding import Feature
+from sandbox.engine.network import Node
+from sandbox.engine.state import State
+from sandbox.errors import InputError, choose
+from sandbox.exercise import CONTROLS, Action
+from sandbox.workspace import edits, reshaping
+
+
+class _Rows:
+    """Data, compared by what it holds."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.data = data
+
+    def __eq__(self, other: Any) -> bool:
+        parts = ("x", "y", "held_out", "classes")
+        mine, theirs = self.data, other.data
+        return mine is theirs or all(
+            np.array_equal(getattr(mine, p), getattr(theirs, p)) for p in parts
+        )
+
+
+def _encoding(state: State) -> object:
+    encoding = state.network.encoding
+    scales = (scale for scale in (encoding.inputs, encoding.targets) if scale)
+    return encoding.features, [(scale.shift.tolist(), scale.spread.tolist()) for scale in scales]
+
+
+def _activations(state: State) -> object:
+    """Which kinds are in use, so that a neuron can still be added."""
+    *hidden, outputs = state.network.layers
+    return {neuron.activation for layer in hidden for neuron in layer}, {
+        n.activation for n in outputs
+    }
+
+
+def _setting(key: str) -> Callable[[State], object]:
+    return lambda state: getattr(state.training, key)
+
+
+# For each control that can be hidden, what must then stay as it is.
+HELD: dict[str, Callable[[State], object]] = {
+    "data": lambda state: _Rows(state.data),
+    "noise": lambda state: state.data.recipe and state.data.recipe.noise,
+    "held_out_share": lambda state: state.data.recipe and state.data.recipe.held_out_share,
+    "features": _encoding,
+    "shape": lambda state: state.network.widths[1:-1],
+    "activation": _activations,
+    "seed": lambda state: state.init,
+    "loss": lambda state: (state.training.loss, state.training.reduction),
+    **{key: _setting(key) for key in ("learning_rate", "optimizer", "batch_size", "l2", "l1")},
+}
+
+
+def is_hidden(state: State, control: str) -> bool:
+    return state.exercise is not None and control in state.exercise.current.hide
+
+
+def require_offered(state: State, control: str) -> None:
+    if is_hidden(state, control):
+        raise InputError(f"this exercise is done without {CONTROLS[control]}")
+
+
+def breaches(handout: State, work: State) -> Iterator[str]:
+    """What `work` has changed that the exercise holds."""
+    if _locked(handout) != _locked(work):
+        yield "its locked numbers"
+    for control, read in HELD.items():
+        if is_hidden(handout, control) and read(handout) != read(work):
+            yield f"this: {CONTROLS[control].lower()}"
+
+
+def guard(before: State, after: State) -> None:
+    """Turning a page or leaving the exercise is not bound by it."""
+    if before.exercise is not None and after.exercise is before.exercise:
+        for breach in breaches(before, after):
+            raise InputError(f"the exercise holds {breach}")
+
+
+def check(work: State, handout: State | None = None) -> list[Condition]:
+    """The goal's conditions, recomputed; and a failed one for each thing that was tampered with."""
+    exercise = (handout or work).exercise
+    if exercise is None or not exercise.current.goal.conditions:
+        raise InputError(f"{'the handout' if handout else 'it'} has no exercise with a goal")
+    conditions = judge(Snapshot(work), exercise.current.goal)
+    if handout is None:
+        return conditions
+    changed = {
+        "the goal was changed": work.exercise is None
+        or work.exercise.current.goal != exercise.current.goal,
+        "the data was changed": _Rows(work.data) != _Rows(handout.data),
+        # Another loss, or scaled targets, would move the goalposts.
+        "the loss was changed": any("loss" in key for key in exercise.current.goal.conditions)
+        and _yardstick(work) != _yardstick(handout),
+    }
+    reasons = [reason for reason, happened in changed.items() if happened]
+    reasons += [f"changed {breach}" for breach in breaches(handout, work)]
+    return [*conditions, *(Condition(reason, False) for reason in reasons)]
+
+
+def act(state: State, action: Action) -> State:
+    """The part of an action that is an edit."""
+    if action.recipe is not None:
+        recipe = _updated(state.data.recipe or Recipe("moons"), action.recipe)
+        state = reshaping.set_data(state, generate(recipe))
+    if action.hidden is not None:
+        state = reshaping.set_hidden_widths(state, action.hidden)
+    if action.activation:
+        state = edits.set_hidden_activation(
+            state, choose(action.activation, NEURON_ACTIVATIONS, "activation")
+        )
+    if action.feature:
+        feature = Feature.parse(action.feature, state.data.inputs)
+        if feature not in state.network.encoding.features_of(state.data.inputs):
+            state = reshaping.toggle_feature(state, feature)
+    if action.training:
+        state = edits.set_training(state, **vars(_updated(state.training, action.training)))
+    if action.seed is not None:
+        state = edits.new_weights(state, action.seed)
+    if action.neuron:
+        node = Node(*action.neuron)
+        for edge, number in zip(
+            edits.incoming(state.network, node), action.numbers or (), strict=False
+        ):
+            state = edits.set_weight(state, edge, number)
+        if action.switch_off and not state.network.neuron(node).off:
+            state = edits.toggle_off(state, node)
+    return (
+        edits.rewind(state) if action.to_step is not None and state.step > action.to_step else state
+    )
+
+
+def _updated(settings: Any, changes: dict[str, Any]) -> Any:
+    try:
+        return convert(vars(settings) | changes, type(settings))
+    except ValidationError as error:
+        raise InputError(f"this step of the exercise is faulty ({error})") from None
+
+
+def _locked(state: State) -> list[object]:
+    """The locked numbers with their places, which stay the same when free neurons are added."""
+    network, places = state.network, list[object]()
+    for at, locks in enumerate(network.split(network.locked)):
+        if locks.any():
+            # The biases, in the last row, count as row 0.
+            locks, block = np.roll(locks, 1, axis=0), np.roll(network.blocks[at], 1, axis=0)
+            off = [
+                unit for unit in np.flatnonzero(locks.any(axis=0)) if network.layers[at][unit].off
+            ]
+            places.append((at, np.argwhere(locks).tobytes(), block[locks].tobytes(), off))
+    return places
+
+
+def _yardstick(state: State) -> object:
+    targets = state.network.encoding.targets
+    return HELD["loss"](state), targets and targets.spread.tolist()

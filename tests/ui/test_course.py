@@ -1,0 +1,221 @@
+import json
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialogButtonBox
+
+from resources import lesson_files
+from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.formats import project
+from sandbox.workspace import edits
+from tests.helpers import CASES, built_in, case, case_json, same, trained
+from tests.ui.user import LEFT, NO_KEYS, pressing, typing
+from ui.widgets.dialogs import Button
+
+KNOWN_FIGURES = {
+    2: ["2 of 4", "from −2 up to, but not including, −1"],
+    3: ["0.0000, 1.0000, 1.0000, 0.0000", "(0, 0), (1, 0), (1, 0), (1, 1)"],
+    4: ["(0, 0), (1, 0), (1, 0), (2, 1), and the loss is 0.00"],
+    5: [
+        "0.75136507, 0.77292847",
+        "0.298371109",
+        "0.35891648, 0.51130127, 0.40866619, 0.56137012",
+        "0.291027774",
+        "is −8.",
+    ],
+    6: [
+        "0.7195",
+        "0.500, 0.462, 0.651, 0.626",
+        "0.0902",
+        "0.044, 0.898, 0.936, 0.132",
+        "0.0054",
+        "0.0007",
+    ],
+    7: ["0.347", "5 of 8 succeeded"],
+    8: ["87.1%. Held out: 85.0%", "100.0%. Held out: 98.3%"],
+    10: ["6.83e−03", "2.70e−01", "1.09e+01", "1592.1", "5.35e+01", "= 0.3", "3.85e+02", "= 2.8"],
+}
+
+
+def open_lesson(user, number):
+    user.click(user.toolbar.lessons)
+    lessons = user.window.course.lessons
+    user.click(lessons.viewport(), lessons.visualItemRect(lessons.item(number - 1)).center())
+    return user.window.course
+
+
+@pytest.mark.parametrize("number", range(1, len(lesson_files()) + 1))
+def test_every_page_goes_from_unmet_to_met(sit_down, number):
+    user = sit_down()
+    course, seen = open_lesson(user, number), ""
+    for index, page in enumerate(user.state.exercise.pages):
+        if index:
+            user.click(course.next)
+        assert course.verdict.text().startswith("Goal: "), page.heading
+        assert user.window.staging.spotlight.isVisible(), page.heading
+        user.click(course.hint)
+        assert "Hint." in course.text.toPlainText()
+        seen += course.text.toPlainText()
+        user.click(course.show_me)
+        assert course.verdict.text() == "✓ Goal met", page.heading
+        seen += course.text.toPlainText()
+    assert not re.search(r"[{}*\\–]", seen)
+    assert [figure for figure in KNOWN_FIGURES.get(number, ()) if figure not in seen] == []
+    user.click(user.toolbar.lessons)
+    assert course.lessons.item(number - 1).text().endswith("✓")
+
+
+def test_a_goal_is_met_by_hand_with_numbers_of_ones_own(sit_down):
+    user = sit_down()
+    course = open_lesson(user, 1)
+    for row, text in zip(user.inspector.rows, ("3", "2", "-4,2"), strict=True):
+        user.enter(text, row.field)
+    assert course.verdict.text() == "✓ Goal met"
+
+
+def test_a_lesson_keeps_the_users_work_and_remembers_its_page(sit_down):
+    user = sit_down()
+    user.press("S")
+    own = user.state
+    course = open_lesson(user, 2)
+    user.press("PgDown")
+    user.click(course.shut)
+    assert (user.state, course.isVisible()) == (own, False)
+    open_lesson(user, 2)
+    assert course.place.text() == "page 2 of 3"
+    with user.answering(pressing(Button.Cancel)):
+        user.press("Ctrl+Q")
+    user.press("Ctrl+Z")
+    assert user.state.network is not own.network
+    assert user.state.step == 0
+
+
+def test_an_exercise_is_handed_out_done_and_marked(sit_down, command, tmp_path):
+    def fill_in(dialog):
+        dialog.instructions.setPlainText("Now {right} are right. <b>Go</b> on.")
+        user.choose(dialog.locks, "All but the selected neuron's")
+        QTest.mouseClick(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok), LEFT)
+
+    user = sit_down(edits.set_weight(case("xor-or-and"), Edge(1, 0, BIAS), 10))
+    user.click(user.diagram, user.neuron(Node(1, 0)))
+    with user.answering(fill_in, typing(handout := tmp_path / "handout.json")):
+        user.menu("File", "Save as exercise")
+    assert user.state.exercise is None
+    user.window.hide()
+
+    (returned := tmp_path / "returned").mkdir()
+    student = sit_down(project.load(handout), returned / "done.json")
+    course = student.window.course
+    assert course.text.toPlainText().strip() == "Now 2 of 4 are right. <b>Go</b> on."
+    assert not student.toolbar.data.isVisible()
+    plot, before = student.board.decision.plot, student.state
+    student.drag(plot, student.place(plot, 0.25, 0.25), student.place(plot, 0.4, 0.4))
+    student.press("Del")
+    assert "holds its locked numbers" in student.status
+    student.menu("Data", "Built in", "AND")
+    assert student.state is before
+    student.click(student.diagram, student.neuron(Node(1, 0)))
+    student.enter("-10", student.inspector.row_for(Edge(1, 0, BIAS)).field)
+    assert course.verdict.text() == "✓ Goal met"
+    student.press("Ctrl+S")
+    assert command("check", returned, "--against", handout)[0] == 0
+    assert command("check", handout)[:2] == (
+        1,
+        f"{handout}: not met: accuracy at least 100.0% (now 50.0%)\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("tamper", "reason"),
+    [
+        (lambda c: c["exercise"].update(goal={"accuracy_at_least": 0.5}), "the goal was changed"),
+        (lambda c: c["data"].update(y=[1, 1, 1, 1]), "the data was changed"),
+        (lambda c: c["data"].update(held_out=[0, 3]), "the data was changed"),
+        (
+            lambda c: c["network"]["layers"][1].update(weights=[[0.6], [0.6]], biases=[-1]),
+            "locked numbers",
+        ),
+        (
+            lambda c: c["network"]["layers"][1].update(locked_weights=False, biases=[-1.5]),
+            "locked numbers",
+        ),
+    ],
+)
+def test_against_the_handout_tampering_fails(command, tmp_path, tamper, reason):
+    tamper(content := case_json("xor-or-nand"))
+    (path := tmp_path / "a.json").write_text(json.dumps(content))
+    assert command("check", path)[0] == 0
+    status, out, _ = command("check", path, "--against", CASES / "xor-or-nand.json")
+    assert (status, reason in out) == (1, True)
+
+
+def test_one_bad_file_does_not_stop_the_marking(command):
+    status, out, err = command("check", CASES / "xor-relu.json", CASES / "xor-or-nand.json")
+    assert (status, "not met" in out, "no exercise" in err) == (2, True, True)
+
+
+def test_an_exercises_text_loads_no_picture(sit_down, tmp_path):
+    QImage(50, 50, QImage.Format.Format_RGB32).save(str(picture := tmp_path / "p.png"))
+    url, content = QUrl.fromLocalFile(str(picture)), case_json("xor-or-nand")
+    content["exercise"]["text"] = f"![x]({url.toString()})"
+    document = sit_down(project.decode(json.dumps(content))).window.course.text.document()
+    assert document.resource(QTextDocument.ResourceType.ImageResource.value, url).width() == 1
+
+
+def test_a_click_on_a_seeds_picture_opens_exactly_that_run(sit_down):
+    user = sit_down(start := built_in(batch_size=16, optimizer="adam", learning_rate=0.01))
+    seeds = user.board.seeds
+    user.click(user.board.details.tabs.buttons["Seeds"])
+    user.enter("120", seeds.steps)
+    user.choose(seeds.vary, "Vary activation")
+    user.click(seeds.run)
+    assert (user.state, len(seeds.wall.tiles), seeds.plot.up.title) == (
+        start,
+        24,
+        "held-out accuracy",
+    )
+    user.click(seeds.wall, seeds.wall.boxes()[0][21].center())
+    assert same(
+        user.state, trained(edits.new_weights(edits.set_hidden_activation(start, "relu"), 5), 120)
+    )
+
+
+def test_a_sweep_can_be_cancelled(sit_down):
+    user = sit_down()
+    seeds = user.board.seeds
+    user.click(user.board.details.tabs.buttons["Seeds"])
+    user.enter("1000000000", seeds.steps)
+    user.mouse(QTest.mouseClick, seeds.run, None, LEFT, NO_KEYS)
+    assert (seeds.run.text(), seeds.progress.isVisible()) == ("Cancel", True)
+    user.click(seeds.run)
+    assert (seeds.run.text(), seeds.experiment) == ("Run", None)
+
+
+def test_a_pinned_run_shows_beside_the_present_one(sit_down):
+    user = sit_down()
+    user.press("S", "S")
+    user.press("P", "R")
+    user.choose(user.toolbar.controls["activation"], "ReLU")
+    user.click(user.board.details.tabs.buttons["Compare"])
+    pinned, now = user.board.compare.wall.tiles
+    assert (pinned.lines[0], pinned.lines[-2:]) == ("A: tanh", ["25 parameters", "step 2"])
+    assert now.lines[0] == "Now: ReLU"
+    assert len(user.board.loss.curves.strokes[0].segments) == 2
+    assert len(user.board.gradients.curves.strokes) == 1
+
+
+def test_early_stopping_pauses_and_one_click_goes_back_to_the_best(sit_down):
+    recipe = {"size": 80, "label_noise": 0.3, "held_out_share": 0.5}
+    user = sit_down(
+        built_in(hidden=[32], recipe=recipe, optimizer="adam", learning_rate=0.03, patience=300)
+    )
+    user.press("4", "Space")
+    user.wait_until(lambda: user.window.is_idle)
+    assert user.status.startswith("Stopped early")
+    steps, losses = user.controller.workspace.timeline.losses()
+    user.click(user.board.loss.to_best)
+    assert user.state.step == steps[np.argmin(losses[:, 1])] < steps[-1]

@@ -1,0 +1,1 @@
+"""Exercises and the built-in course, which is made of them."""

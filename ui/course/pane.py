@@ -1,0 +1,242 @@
+"""The pane beside the window: the page of an exercise, or the list of lessons."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from resources import lesson_files
+from sandbox.analysis.figures import fill
+from sandbox.analysis.goals import Condition, Deeds, judge
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.engine.state import State
+from sandbox.exercise import Exercise
+from sandbox.formats import project
+from sandbox.formats.pages import turn_to
+from sandbox.notation import as_markdown_text
+from sandbox.workspace.focus import Focus
+from sandbox.workspace.jobs import Request
+from ui import theme
+from ui.board import Board
+from ui.controller import Controller
+from ui.course import progress
+from ui.course.performer import Performer
+from ui.document import Document
+from ui.panel import Panel
+from ui.widgets.controls import button, small_button
+from ui.widgets.layouts import column, holding, row
+from ui.widgets.markdown import MarkdownView
+from ui.widgets.text import RIGHT, Text, describe, paragraph, set_role
+
+WIDTH = 300
+
+
+@dataclass(frozen=True)
+class Reading:
+    exercise: Exercise
+    text: str
+    conditions: list[Condition]
+
+    @property
+    def is_met(self) -> bool:
+        return all(condition.is_met for condition in self.conditions)
+
+
+def read_page(
+    snapshot: Snapshot, deeds: Deeds, with_hint: bool, others: Mapping[str, str]
+) -> Reading | None:
+    if not (exercise := snapshot.state.exercise):
+        return None
+    page = exercise.current
+    reading = Reading(exercise, "", judge(snapshot, page.goal, deeds))
+    parts = [f"### {as_markdown_text(page.heading)}" * bool(page.heading), page.text]
+    parts.append(
+        f"---\n\n{page.then}" * bool(page.then)
+        if reading.is_met
+        else f"**Hint.** {page.hint}" * with_hint
+    )
+    return replace(reading, text=fill("\n\n".join(parts), snapshot, others))
+
+
+class CoursePane(Panel):
+    # The page has changed, or the exercise has come or gone.
+    turned = Signal()
+
+    def __init__(self, controller: Controller, board: Board, document: Document) -> None:
+        super().__init__(controller, "Lessons")
+        self.board, self.document = board, document
+        self.performer = Performer(controller, board)
+        self.reading: Reading | None = None
+        self._opened = controller.state
+        self._exercise: Exercise | None = None
+        self._deeds = Deeds()
+        self._is_listing = False
+
+        self.place = Text(role="quiet", align=RIGHT, room="")
+        self.shut = small_button(
+            "×", "Close this; a lesson gives you back your own work", self.leave
+        )
+        self.header.addWidget(self.place, 1)
+        self.header.addWidget(self.shut)
+        self.lessons = QListWidget()
+        self.lessons.setWordWrap(True)
+        self.lessons.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        describe(self.lessons, "Lessons", "Open a lesson; your own work is kept meanwhile")
+        self.lessons.itemClicked.connect(self._open_listed)
+        self.lessons.itemActivated.connect(self._open_listed)
+        self.text = MarkdownView("The exercise")
+        self.verdict = paragraph()
+        self.hint = button("Hint", "Show a hint", controller.redraw)
+        self.hint.setCheckable(True)
+        self.show_me = button("Show me", "Do it for me; Undo takes it back", self._show_me)
+        self.back = button("Back", "The page before (Page Up)", partial(self.turn_by, -1))
+        self.next = button("Next", "The next page (Page Down)", partial(self.turn_by, 1), "primary")
+        self._turning = holding(row(self.back, self.next))
+        self._page = holding(
+            column(
+                (self.text, 1), self.verdict, row(self.hint, self.show_me), self._turning, spacing=6
+            )
+        )
+        self.body.addWidget(self.lessons, 1)
+        self.body.addWidget(self._page, 1)
+        self.hide()
+        controller.opened.connect(self._begin)
+        controller.changed.connect(self._follow_page)
+        controller.refocused.connect(self._note_deeds)
+        board.hidden.morph.moved.connect(self._note_deeds)
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.look.px(WIDTH), 400)
+
+    def toggle_list(self) -> None:
+        self._is_listing = not self._is_listing
+        self.lessons.clear()
+        for number, path in enumerate(lesson_files() if self._is_listing else (), start=1):
+            lesson = project.load(path)
+            assert lesson.exercise
+            met, count = len(progress.pages_met(path)), len(lesson.exercise.pages)
+            state = "  ✓" if met >= count else f"  ({met} of {count})" * bool(met)
+            self.lessons.addItem(item := QListWidgetItem(f"{number}. {lesson.title}{state}"))
+            item.setData(Qt.ItemDataRole.UserRole, str(path))
+        self._arrange()
+        if self._is_listing:
+            self.lessons.setFocus()
+
+    def open_lesson(self, path: Path) -> None:
+        """Where it was left or, if that page went on from an earlier one, at that one."""
+        lesson, page = project.load(path), progress.last_page(path)
+        assert lesson.exercise
+        pages = lesson.exercise.pages
+        page = min(page, len(pages) - 1)
+        while page and pages[page].start is None:
+            page -= 1
+        self._is_listing = False
+        self.document.visit(turn_to(lesson, lesson, page), path)
+        self._opened = lesson
+
+    def turn_by(self, count: int) -> None:
+        exercise, lessons = self.controller.state.exercise, lesson_files()
+        if not exercise:
+            return
+        page, lesson = exercise.page + count, self.document.lesson
+        if 0 <= page < len(exercise.pages):
+            self.controller.stop()
+            self.controller.edit("turn the page", lambda state: turn_to(state, self._opened, page))
+        elif lesson and page > 0:
+            progress.note_page(lesson, 0)
+            following = lessons[lessons.index(lesson) + 1 :]
+            self.open_lesson(following[0]) if following else self.toggle_list()
+
+    def leave(self) -> None:
+        if self._is_listing:
+            self.toggle_list()
+        elif self.document.lesson:
+            self.document.come_back()
+        elif self._exercise:
+            self.controller.edit("leave the exercise", lambda state: replace(state, exercise=None))
+
+    def request(self, state: State, focus: Focus) -> Request:
+        found, pins = self.board.seeds.experiment, self.controller.workspace.pins
+        deeds = replace(self._deeds, pins=len(pins))
+        others = {"seeds": "no seeds tried yet"}
+        if found:
+            deeds = replace(
+                deeds,
+                seeds_tried=len(found.trials) // len(found.groups),
+                settings_tried=len(found.groups),
+            )
+            others["seeds"] = found.describe()
+        return Request(read_page, (deeds, self.hint.isChecked(), others))
+
+    def present(self, picture: Reading | None, state: State) -> None:
+        self.reading = picture
+        if not picture:
+            return
+        self.text.show_markdown(picture.text)
+        failed = [condition.text for condition in picture.conditions if not condition.is_met]
+        self.verdict.setText(f"Goal: {'; '.join(failed)}." if failed else "✓ Goal met")
+        self.verdict.setVisible(bool(picture.conditions))
+        set_role(self.verdict, "notice" if failed else "good")
+        if picture.is_met and self.document.lesson and picture.exercise is self._exercise:
+            progress.note_met(self.document.lesson, picture.exercise.page)
+
+    def _open_listed(self, item: QListWidgetItem) -> None:
+        if self._is_listing:
+            self.open_lesson(Path(item.data(Qt.ItemDataRole.UserRole)))
+
+    def _begin(self) -> None:
+        self._opened = self.controller.state
+
+    def _follow_page(self) -> None:
+        exercise = self.controller.state.exercise
+        if exercise is self._exercise:
+            return
+        self._exercise, self._deeds = exercise, Deeds()
+        self.hint.setChecked(False)
+        self._arrange()
+        self.turned.emit()
+        if exercise:
+            if exercise.current.start is not None:
+                self.board.hidden.morph.set_share(1)
+                self.controller.refocus(row=None, spot=None, selected=None, edge_mode="Weights")
+            if self.document.lesson:
+                progress.note_page(self.document.lesson, exercise.page)
+            self.text.verticalScrollBar().setValue(0)
+        self.performer.perform(exercise.current.view if exercise else ())
+
+    def _note_deeds(self) -> None:
+        focus, deeds = self.controller.focus, self._deeds
+        self._deeds = replace(
+            deeds,
+            rows_visited=deeds.rows_visited | {row for row in [focus.row] if row is not None},
+            backprop_stage=max(deeds.backprop_stage, focus.walk.stage + 1 if focus.walk else 0),
+            morph=min(deeds.morph, self.board.hidden.morph.share),
+        )
+
+    def _show_me(self) -> None:
+        if self._exercise:
+            self.controller.stop()
+            self.performer.perform(self._exercise.current.show_me)
+
+    def _arrange(self) -> None:
+        exercise, lesson = self._exercise, self.document.lesson
+        self.lessons.setVisible(self._is_listing)
+        self._page.setVisible(not self._is_listing)
+        self.setVisible(self._is_listing or exercise is not None)
+        self.title.set_text("Lessons")
+        self.place.set_text("")
+        if self._is_listing or not exercise:
+            return
+        page, count = exercise.current, len(exercise.pages)
+        self.title.set_text(f"Lesson {lesson_files().index(lesson) + 1}" if lesson else "Exercise")
+        self.place.set_text(f"page {exercise.page + 1} of {count}" * (count > 1))
+        self.hint.setVisible(bool(page.hint))
+        self.show_me.setVisible(bool(page.show_me))
+        self._turning.setVisible(count > 1)
+        self.back.setEnabled(exercise.page > 0)
+        is_last = exercise.page + 1 == count
+        self.next.setEnabled(not is_last or lesson is not None)
+        self.next.setText("Next lesson" if is_last and lesson else "Next")

@@ -1,0 +1,70 @@
+"""Pinned runs beside the present one. Their curves show in the loss and gradient panels."""
+
+from functools import lru_cache
+
+from sandbox.analysis.comparison import Portrait, differences, portrait
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.engine.state import State
+from sandbox.workspace.focus import Focus
+from sandbox.workspace.jobs import Request
+from sandbox.workspace.workspace import MOST_PINS
+from ui import theme
+from ui.controller import Controller
+from ui.panel import Live
+from ui.plots.legend import pin_styles
+from ui.plots.wall import Tile, Wall
+from ui.widgets.controls import button
+from ui.widgets.layouts import column, row
+from ui.widgets.text import Text
+
+SIDE = 96
+
+
+class ComparePanel(Live):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.pin = button(
+            "Pin this run",
+            "Keep this run in view while you try another (P)",
+            controller.pin,
+            "primary",
+        )
+        self.clear = button("Unpin all", "Forget the pinned runs", controller.unpin)
+        self.note = Text(role="quiet", room="")
+        self.wall = Wall("Pinned runs, and the present one", in_one_row=True)
+        self.wall.picked.connect(controller.unpin)
+        self.setLayout(column((self.wall, 1), row((self.note, 1), self.clear, self.pin), spacing=2))
+
+    def request(self, state: State, focus: Focus) -> Request:
+        return Request(_portraits, (tuple(pin.state for pin in self.controller.workspace.pins),))
+
+    def present(self, picture: list[tuple[State, Portrait]], state: State) -> None:
+        count = len(picture) - 1
+        styles = [*pin_styles()[:count], ("Now", theme.look.ink)]
+        tiles = []
+        for (_, shown), (name, colour), own in zip(
+            picture, styles, differences([s for s, _ in picture]), strict=True
+        ):
+            lines = [f"{name}: {own[0]}" if own else name, *shown.scores, *own[1:]]
+            tip = ", ".join(lines) + ". Click to unpin." * (name != "Now")
+            tiles.append(Tile(shown.shading, lines, (colour, False), tip))
+        self.wall.show_tiles(tiles)
+        self.note.set_text(
+            "Each lists the settings that differ."
+            if count
+            else "Pin, change something, and train again."
+        )
+        self.pin.setEnabled(count < MOST_PINS)
+        self.clear.setVisible(count > 0)
+
+
+def _portraits(snapshot: Snapshot, pinned: tuple[State, ...]) -> list[tuple[State, Portrait]]:
+    return [
+        *((state, _pinned(state)) for state in pinned),
+        (snapshot.state, portrait(snapshot, SIDE)),
+    ]
+
+
+@lru_cache(maxsize=MOST_PINS)
+def _pinned(state: State) -> Portrait:
+    return portrait(Snapshot(state), SIDE)
