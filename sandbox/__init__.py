@@ -1,4 +1,4 @@
-"""MLP Sandbox without its window: build, load, train, inspect and save networks. No Qt is loaded.
+"""MLP Sandbox without its window: build, load, train, inspect and save. No Qt is loaded.
 
 >>> import sandbox
 >>> xor = sandbox.build([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], hidden=[4]).train(3000)
@@ -7,8 +7,18 @@
 """
 
 from sandbox.analysis.report import LayerReport, Report
-from sandbox.api import Project, Run, build, load, new
+from sandbox.api import Project, Run, build, import_from, load, new
 from sandbox.errors import InputError
 
-__all__ = ["InputError", "LayerReport", "Project", "Report", "Run", "build", "load", "new"]
+__all__ = [
+    "InputError",
+    "LayerReport",
+    "Project",
+    "Report",
+    "Run",
+    "build",
+    "import_from",
+    "load",
+    "new",
+]
 __version__ = "0.1.0"

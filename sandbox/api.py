@@ -4,6 +4,7 @@ A `Project` never changes. What would change one gives a new one back.
 """
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,6 +24,7 @@ from sandbox.engine.targets import class_probabilities, decide
 from sandbox.engine.training import train
 from sandbox.errors import InputError, at, choose
 from sandbox.formats import project as project_file
+from sandbox.formats.files import read_bytes, write_atomically
 from sandbox.formats.from_python import as_inputs, built_state, with_settings
 from sandbox.work import finish
 
@@ -195,11 +197,45 @@ class Project:
         """Write a project file, atomically."""
         project_file.save(self._state, Path(path))
 
+    def export(
+        self,
+        path: File,
+        *,
+        panel: str | None = None,
+        framework: str = "numpy",
+        steps: int | None = None,
+        morph: bool = False,
+    ) -> list[str]:
+        """Write a model, a script, the loss history or a picture, by the name's extension.
+
+        `steps` trains so much further first. Gives notes on anything that could not be shown.
+        """
+        from sandbox.formats import exporting
+        from sandbox.workspace.replay import replayed
+
+        path, suffix = Path(path), Path(path).suffix.lower()
+        with at(path):
+            exporting.require_known(suffix)
+        if suffix in exporting.PICTURE_SUFFIXES:
+            options = [f"--panel={panel}"] * bool(panel) + [f"--steps={steps}"] * (
+                steps is not None
+            )
+            return self._run_window_program(
+                ["export", *options, *["--morph"] * morph, "--", "-", str(path)]
+            )
+        if suffix == ".csv":
+            timeline, notes = replayed(self._state, steps or 0)
+            write_atomically(path, exporting.history_csv(timeline.readings()))
+            return notes
+        state = self.train(steps)._state if steps else self._state
+        write_atomically(path, exporting.model_file(state, suffix, framework))
+        return []
+
     def show(self) -> None:
         """Open a copy in the window, and wait until that is closed."""
         self._run_window_program(["open", "-"])
 
-    def _run_window_program(self, arguments: list[str]) -> None:
+    def _run_window_program(self, arguments: list[str]) -> list[str]:
         """In a process of its own, so that this one never loads Qt or needs an event loop."""
         import subprocess
 
@@ -210,10 +246,10 @@ class Project:
         ended = subprocess.run(
             command, input=content, env=environment, stderr=subprocess.PIPE, check=False
         )
+        said = ended.stderr.decode(errors="replace").strip()
         if ended.returncode:
-            raise InputError(
-                ended.stderr.decode(errors="replace").strip().removeprefix("mlp-sandbox: ")
-            )
+            raise InputError(said.removeprefix("mlp-sandbox: "))
+        return re.findall("^mlp-sandbox: (.*)", said, re.MULTILINE)
 
     def _findings(self, snapshot: Snapshot) -> list[Finding]:
         return diagnose(snapshot, self._history, self.diverged)
@@ -230,6 +266,14 @@ class Project:
 def load(path: File) -> Project:
     """Open a project file."""
     return Project(project_file.load(Path(path)))
+
+
+def import_from(source: File) -> Project:
+    """From an ONNX file's path, a TensorFlow Playground link, or a project copied as text."""
+    from sandbox.formats.importing import imported
+
+    state, notes = imported(source)
+    return Project(state, tuple(notes))
 
 
 def build(
@@ -295,7 +339,6 @@ def _read_table(
 ) -> "Table":
     from sandbox.data.tables.source import from_bytes
     from sandbox.data.tables.table import read_table
-    from sandbox.formats.files import read_bytes
 
     if decimal not in (None, ".", ","):
         raise InputError('the decimal mark must be "." or ","')

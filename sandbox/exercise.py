@@ -17,10 +17,13 @@ Text = Annotated[str, Meta(max_length=20_000)]
 # What an exercise can hide. A hidden setting cannot be changed in any other way either.
 CONTROLS = {
     "data": "Choosing and drawing data",
+    "dataset": "Choosing other built-in data",
+    "task": "Switching between classes and regression",
     "noise": "The data's noise",
     "held_out_share": "The held-out share",
     "features": "Input features and scaling",
     "shape": "Adding and removing neurons",
+    "layers": "Adding and removing layers",
     "activation": "Activations",
     "play": "Play",
     "step": "Step",

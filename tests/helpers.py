@@ -1,6 +1,7 @@
 """States for tests to start from."""
 
 import json
+import types
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -12,13 +13,15 @@ from sandbox.data.dataset import Dataset, Recipe, numbered_classes
 from sandbox.data.generators import generate
 from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.design import new_state
+from sandbox.engine.encoding import features_for
 from sandbox.engine.initialisation import Init
-from sandbox.engine.network import Network, Neuron
+from sandbox.engine.network import Network, Neuron, Node
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.state import State, Training
 from sandbox.engine.targets import why_not_cross_entropy
 from sandbox.engine.training import train
 from sandbox.formats import project
+from sandbox.workspace import edits, reshaping
 from sandbox.workspace.edits import set_training
 
 CASES = Path(__file__).parent / "cases"
@@ -98,3 +101,25 @@ def random_state(seed, activations=NEURON_ACTIVATIONS):
 seeds = st.integers(0, 2**31)
 states = seeds.map(random_state)
 smooth_states = seeds.map(lambda seed: random_state(seed, SMOOTH))
+
+
+def dressed_state(seed):
+    """A random state with any of scaling, input features and a neuron switched off."""
+    state, (scales, adds, switches) = (
+        random_state(seed),
+        np.random.default_rng(seed).random(3) < 0.5,
+    )
+    for feature in features_for([0, 1][: state.data.inputs])[1:] * bool(adds):
+        state = reshaping.toggle_feature(state, feature)
+    if switches and state.network.hidden_depth:
+        state = edits.toggle_off(state, Node(0, 0))
+    return edits.set_scaling(state, scales)
+
+
+dressed_states = seeds.map(dressed_state)
+
+
+def run_script(source):
+    module = types.ModuleType("exported")
+    exec(compile(source.encode(), "exported.py", "exec"), vars(module))
+    return module

@@ -1,6 +1,6 @@
 """The panels, laid out on the one screen. To add a panel, place it here."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
@@ -23,6 +23,13 @@ from ui.panels.seeds import SeedsPanel
 from ui.panels.table import TablePanel
 from ui.widgets.controls import Choice, Tabs
 
+FIGURE_PANELS: dict[str, Callable[[Controller], Panel]] = {
+    "network": NetworkPanel,
+    "decision": DecisionPanel,
+    "hidden": HiddenPanel,
+    "loss": LossPanel,
+    "gradients": GradientPanel,
+}
 COLUMN_SHARES, ROW_SHARES = [6000, 4000, 4000], [6100, 3900]
 
 
@@ -47,6 +54,10 @@ class Details(Panel):
         self.header.addStretch(1)
         self.turn_to(next(iter(pages)))
         self.body.addWidget(self._stack, 1)
+
+    @property
+    def page(self) -> QWidget:
+        return self.pages[self.tabs.value]
 
     def turn_to(self, name: str) -> None:
         self.tabs.show_value(name)
@@ -90,6 +101,7 @@ class Board(QSplitter):
             "Loss": self.loss,
             "Gradient flow": self.gradients,
         }
+        self.figure_panels: dict[str, Panel] = {name: getattr(self, name) for name in FIGURE_PANELS}
         self.enlarged: Panel | None = None
         self._left_out: Collection[Panel] = ()
         self.rows = [QSplitter(), QSplitter()]

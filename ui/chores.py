@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
 from shiboken6 import isValid
 
 from sandbox.errors import InputError
@@ -22,11 +22,15 @@ class ChoreRunner(QObject):
     ended = Signal()
     refused = Signal(InputError)
 
-    def __init__(self, controller: Controller, parent: QObject) -> None:
+    def __init__(
+        self, controller: Controller, parent: QObject, on_gui_thread: bool = False
+    ) -> None:
+        """Work that handles widgets has to stay on the GUI thread, and takes one step at a time."""
         super().__init__(parent)
         self._worker = controller.worker
         self._chore: Chore | None = None
         self._is_waiting = False
+        self._on_gui_thread = on_gui_thread
 
     @property
     def is_running(self) -> bool:
@@ -49,7 +53,20 @@ class ChoreRunner(QObject):
     def _submit(self) -> None:
         if (chore := self._chore) and not self._is_waiting:
             self._is_waiting = True
-            self._worker.submit(partial(chore.advance, SLICE_SECONDS), partial(self._hear, chore))
+            if self._on_gui_thread:
+                QTimer.singleShot(1, self, partial(self._step_here, chore))
+            else:
+                self._worker.submit(
+                    partial(chore.advance, SLICE_SECONDS), partial(self._hear, chore)
+                )
+
+    def _step_here(self, chore: Chore) -> None:
+        outcome: Future[Any] = Future()
+        try:
+            outcome.set_result(chore.advance(0))
+        except Exception as error:
+            outcome.set_exception(error)
+        self._hear(chore, outcome)
 
     def _hear(self, chore: Chore, future: Future[Any]) -> None:
         if not isValid(self):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from sandbox import InputError, __version__, notation
+from sandbox.formats import exporting
 from ui import commands
 
 T = TypeVar("T")
@@ -94,6 +95,21 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     trace("--row", type=count, metavar="N", help="the example, counting from 1")
     trace("--batch", action="store_true", help="work out the whole next batch")
     trace("--worksheet", action="store_true", help="leave the answers blank")
+
+    export = command(
+        "export", commands.export, "write a picture, a script, ONNX or the loss history"
+    )
+    export("out", type=Path, help=f"its extension says what: {', '.join(exporting.SUFFIXES)}")
+    export("--panel", type=str.lower, choices=exporting.PANELS, help="by default all together")
+    export("--framework", type=str.lower, choices=["numpy", "torch"], default="numpy")
+    export("--steps", type=count, metavar="N", help="train this much further first")
+    export("--morph", action="store_true", help="animate the morph, not the run")
+
+    bring_in = command(
+        "import", commands.bring_in, "make a project from a model or a link", on_file=False
+    )
+    bring_in("source", help="an ONNX file, or a TensorFlow Playground link in quotes")
+    bring_in("--out", type=Path, required=True, metavar="FILE")
 
     for add in (train, sweep):
         add("--steps", type=count, required=True, metavar="N")

@@ -4,27 +4,27 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import msgspec
 
 import sandbox
+from sandbox.engine.state import State
 from sandbox.errors import at
 from sandbox.formats import project
-from sandbox.formats.files import require_writable
+from sandbox.formats.exporting import PICTURE_SUFFIXES
+from sandbox.formats.files import require_writable, write_atomically
 from sandbox.notation import one_line, percent
 
 DONE, NOT_ACHIEVED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 
 def open_window(options: Namespace) -> int:
-    path, state = options.file, None
-    if str(path) == "-":
-        path, state = None, project.decode(sys.stdin.buffer.read())
-    elif path and not project.is_imported(path):
-        state = project.load(path)
+    path = options.file
+    state = _state(path) if path and not project.is_imported(path) else None
     from ui.app import run_window
 
-    return run_window(state, path)
+    return run_window(state, None if str(path) == "-" else path)
 
 
 def inspect(options: Namespace) -> int:
@@ -135,10 +135,43 @@ def trace(options: Namespace) -> int:
     return DONE
 
 
+def export(options: Namespace) -> int:
+    out, state = options.out, _state(options.file)
+    require_writable(out, but_not=options.file)
+    if out.suffix.lower() not in PICTURE_SUFFIXES:
+        tell(*sandbox.Project(state).export(out, framework=options.framework, steps=options.steps))
+        return DONE
+    from ui.headless import draw
+
+    with at(options.file):
+        content, notes = draw(
+            state, out.suffix.lower(), options.panel, options.steps, options.morph
+        )
+    write_atomically(out, content)
+    tell(*notes)
+    return DONE
+
+
+def bring_in(options: Namespace) -> int:
+    made = sandbox.import_from(options.source)
+    require_writable(
+        options.out, but_not=options.source if options.source.endswith(".onnx") else None
+    )
+    made.save(options.out)
+    print(made.summary())
+    tell(*made.notes)
+    return DONE
+
+
 def tell(*messages: str) -> None:
     """On standard error, a line each."""
     for message in messages:
         print("mlp-sandbox:", one_line(message), file=sys.stderr)
+
+
+def _state(path: Path) -> State:
+    """A dash stands for standard input."""
+    return project.decode(sys.stdin.buffer.read()) if str(path) == "-" else project.load(path)
 
 
 def _report(shown: sandbox.Project, as_json: bool) -> None:

@@ -57,6 +57,7 @@ class Controller(QObject):
         self.workspace = Workspace(state)
         self.focus = Focus()
         self.pace = Pace()
+        self.is_always_fine = False
         self._views: list[View] = []
         self._drawn: dict[View, tuple[State, Request, bool]] = {}
         self._snapshot: Snapshot | None = None
@@ -218,7 +219,7 @@ class Controller(QObject):
             return
         self._cycle_began = now = perf_counter()
         job = self.workspace.next_job(self.pace.due(now))
-        job = replace(job, fine=self._wants_fine and not job.steps)
+        job = replace(job, fine=(self._wants_fine or self.is_always_fine) and not job.steps)
         self._wants_cycle = self._wants_fine = False
         requests = self._requests(job)
         if not (job.steps or requests or not self.workspace.timeline.now.reading):

@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from sandbox.analysis.plane import Box
 from sandbox.data.dataset import Recipe
-from sandbox.data.generators import KINDS, MOST_CLASSES, generate
+from sandbox.data.generators import KINDS, MOST_CLASSES, OFFERED, generate
 from sandbox.notation import parse_count, parse_number, parse_share, significant
 from sandbox.workspace import data_edits, reshaping
+from sandbox.workspace.exercises import is_hidden
 from ui import theme
 from ui.controller import Controller
 from ui.plots import markers
@@ -94,7 +95,9 @@ class DataChooser(Popup):
         self.pictures: dict[str, QToolButton] = {}
         gallery = QGridLayout()
         gallery.setSpacing(4)
-        for index, (name, kind) in enumerate(KINDS.items()):
+        for index, (name, kind) in enumerate(
+            {} if is_hidden(controller.state, "dataset") else OFFERED.items()
+        ):
             self.pictures[name] = picture = QToolButton()
             picture.setText(kind.label)
             picture.setCheckable(True)
@@ -139,6 +142,7 @@ class DataChooser(Popup):
             applies = {"classes": kind and kind.many_classes, "label_noise": data.classes}.get(
                 key, True
             )
+            applies = applies and not is_hidden(self.controller.state, key)
             control.setEnabled(
                 bool(applies and not kind.is_table) if kind else key == "held_out_share"
             )

@@ -16,12 +16,14 @@ from sandbox.engine.design import new_state, table_state
 from sandbox.engine.state import State
 from sandbox.formats import project
 from sandbox.formats.files import read_bytes
+from sandbox.formats.importing import Imported, imported
+from sandbox.formats.playground import from_link
 from sandbox.work import Work, in_one_go
 from sandbox.workspace.workspace import Workspace
 from ui.controller import Controller
 from ui.table_dialog import Opener, ask_about_table
 from ui.waiting import wait_for
-from ui.widgets.dialogs import Button, ask
+from ui.widgets.dialogs import Button, ask, ask_for_text
 from ui.widgets.fields import finish_typing
 
 T = TypeVar("T")
@@ -66,6 +68,11 @@ class Document(QObject):
                 path.name, lambda sheet: from_bytes(read_bytes(path), path.suffix, sheet)
             )
             return
+        if path.suffix.lower() == ".onnx":
+            work = in_one_go(lambda: imported(path))
+            if found := self.wait_for(f"Opening {path.name}", "Cannot open the model", work):
+                self.bring_in(*found)
+            return
         own = self._own[0] if self._own else self.controller.workspace
         saved = own.saved
         if not (state := self._load(path)) or not self.may_discard():
@@ -73,6 +80,19 @@ class Document(QObject):
         # If the work has just been saved, it may have been to this very file.
         if own.saved is saved or (state := self._load(path)):
             self._show(state, None if as_copy else path)
+
+    def bring_in(self, state: State, notes: list[str]) -> None:
+        if self.replace(state):
+            self.controller.say(" ".join(notes))
+
+    def ask_for_link(self) -> None:
+        found = list[Imported]()
+        prompt = "Paste a TensorFlow Playground link. Only its text is read."
+        ask_for_text(
+            self.window, "Open a link", prompt, "", lambda text: found.append(from_link(text))
+        )
+        if found:
+            self.bring_in(*found[0])
 
     def open_table(self, name: str, opener: Opener) -> None:
         if data := ask_about_table(self.controller, self.window, name, opener):

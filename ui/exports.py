@@ -1,35 +1,145 @@
-"""File → Export."""
+"""Everything that leaves the window: File → Export, and the right button on a panel."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QMenu
 
 from sandbox.analysis.trace import trace
-from sandbox.errors import InputError
+from sandbox.formats import exporting, project
 from sandbox.formats.files import write_atomically
 from sandbox.formats.worked_step import markdown
+from sandbox.work import Work, in_one_go
+from ui import figures
+from ui.board import Board
 from ui.course.exercise_dialog import ExerciseDialog
 from ui.document import Document
-from ui.widgets.dialogs import ask
+from ui.panel import Panel
+from ui.waiting import wait_for
+
+T = TypeVar("T")
+PICTURES = {"png": "PNG picture", "svg": "SVG drawing", "pdf": "PDF"}
 
 
 class Exports:
-    def __init__(self, document: Document) -> None:
-        self.document, self.controller = document, document.controller
+    def __init__(self, document: Document, board: Board) -> None:
+        self.document, self.controller, self.board = document, document.controller, board
+        for card in board.cards.values():
+            card.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            card.customContextMenuRequested.connect(partial(self._offer, card))
 
-    def exercise(self) -> None:
-        """Written as a copy; the lecturer's own project stays open, unlocked."""
-        document = self.document
-        dialog = ExerciseDialog(self.controller, document.window)
-        if dialog.exec() and (handout := dialog.handout):
-            path = document.ask_where("Save as exercise", {"json": "Exercise"}, "-exercise")
-            if path and document.write(handout, path):
-                self.controller.say(f"Wrote {path.name}.")
+    def picture(self, card: Panel | None) -> None:
+        """Of one panel, or of all together."""
+        name = self._name(card)
+        if path := self.document.ask_where("Save as a picture", PICTURES, f"-{name}" * bool(name)):
+            suffix = path.suffix.lower() if path.suffix.lower()[1:] in PICTURES else ".png"
+            if card is self.board.details:
+                self._write(path, figures.encoder(self.board.details.page, suffix))
+            else:
+                self._draw(path, suffix, name)
+
+    def copy_picture(self, card: Panel | None) -> None:
+        def work() -> Work[QImage]:
+            figure = figures.Figure(
+                self.controller.workspace.timeline, self._name(card), self.board
+            )
+            try:
+                yield from figure.settle()
+                return figures.to_image(figure)
+            finally:
+                figure.discard()
+
+        is_details = card is self.board.details
+        if image := figures.to_image(self.board.details.page) if is_details else self._wait(work()):
+            QApplication.clipboard().setImage(image)
+            self.controller.say("Copied the picture.")
+
+    def animation(self, card: Panel | None, of_morph: bool = False) -> None:
+        workspace = self.controller.workspace
+        if of_morph and not workspace.state.network.hidden_depth:
+            self.controller.say("The morph needs a hidden layer.", is_problem=True)
+        elif not of_morph and len(workspace.timeline.checkpoints) < 2:
+            self.controller.say("Train first: the animation shows the run so far.", is_problem=True)
+        elif path := self.document.ask_where("Save as an animation", {"gif": "Animated GIF"}):
+            self._draw(path, ".gif", self._name(card), of_morph)
+
+    def model(self, kind: str, extension: str, framework: str = "numpy") -> None:
+        state = self.controller.state
+        self._ask_and_write(
+            {extension: kind}, "", lambda: exporting.model_file(state, f".{extension}", framework)
+        )
+
+    def loss_history(self) -> None:
+        history = self.controller.workspace.timeline.readings()
+        self._ask_and_write({"csv": "CSV table"}, "-loss", lambda: exporting.history_csv(history))
 
     def worked_step(self, with_answers: bool) -> None:
         state, focus = self.controller.state, self.controller.focus
-        ending = "-step" if with_answers else "-worksheet"
-        if path := self.document.ask_where("Export the step", {"md": "Markdown"}, ending):
-            try:
-                worked = trace(state, focus.row, bool(focus.walk and focus.walk.whole_batch))
-                write_atomically(path, markdown(worked, with_answers).encode())
-            except InputError as error:
-                ask(self.document.window, "Cannot export", str(error))
-            else:
-                self.controller.say(f"Wrote {path.name}.")
+        whole_batch, ending = (
+            bool(focus.walk and focus.walk.whole_batch),
+            "-step" if with_answers else "-worksheet",
+        )
+        self._ask_and_write(
+            {"md": "Markdown"},
+            ending,
+            lambda: markdown(trace(state, focus.row, whole_batch), with_answers).encode(),
+        )
+
+    def exercise(self) -> None:
+        """Written as a copy; the lecturer's own project stays open, unlocked."""
+        dialog = ExerciseDialog(self.controller, self.document.window)
+        if dialog.exec() and (handout := dialog.handout):
+            self._ask_and_write({"json": "Exercise"}, "-exercise", lambda: project.encode(handout))
+
+    def copy_project(self) -> None:
+        work = in_one_go(partial(project.to_text, self.controller.state))
+        if text := self.document.wait_for("Copying", "Cannot copy the project", work):
+            QApplication.clipboard().setText(text)
+            self.controller.say(f"Copied the project as {len(text):,} characters of text.")
+
+    def _offer(self, card: Panel, place: QPoint) -> None:
+        menu = QMenu(card)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Copy as a picture", partial(self.copy_picture, card))
+        menu.addAction("Save as a picture…", partial(self.picture, card))
+        if card is not self.board.details:
+            menu.addAction("Save the run as an animation…", partial(self.animation, card))
+        if card is self.board.hidden:
+            menu.addAction("Save the morph as an animation…", partial(self.animation, card, True))
+        menu.popup(card.mapToGlobal(place))
+
+    def _name(self, card: Panel | None) -> str | None:
+        return next(
+            (name for name, panel in self.board.figure_panels.items() if panel is card), None
+        )
+
+    def _draw(self, path: Path, suffix: str, name: str | None, of_morph: bool = False) -> None:
+        timeline = self.controller.workspace.timeline
+        if make := self._wait(figures.picture_file(timeline, suffix, name, of_morph, self.board)):
+            self._write(path, make)
+
+    def _wait(self, work: Work[T]) -> T | None:
+        return wait_for(
+            self.controller,
+            self.document.window,
+            "Drawing",
+            "Cannot draw it",
+            work,
+            on_gui_thread=True,
+        )
+
+    def _ask_and_write(self, kinds: dict[str, str], ending: str, make: Callable[[], bytes]) -> None:
+        if path := self.document.ask_where("Export", kinds, ending):
+            self._write(path, make)
+
+    def _write(self, path: Path, make: Callable[[], bytes]) -> None:
+        def write() -> bool:
+            write_atomically(path, make())
+            return True
+
+        if self.document.wait_for(f"Writing {path.name}", "Cannot export", in_one_go(write)):
+            self.controller.say(f"Wrote {path.name}.")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from resources import example_files
 from sandbox import __version__
-from sandbox.data.generators import KINDS
+from sandbox.data.generators import OFFERED
 from sandbox.formats import project
 from sandbox.notation import parse_count
 from sandbox.workspace import data_edits, edits
@@ -72,11 +72,33 @@ class Menus(QObject):
         self._add(menu, "Save as…", document.save_as, Key.SaveAs, "Ctrl+Shift+S")
         self._add(menu, "Save as exercise…", self.window.exports.exercise)
         menu.addSeparator()
-        exports, export = self.window.exports, menu.addMenu("Export")
-        self._add(export, "The worked step…", partial(exports.worked_step, with_answers=True))
-        self._add(export, "A worksheet for it…", partial(exports.worked_step, with_answers=False))
+        self._add(menu, "Import an ONNX model…", document.choose_and_open)
+        self._add(menu, "Import a Playground link…", document.ask_for_link)
+        self._export(menu.addMenu("Export"))
         menu.addSeparator()
         self._add(menu, "Quit", self.window.close, Key.Quit, "Ctrl+Q")
+
+    def _export(self, menu: QMenu) -> None:
+        exports = self.window.exports
+        cards = {"All panels": None, **self.window.board.cards}
+        for title, act in (
+            ("Picture of", exports.picture),
+            ("Copy a picture of", exports.copy_picture),
+        ):
+            submenu = menu.addMenu(title)
+            for name, card in cards.items():
+                self._add(submenu, name, partial(act, card))
+        self._add(menu, "Animation of the run…", partial(exports.animation, None))
+        self._add(menu, "Animation of the morph…", partial(exports.animation, None, of_morph=True))
+        self._add(menu, "Loss history as CSV…", exports.loss_history)
+        menu.addSeparator()
+        self._add(menu, "NumPy script…", partial(exports.model, "NumPy script", "py"))
+        self._add(menu, "PyTorch script…", partial(exports.model, "PyTorch script", "py", "torch"))
+        self._add(menu, "ONNX model…", partial(exports.model, "ONNX model", "onnx"))
+        self._add(menu, "Copy the project as text", exports.copy_project, "Ctrl+Shift+C")
+        menu.addSeparator()
+        self._add(menu, "The worked step…", partial(exports.worked_step, with_answers=True))
+        self._add(menu, "A worksheet for it…", partial(exports.worked_step, with_answers=False))
 
     def _recent(self, menu: QMenu) -> None:
         document = self.window.document
@@ -118,7 +140,7 @@ class Menus(QObject):
     def _data(self, menu: QMenu) -> None:
         self._add(menu, "Choose by picture…", self.window.toolbar.open_data_chooser, "D")
         built_in = menu.addMenu("Built in")
-        for name, kind in KINDS.items():
+        for name, kind in OFFERED.items():
             self._add(built_in, kind.label, partial(choose_data, self.controller, name=name))
         self._add(menu, "Open a table…", self.window.document.choose_and_open)
         menu.addSeparator()

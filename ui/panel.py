@@ -60,6 +60,7 @@ class Panel(Live):
 
     def __init__(self, controller: Controller, title: str) -> None:
         super().__init__(controller)
+        self.is_figure = False
         self.title = Text(title, "title")
         self.title.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.title.setToolTip("Double-click to enlarge, and again to go back")
@@ -72,6 +73,18 @@ class Panel(Live):
         # A click on nothing in particular takes the keys back from a field.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName(title)
+
+    def become_figure(self, like: Any) -> None:
+        """Lose the controls. `like` is the window's own panel of this kind, if there is one."""
+        self.is_figure = True
+        for plot in self.findChildren(Plot):
+            plot.is_figure = True
+
+    def _remove(self, *controls: QWidget) -> None:
+        bin_ = QWidget(self)
+        bin_.hide()
+        for control in controls:
+            control.setParent(bin_)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.position().y() <= self._heading.geometry().bottom():

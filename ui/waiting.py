@@ -18,10 +18,15 @@ PATIENCE_MILLISECONDS = 300
 
 
 def wait_for(
-    controller: Controller, parent: QWidget, doing: str, failure: str, work: Work[T]
+    controller: Controller,
+    parent: QWidget,
+    doing: str,
+    failure: str,
+    work: Work[T],
+    on_gui_thread: bool = False,
 ) -> T | None:
     """The work's result; or None if it was cancelled, or refused with a message to the user."""
-    runner, loop = ChoreRunner(controller, parent), QEventLoop()
+    runner, loop = ChoreRunner(controller, parent, on_gui_thread), QEventLoop()
     results, refusals = list[T](), list[InputError]()
     runner.finished.connect(results.append)
     runner.refused.connect(refusals.append)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from sandbox.data.tables.source import from_text
 from sandbox.engine.state import State
 from sandbox.errors import InputError
+from sandbox.formats.importing import from_pasted
 from ui import theme
 from ui.board import Board
 from ui.chores import ChoreRunner
@@ -33,7 +34,7 @@ class Window(QMainWindow):
         self.document = Document(controller, self, path)
         self.toolbar, self.board = Toolbar(controller), Board(controller)
         self.status = StatusLine(controller)
-        self.exports = Exports(self.document)
+        self.exports = Exports(self.document, self.board)
         self.course = CoursePane(controller, self.board, self.document)
         self.toolbar.lessons.clicked.connect(self.course.toggle_list)
         self.menus = Menus(self)
@@ -72,12 +73,14 @@ class Window(QMainWindow):
             self._take(*_contents(content))
 
     def _take(self, path: Path | None, text: str) -> None:
-        """What was dropped or pasted: a file, rows for the table in view, or a new table."""
+        """What was dropped or pasted: a file, a project, a link, rows for the table, or a table."""
         try:
             if path:
                 self.document.open(path)
             elif not text.strip():
                 self.controller.say("There is nothing to paste.")
+            elif found := from_pasted(text):
+                self.document.bring_in(*found)
             elif not (self.board.table.isVisible() and self.board.table.paste(text)):
                 self.document.open_table("Pasted table", lambda _sheet: from_text(text))
         except InputError as error:

@@ -11,6 +11,7 @@ from sandbox.arrays import Array, Indexes, Mask, freeze
 from sandbox.errors import InputError
 from sandbox.notation import subscript
 
+Examples = tuple[Array, Array | Indexes]
 MOST_HELD_OUT = 0.9
 MOST_NUMBERED_CLASSES = 10
 
@@ -143,6 +144,10 @@ class Dataset:
         """The average example."""
         centre: Array = (self.x / max(len(self), 1)).sum(axis=0)
         return centre
+
+
+def polar(radius: Array | float, angle: Array) -> Array:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
 def numbered_classes(count: int) -> tuple[str, ...]:

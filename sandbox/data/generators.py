@@ -7,11 +7,19 @@ from functools import partial
 import numpy as np
 
 from sandbox import limits
-from sandbox.arrays import Array, Indexes
-from sandbox.data.dataset import MOST_HELD_OUT, Dataset, Recipe, numbered_classes, split
+from sandbox.arrays import Indexes
+from sandbox.data import playground
+from sandbox.data.dataset import (
+    MOST_HELD_OUT,
+    Dataset,
+    Examples,
+    Recipe,
+    numbered_classes,
+    polar,
+    split,
+)
 from sandbox.errors import InputError, choose
 
-Examples = tuple[Array, Array | Indexes]
 MOST_CLASSES = 5
 
 
@@ -23,6 +31,8 @@ class Kind:
     regression: bool = False
     many_classes: bool = False
     is_table: bool = False
+    # Not offered in the window, and brings its own noise.
+    from_playground: bool = False
 
 
 def _table(column: list[int], _recipe: Recipe, _random: "np.random.RandomState") -> Examples:
@@ -31,7 +41,7 @@ def _table(column: list[int], _recipe: Recipe, _random: "np.random.RandomState")
 
 def _moons(recipe: Recipe, random: "np.random.RandomState") -> Examples:
     label = _labels(recipe)
-    x = _polar(1.0, random.uniform(0, np.pi, recipe.size))
+    x = polar(1.0, random.uniform(0, np.pi, recipe.size))
     x[label == 1] = np.array([1.0, 0.5]) - x[label == 1]
     return x, label
 
@@ -40,7 +50,7 @@ def _circles(recipe: Recipe, random: "np.random.RandomState") -> Examples:
     label = _labels(recipe)
     inner = 0.8 * np.sqrt(random.uniform(0, 1, recipe.size))
     radius = np.where(label == 1, inner, random.uniform(1.3, 1.8, recipe.size))
-    return _polar(radius, random.uniform(0, 2 * np.pi, recipe.size)), label
+    return polar(radius, random.uniform(0, 2 * np.pi, recipe.size)), label
 
 
 def _quadrants(recipe: Recipe, random: "np.random.RandomState") -> Examples:
@@ -50,7 +60,7 @@ def _quadrants(recipe: Recipe, random: "np.random.RandomState") -> Examples:
 
 def _blobs(recipe: Recipe, random: "np.random.RandomState") -> Examples:
     label = _labels(recipe)
-    centres = _polar(1.3, 2 * np.pi * (label / recipe.classes + 0.625))
+    centres = polar(1.3, 2 * np.pi * (label / recipe.classes + 0.625))
     return centres + 0.25 * random.standard_normal((recipe.size, 2)), label
 
 
@@ -59,7 +69,7 @@ def _spirals(recipe: Recipe, random: "np.random.RandomState") -> Examples:
     along = np.sqrt(random.uniform(0.02, 1, recipe.size))
     # Fewer turns for more arms keeps the gap between arms the same.
     turns = (2.4 * along + label) / recipe.classes
-    return _polar(2 * along, 2 * np.pi * turns), label
+    return polar(2 * along, 2 * np.pi * turns), label
 
 
 def _checkerboard(recipe: Recipe, random: "np.random.RandomState") -> Examples:
@@ -81,10 +91,6 @@ def _labels(recipe: Recipe) -> Indexes:
     return np.arange(recipe.size) % recipe.classes
 
 
-def _polar(radius: Array | float, angle: Array) -> Array:
-    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
-
-
 KINDS = {
     "xor": Kind("XOR", partial(_table, [0, 1, 1, 0]), is_table=True),
     "and": Kind("AND", partial(_table, [0, 0, 0, 1]), is_table=True),
@@ -98,7 +104,14 @@ KINDS = {
     "checkerboard": Kind("Checkerboard", _checkerboard),
     "curve": Kind("Curve", _curve, regression=True),
     "surface": Kind("Surface", _surface, regression=True),
+    "playground_circle": Kind("Circle", playground.circle, from_playground=True),
+    "playground_xor": Kind("Exclusive or", playground.xor, from_playground=True),
+    "playground_gauss": Kind("Gaussian", playground.gauss, from_playground=True),
+    "playground_spiral": Kind("Spiral", playground.spiral, from_playground=True),
+    "playground_reg_plane": Kind("Plane", playground.plane, True, from_playground=True),
+    "playground_reg_gauss": Kind("Six cones", playground.cones, True, from_playground=True),
 }
+OFFERED = {name: kind for name, kind in KINDS.items() if not kind.from_playground}
 
 
 def checked(recipe: Recipe) -> Recipe:
@@ -146,7 +159,7 @@ def _draw(recipe: Recipe, random: "np.random.RandomState") -> Dataset:
     kind = KINDS[recipe.name]
     x, target = kind.draw(recipe, random)
     y = target.astype(float)[:, None]
-    if not kind.is_table:
+    if not (kind.is_table or kind.from_playground):
         noisy = y if kind.regression else x
         noisy += recipe.noise * random.standard_normal(noisy.shape)
     classes = () if kind.regression else numbered_classes(recipe.classes)

@@ -8,6 +8,7 @@ and 1 / (1 + inf) is the right answer, 0.
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import add, divide, exp, maximum, multiply, negative, reciprocal, sign, square, subtract
@@ -19,11 +20,21 @@ LEAK = 0.01
 ZERO, ONE, TWO, MINUS_TWO = (np.array(number) for number in (0.0, 1.0, 2.0, -2.0))
 
 
+class Code(NamedTuple):
+    """How exports write an activation. `onnx` adds nodes to a graph, and names their result."""
+
+    numpy: str
+    slope: str
+    torch: str
+    onnx: Callable[[Any, str], str]
+
+
 @dataclass(frozen=True, eq=False)
 class Activation:
     label: str
     apply: Callable[[Array, Array], object]
     slope: Callable[[Array, Array, Array], object]
+    code: Code
     low: float = -inf
     high: float = inf
     # An output at or above the threshold says "class 1".
@@ -123,17 +134,105 @@ def softmax_gate(a: Array, error: Array, out: Array) -> None:
     out *= a
 
 
+def _operator(name: str, **attributes: object) -> Callable[[Any, str], str]:
+    return lambda graph, z: graph.add(name, z, **attributes)
+
+
+_SIGMOID = "np.exp(-np.logaddexp(0, -z))"
 ACTIVATIONS = {
-    "step": Activation("step", step, no_slope, 0, 1),
-    "linear": Activation("linear", linear, linear_slope),
-    "sigmoid": Activation("sigmoid", sigmoid, sigmoid_slope, 0, 1, saturates=True),
-    "tanh": Activation("tanh", tanh, tanh_slope, -1, 1, threshold=0, saturates=True),
-    "relu": Activation("ReLU", relu, relu_slope, 0),
-    "leaky_relu": Activation("leaky ReLU", leaky_relu, leaky_relu_slope),
-    "silu": Activation("SiLU", silu, silu_slope),
-    "sin": Activation("sin", np.sin, sin_slope, -1, 1),
+    "step": Activation(
+        "step",
+        step,
+        no_slope,
+        Code(
+            "1.0 * (z >= 0)",
+            "0 * z",
+            "0 * z + (z >= 0)",
+            lambda graph, z: graph.add(
+                "Cast", graph.add("GreaterOrEqual", z, graph.constant(0)), to=1
+            ),
+        ),
+        low=0,
+        high=1,
+    ),
+    "linear": Activation(
+        "linear", linear, linear_slope, Code("z", "np.ones_like(z)", "z", lambda _graph, z: z)
+    ),
+    "sigmoid": Activation(
+        "sigmoid",
+        sigmoid,
+        sigmoid_slope,
+        Code(_SIGMOID, "a * (1 - a)", "torch.sigmoid(z)", _operator("Sigmoid")),
+        low=0,
+        high=1,
+        saturates=True,
+    ),
+    "tanh": Activation(
+        "tanh",
+        tanh,
+        tanh_slope,
+        Code("np.tanh(z)", "1 - a**2", "torch.tanh(z)", _operator("Tanh")),
+        low=-1,
+        high=1,
+        threshold=0,
+        saturates=True,
+    ),
+    "relu": Activation(
+        "ReLU",
+        relu,
+        relu_slope,
+        Code("np.maximum(z, 0)", "1.0 * (z > 0)", "torch.relu(z)", _operator("Relu")),
+        low=0,
+    ),
+    "leaky_relu": Activation(
+        "leaky ReLU",
+        leaky_relu,
+        leaky_relu_slope,
+        Code(
+            f"np.maximum(z, {LEAK} * z)",
+            f"np.where(z > 0, 1, {LEAK})",
+            f"nn.functional.leaky_relu(z, {LEAK})",
+            _operator("LeakyRelu", alpha=LEAK),
+        ),
+    ),
+    "silu": Activation(
+        "SiLU",
+        silu,
+        silu_slope,
+        Code(
+            f"z * {_SIGMOID}",
+            f"a + (1 - a) * {_SIGMOID}",
+            "nn.functional.silu(z)",
+            lambda graph, z: graph.add("Mul", z, graph.add("Sigmoid", z)),
+        ),
+    ),
+    "sin": Activation(
+        "sin",
+        np.sin,
+        sin_slope,
+        Code("np.sin(z)", "np.cos(z)", "torch.sin(z)", _operator("Sin")),
+        low=-1,
+        high=1,
+    ),
     # Only for a whole output layer. Its slope here is that of a value against its own sum.
-    "softmax": Activation("softmax", softmax, sigmoid_slope, 0, 1),
+    "softmax": Activation(
+        "softmax",
+        softmax,
+        sigmoid_slope,
+        Code(
+            "np.exp(z - np.logaddexp.reduce(z, 1, keepdims=True))",
+            "a * (1 - a)",
+            "torch.softmax(z, 1)",
+            _operator("Softmax", axis=1),
+        ),
+        low=0,
+        high=1,
+    ),
 }
 NEURON_ACTIVATIONS = tuple(name for name in ACTIVATIONS if name != "softmax")
-SWITCHED_OFF = Activation("off", silence, no_slope)
+SWITCHED_OFF = Activation(
+    "off",
+    silence,
+    no_slope,
+    Code("0 * z", "0 * z", "0 * z", lambda graph, z: graph.add("Mul", z, graph.constant(0))),
+)

@@ -24,19 +24,22 @@ class Init:
     scheme: str = "xavier"
     scale: float = 1.0
     seed: int = 0
+    bias: float = 0.0
 
     def __post_init__(self) -> None:
         if not 0 <= self.scale <= MOST_SCALE:
             raise InputError(f"the scale of new weights must be from 0 to {MOST_SCALE:,}")
+        if not abs(self.bias) <= MOST_SCALE:
+            raise InputError(f"the bias of new neurons must be within ±{MOST_SCALE:,}")
         if not 0 <= self.seed <= limits.SEED:
             raise InputError(f"a seed must be from 0 to {limits.SEED:,}")
 
     def draw(self, shapes: Iterable[tuple[int, int]], salt: int | None = None) -> list[Array]:
-        """A block for each (inputs, units), with biases of 0. A `salt` gives other numbers."""
+        """A block for each (inputs, units). A `salt` gives other numbers."""
         # RandomState, so that a seed means what `np.random.seed` means in tutorials.
         random = np.random.RandomState(self.seed if salt is None else [self.seed, salt])
         return [
-            np.vstack([self._weights(random, inputs, units), np.zeros(units)])
+            np.vstack([self._weights(random, inputs, units), np.full(units, self.bias)])
             for inputs, units in shapes
         ]
 

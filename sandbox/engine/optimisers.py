@@ -35,6 +35,9 @@ class Optimiser:
     steer: Callable[[Array, Sequence[Array], int], None] | None
     slots: tuple[str, ...]
     usual_rate: float
+    # For exported scripts: the lines that turn g into a direction, and the torch.optim call.
+    numpy_code: str
+    torch_code: str
 
 
 def momentum(gradient: Array, slots: Sequence[Array], _update: int) -> None:
@@ -68,8 +71,33 @@ def _blend(average: Array, scratch: Array, decay: float) -> None:
 
 
 OPTIMISERS = {
-    "sgd": Optimiser("Gradient descent", None, (), usual_rate=0.1),
-    "momentum": Optimiser("Momentum", momentum, ("velocity",), usual_rate=0.03),
-    "rmsprop": Optimiser("RMSprop", rmsprop, ("mean_square",), usual_rate=0.01),
-    "adam": Optimiser("Adam", adam, ("mean", "mean_square"), usual_rate=0.01),
+    "sgd": Optimiser("Gradient descent", None, (), 0.1, "", "SGD(parameters, rate)"),
+    "momentum": Optimiser(
+        "Momentum",
+        momentum,
+        ("velocity",),
+        0.03,
+        f"g = velocity[i] = {MOMENTUM} * velocity[i] + g",
+        f"SGD(parameters, rate, momentum={MOMENTUM})",
+    ),
+    "rmsprop": Optimiser(
+        "RMSprop",
+        rmsprop,
+        ("mean_square",),
+        0.01,
+        f"mean_square[i] += (1 - {RMS_DECAY}) * (g**2 - mean_square[i])\n"
+        f"g = g / (np.sqrt(mean_square[i]) + {EPSILON})",
+        "RMSprop(parameters, rate)",
+    ),
+    "adam": Optimiser(
+        "Adam",
+        adam,
+        ("mean", "mean_square"),
+        0.01,
+        f"mean[i] += (1 - {BETA_1}) * (g - mean[i])\n"
+        f"mean_square[i] += (1 - {BETA_2}) * (g**2 - mean_square[i])\n"
+        f"spread = np.sqrt(mean_square[i] / (1 - {BETA_2}**t)) + {EPSILON}\n"
+        f"g = mean[i] / (1 - {BETA_1}**t) / spread",
+        "Adam(parameters, rate)",
+    ),
 }

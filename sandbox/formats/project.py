@@ -43,3 +43,16 @@ def decode(text: bytes | str) -> State:
 
 def encode(state: State) -> bytes:
     return json_text.lay_out(msgspec.to_builtins(write_state(state))) + b"\n"
+
+
+def to_text(state: State) -> str:
+    """On one line, for sending in a chat."""
+    return msgspec.json.encode(write_state(state)).decode()
+
+
+def from_text(text: str) -> State | None:
+    """A project among other words, as a chat passes it on; None if there is no sign of one."""
+    if schema.FORMAT not in text or "{" not in text:
+        return None
+    text = text[text.index("{") : text.rfind("}") + 1 or None]
+    return decode(text if '"' in text else text.replace("“", '"').replace("”", '"'))

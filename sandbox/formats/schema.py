@@ -44,6 +44,7 @@ class Init(Section, omit_defaults=False):
     scheme: str = "xavier"
     scale: Amount = 1.0
     seed: Seed = 0
+    bias: float = 0.0
 
 
 class Scale(Section):

@@ -54,6 +54,9 @@ def _setting(key: str) -> Callable[[State], object]:
 # For each control that can be hidden, what must then stay as it is.
 HELD: dict[str, Callable[[State], object]] = {
     "data": lambda state: _Rows(state.data),
+    "dataset": lambda state: state.data.recipe and state.data.recipe.name,
+    "task": lambda state: bool(state.data.classes),
+    "layers": lambda state: state.network.hidden_depth,
     "noise": lambda state: state.data.recipe and state.data.recipe.noise,
     "held_out_share": lambda state: state.data.recipe and state.data.recipe.held_out_share,
     "features": _encoding,

@@ -73,17 +73,18 @@ class Timeline:
         cursor = self.checkpoints[max(0, min(position, len(self.checkpoints) - 1))]
         return self if cursor == self.cursor else Timeline(self.moments, cursor)
 
+    def readings(self) -> list[tuple[int, Reading]]:
+        return [(moment.step, moment.reading) for moment in self.moments if moment.reading]
+
     def losses(self) -> tuple[Array, Array]:
         """The steps that were measured, and at each the training and held-out loss, or NaN."""
-        rows = [
-            (m.step, m.reading.loss, m.reading.held_out_loss) for m in self.moments if m.reading
-        ]
+        rows = [(step, reading.loss, reading.held_out_loss) for step, reading in self.readings()]
         table = np.array(rows, float).reshape(-1, 3)
         return table[:, 0], table[:, 1:]
 
     def gradient_norms(self, depth: int) -> tuple[Array, Array]:
         """The steps at which the network had this many layers, and each layer's norm."""
-        rows = [(m.step, *m.reading.gradient_norms) for m in self.moments if m.reading]
+        rows = [(step, *reading.gradient_norms) for step, reading in self.readings()]
         table = np.array([row for row in rows if len(row) == depth + 1]).reshape(-1, depth + 1)
         return table[:, 0], table[:, 1:]
 

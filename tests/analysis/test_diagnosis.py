@@ -4,7 +4,7 @@ import pytest
 from sandbox.analysis.diagnosis import diagnose
 from sandbox.analysis.flow import gains
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.data.generators import KINDS
+from sandbox.data.generators import OFFERED
 from sandbox.engine.training import train
 from sandbox.workspace import edits
 from sandbox.workspace.remedies import REMEDIES
@@ -66,7 +66,7 @@ def test_overfitting_names_the_best_step():
 
 
 @pytest.mark.parametrize("activation", ["tanh", "relu"])
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", OFFERED)
 def test_healthy_runs_raise_nothing_at_any_time(name, activation):
     state = built_in(
         name, [16, 16], activation, {"size": 400}, optimizer="adam", learning_rate=0.01

@@ -3,11 +3,11 @@ import pytest
 
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.dataset import Recipe
-from sandbox.data.generators import KINDS, generate
+from sandbox.data.generators import OFFERED, generate
 from sandbox.errors import InputError
 from tests.helpers import built_in, trained
 
-DRAWN = [name for name, kind in KINDS.items() if not kind.is_table]
+DRAWN = [name for name, kind in OFFERED.items() if not kind.is_table]
 
 
 @pytest.mark.parametrize(
@@ -46,11 +46,11 @@ def test_classes_keep_their_shares_when_held_out(name, classes):
     assert np.bincount(data.labels[data.held_out]).tolist() == [30] * classes
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", OFFERED)
 def test_a_small_network_can_learn_it(name):
     state = built_in(name, [16, 16], recipe={"size": 400}, optimizer="adam", learning_rate=0.01)
     snapshot = Snapshot(trained(state, 800))
-    if KINDS[name].regression:
+    if OFFERED[name].regression:
         assert snapshot.reading.held_out_loss < 0.03
     else:
         assert min(snapshot.accuracy, snapshot.held_out_accuracy or 1) > 0.88

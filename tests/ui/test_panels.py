@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.data.generators import KINDS
+from sandbox.data.generators import OFFERED
 from sandbox.engine.network import Edge, Node
 from sandbox.notation import scientific, significant
 from tests.helpers import built_in, case, from_json, same, trained, with_parameters
@@ -158,7 +158,7 @@ def test_slices_and_hidden_axes_are_chosen(sit_down):
 def test_every_dataset_is_chosen_by_picture_and_trains(sit_down):
     user = sit_down()
     user.click(user.board.gradients.mode.buttons["History"])
-    for steps, (name, kind) in enumerate(KINDS.items(), start=1):
+    for steps, (name, kind) in enumerate(OFFERED.items(), start=1):
         user.click(user.toolbar.data)
         chooser = user.toolbar.popup
         user.click(chooser.pictures[name])

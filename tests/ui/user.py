@@ -112,9 +112,10 @@ class User:
             popup = QApplication.activePopupWidget()
             menu = popup if isinstance(popup, QMenu) else self.window.menuBar()
             action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))
+            submenu = action.menu()
             QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
-            if action.menu():
-                self.wait_until(action.menu().isVisible)
+            if submenu:
+                self.wait_until(submenu.isVisible)
         self.wait()
 
     @contextmanager

@@ -108,11 +108,14 @@ class Diagram(QWidget):
 
     def paintEvent(self, _event: QEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.look.paper))
-            if self.drawing:
-                self.drawing.paint(
-                    painter, self._hovered, self.shows_buttons, self.pulse.currentValue()
-                )
+            self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), QColor(theme.look.paper))
+        if self.drawing:
+            self.drawing.paint(
+                painter, self._hovered, self.shows_buttons, self.pulse.currentValue()
+            )
 
     def resizeEvent(self, _event: QEvent) -> None:
         self._pan_to(self.pan)

@@ -36,7 +36,10 @@ class Drawing:
         self.edges = Edges(network, picture.numbers, arrangement, focus.selected, is_relative)
         is_fixed = is_hidden(state, "shape")
         self.headings = [
-            h for h in heads.headings(network, arrangement) if not (is_fixed and h.is_button)
+            h
+            for h in heads.headings(network, arrangement)
+            if not (is_fixed and h.is_button)
+            and not (h.action == "insert" and is_hidden(state, "layers"))
         ]
         self.labels = list(node_labels(state, picture, arrangement, body, focus.node))
         taken = [*(label.box for label in self.labels), *arrangement.column_boxes()]

@@ -1,5 +1,7 @@
 """The card around the diagram."""
 
+from typing import Self
+
 from sandbox.analysis.plane import input_plane
 from sandbox.analysis.portraits import Portraits, portraits
 from sandbox.analysis.walk import staged
@@ -72,21 +74,31 @@ class NetworkPanel(Panel):
         self.diagram.rearranged.connect(self._show_footer)
         controller.refocused.connect(lambda: self.mode.show_value(controller.focus.edge_mode))
 
+    def become_figure(self, like: Self | None) -> None:
+        super().become_figure(like)
+        self._remove(self.mode, self.footer)
+        self.diagram.shows_buttons = False
+
     def choose_features(self) -> None:
         self.popup = FeatureChooser(self.controller, self)
         self.popup.open_under(self.title)
 
     def request(self, state: State, focus: Focus) -> Request:
-        side = self.diagram.arrangement(state).side * self.devicePixelRatioF()
+        side = self.diagram.arrangement(state).side * (
+            3 if self.is_figure else self.devicePixelRatioF()
+        )
         plane, side = input_plane(state.data, focus.axes), min(round(side), LARGEST_PICTURE)
         if focus.walk and len(state.data.training_rows):
             return Request(staged, (plane, side, focus.walk, focus.row))
         return Request(portraits, (plane, side, focus.edge_mode, focus.example(state)))
 
     def present(self, picture: Portraits, state: State) -> None:
-        self.size_note.set_text(counted(state.network.parameters.size, "parameter"))
+        size = counted(state.network.parameters.size, "parameter")
+        self.size_note.set_text(
+            f"{size}; edges show {picture.mode.lower()}" if self.is_figure else size
+        )
         self.remove_layer.setEnabled(state.network.hidden_depth > 0)
-        self.layers.setVisible(not is_hidden(state, "shape"))
+        self.layers.setVisible(not is_hidden(state, "shape") and not is_hidden(state, "layers"))
         self.mode.setEnabled(picture.stage is None)
         self.diagram.show_picture(picture, state)
 

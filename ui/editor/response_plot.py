@@ -36,6 +36,10 @@ class ResponsePlot(QWidget):
         self.update()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
         if not self.response:
             return
         look, response = theme.look, self.response
@@ -50,19 +54,18 @@ class ResponsePlot(QWidget):
         def pixels(segments: Array) -> Array:
             return np.reshape(segments.reshape(-1, 2) * scale + origin, (-1, 4))
 
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(look.border))
-            painter.drawRoundedRect(frame, 6, 6)
-            self._paint_histogram(painter, frame, response.histogram)
-            x, y = origin.round().tolist()
-            painter.drawLine(QLineF(frame.left(), y + 0.5, frame.right(), y + 0.5))
-            painter.drawLine(QLineF(x + 0.5, frame.top(), x + 0.5, frame.bottom()))
-            painter.setPen(painting.pen(look.quiet, look.weight))
-            painting.draw_segments(painter, painting.dashed(pixels(response.slope)))
-            painter.setPen(painting.pen(look.ink, 1.7 * look.weight))
-            painting.draw_segments(painter, pixels(response.value))
-            self._paint_words(painter, frame, response.reach, high)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(look.border))
+        painter.drawRoundedRect(frame, 6, 6)
+        self._paint_histogram(painter, frame, response.histogram)
+        x, y = origin.round().tolist()
+        painter.drawLine(QLineF(frame.left(), y + 0.5, frame.right(), y + 0.5))
+        painter.drawLine(QLineF(x + 0.5, frame.top(), x + 0.5, frame.bottom()))
+        painter.setPen(painting.pen(look.quiet, look.weight))
+        painting.draw_segments(painter, painting.dashed(pixels(response.slope)))
+        painter.setPen(painting.pen(look.ink, 1.7 * look.weight))
+        painting.draw_segments(painter, pixels(response.value))
+        self._paint_words(painter, frame, response.reach, high)
 
     def _paint_histogram(self, painter: QPainter, frame: QRectF, shares: Array) -> None:
         width, colour = frame.width() / len(shares), theme.tint(theme.look.faint, 0.5)

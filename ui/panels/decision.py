@@ -1,5 +1,7 @@
 """The decision region: what the network answers for every input, under the data."""
 
+from typing import Self
+
 import numpy as np
 from PySide6.QtCore import QPointF
 
@@ -69,6 +71,12 @@ class DecisionPanel(Panel):
         self.drawing = DrawingTools(controller, self.plot, self.points)
         self.tools = holding(row(self.drawing, 1, self.show_lines, self.show_pieces, spacing=2))
         self.body.addWidget(self.tools)
+
+    def become_figure(self, like: Self | None) -> None:
+        super().become_figure(like)
+        self._remove(self.tools, *self.axes)
+        self.show_lines.setChecked(bool(like and like.show_lines.isChecked()))
+        self.show_pieces.setChecked(bool(like and like.show_pieces.isChecked()))
 
     def request(self, state: State, focus: Focus) -> Request:
         plane = input_plane(state.data, focus.axes, self.plot.aspect)

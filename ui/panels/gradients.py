@@ -1,6 +1,7 @@
 """Gradient flow: how large each layer's gradient is, now and over the run."""
 
 import math
+from typing import Self
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -53,6 +54,11 @@ class GradientPanel(Panel):
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.legend)
         self.body.addWidget(self.ratio)
+
+    def become_figure(self, like: Self | None) -> None:
+        super().become_figure(like)
+        self._remove(self.mode)
+        self.mode.show_value(like.mode.value if like else "Now")
 
     def request(self, state: State, focus: Focus) -> Request:
         return Request(_flow, (self.mode.value == "Why",))

@@ -1,5 +1,7 @@
 """Hidden space: the data as a hidden layer sees it."""
 
+from typing import Self
+
 from PySide6.QtCore import QPointF
 
 from sandbox.analysis import names
@@ -13,6 +15,7 @@ from ui import theme
 from ui.controller import Controller
 from ui.panel import Panel, input_captions
 from ui.plots.grabbing import NeuronLines
+from ui.plots.legend import Legend, data_entries
 from ui.plots.marks import Lines, Shade, Spot, Stroke
 from ui.plots.plot import Plot
 from ui.plots.points import Points
@@ -43,6 +46,9 @@ class HiddenPanel(Panel):
         )
         self.plot.pressed.connect(self._press)
         self.plot.hovered.connect(self._point_out)
+        self.legend = Legend()
+        self.legend.setParent(self)
+        self.legend.hide()
         self.morph = MorphSlider()
         self.morph.moved.connect(controller.redraw)
         self.share_hover(self.plot, self.points)
@@ -59,6 +65,14 @@ class HiddenPanel(Panel):
         self.body.addWidget(self.morph)
         controller.opened.connect(lambda: self._choose_layer(None))
 
+    def become_figure(self, like: Self | None) -> None:
+        super().become_figure(like)
+        self._remove(self.layer, self.axes_row, self.morph)
+        self.body.addWidget(self.legend)
+        if like:
+            self._layer, self._axes, self.map = like._layer, like._axes, like.map
+            self.morph.set_share(like.morph.share)
+
     def request(self, state: State, focus: Focus) -> Request:
         view = self._view(state)
         return Request(hidden_map, (input_plane(state.data, focus.axes), view, focus.marked(state)))
@@ -69,11 +83,20 @@ class HiddenPanel(Panel):
         if picture is None:
             self.plot.show_notice("No hidden layer")
             return
+        if self.is_figure:
+            self.title.set_text(
+                f"Hidden space, {self.morph.caption.text().removesuffix(': squash')}"
+            )
+            self.legend.show_entries(data_entries(state))
+            self.legend.show()
         self.shade.show(picture.shading)
         grid = Stroke(picture.grid, theme.tint(look.quiet, 0.4), 1 / look.weight)
         self.lines.show(grid, Stroke(picture.boundary, look.ink, 1.6))
         self.points.scatter, self.points.captions = picture.scatter, input_captions(state)
-        self.spot.point, self.output_line.lines = picture.example, picture.lines
+        self.spot.point, self.output_line.lines = (
+            picture.example,
+            [] if self.is_figure else picture.lines,
+        )
         self.plot.across.configure(picture.axis_names[0])
         self.plot.up.configure(picture.axis_names[1])
         self.plot.show_box(picture.box)

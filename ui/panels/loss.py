@@ -1,5 +1,7 @@
 """The loss over the run, and the timeline under it."""
 
+from typing import Self
+
 import numpy as np
 from PySide6.QtCore import QPointF
 
@@ -52,6 +54,10 @@ class LossPanel(Panel):
         self.body.addWidget(self.plot, 1)
         self.body.addLayout(self._under)
         self.body.addWidget(self._extras)
+
+    def become_figure(self, like: Self | None) -> None:
+        super().become_figure(like)
+        self._remove(self.timeline, self.to_best)
 
     def request(self, state: State, focus: Focus) -> Request:
         return Request(_reading)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sandbox.analysis import names
@@ -45,24 +45,27 @@ class Legend(QWidget):
         if event.type() == QEvent.Type.StyleChange:
             self._fit()
 
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        look = theme.look
+    def paintEvent(self, _event: QEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            places = list(self._places())
-            if self._flush_right and places:
-                end = max(x + painting.text_width(words) for _, words, x, _ in places)
-                painter.translate(round(self.width() - end - look.px(20)), 0)
-            for symbol, words, x, y in places:
-                if isinstance(symbol, Marker):
-                    radius = look.px(4) / max(1, symbol.size / 1.4)
-                    markers.draw_marker(painter, symbol, QPointF(x + look.px(7), y), radius)
-                else:
-                    line = np.array([[x + 1, y, x + look.px(14), y]])
-                    painter.setPen(painting.pen(symbol[0], 1.6 * look.weight))
-                    painting.draw_segments(painter, painting.dashed(line) if symbol[1] else line)
-                centre = QPointF(x + look.px(18) + painting.text_width(words) / 2, y)
-                painting.draw_text(painter, words, centre, look.quiet)
+            self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
+        look = theme.look
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        places = list(self._places())
+        if self._flush_right and places:
+            end = max(x + painting.text_width(words) for _, words, x, _ in places)
+            painter.translate(round(self.width() - end - look.px(20)), 0)
+        for symbol, words, x, y in places:
+            if isinstance(symbol, Marker):
+                radius = look.px(4) / max(1, symbol.size / 1.4)
+                markers.draw_marker(painter, symbol, QPointF(x + look.px(7), y), radius)
+            else:
+                line = np.array([[x + 1, y, x + look.px(14), y]])
+                painter.setPen(painting.pen(symbol[0], 1.6 * look.weight))
+                painting.draw_segments(painter, painting.dashed(line) if symbol[1] else line)
+            centre = QPointF(x + look.px(18) + painting.text_width(words) / 2, y)
+            painting.draw_text(painter, words, centre, look.quiet)
 
     def _places(self) -> Iterator[tuple[Marker | tuple[str, bool], str, float, float]]:
         px = theme.look.px

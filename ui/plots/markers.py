@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
 from sandbox.arrays import Array, Indexes
 from ui import theme
-from ui.plots.painting import draw_tiles, signed_pixels
+from ui.plots.painting import draw_tiles, is_raster, signed_pixels
 
 # Corners and turn, in half steps, of each class's polygon. No corners is a circle.
 SHAPES = [(4, 1), (0, 0), (3, 0), (4, 0), (3, 1), (5, 0), (6, 0), (5, 1), (6, 1), (8, 1)]
@@ -69,7 +69,7 @@ def draw_marker(painter: QPainter, marker: Marker, centre: QPointF, radius: floa
 def draw_markers(
     painter: QPainter, markers: tuple[Marker, ...], which: Indexes, centres: Array, radius: float
 ) -> None:
-    if painter.paintEngine().type() != QPaintEngine.Type.Raster:
+    if not is_raster(painter):
         # A vector figure gets shapes, not stamps.
         for index, (x, y) in zip(which.tolist(), centres.tolist(), strict=True):
             draw_marker(painter, markers[index], QPointF(x, y), radius)

@@ -28,11 +28,14 @@ class Shade(Mark):
     def paint(self, painter: QPainter, plot: Plot) -> None:
         if self.image:
             # The outermost samples lie on the box's edge, so half of each of those pixels is out.
-            samples = QRectF(self.image.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+            across, up = (
+                plot.area.width() / (self.image.width() - 1) / 2,
+                plot.area.height() / max(self.image.height() - 1, 1) / 2,
+            )
             painter.save()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(plot.area, self.image, samples)
+            painter.drawImage(plot.area.adjusted(-across, -up, across, up), self.image)
             painter.restore()
 
 

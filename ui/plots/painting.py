@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPixmap
 
 from sandbox.analysis.shading import Shading
 from sandbox.arrays import Array
@@ -24,6 +24,10 @@ def pen(colour: str | QColor, width: float = 1.0) -> QPen:
     made = QPen(QColor(colour), width)
     made.setCapStyle(Qt.PenCapStyle.SquareCap if width > 1 else Qt.PenCapStyle.FlatCap)
     return made
+
+
+def is_raster(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
 
 
 def draw_segments(painter: QPainter, segments: Array) -> None:
@@ -50,7 +54,13 @@ def draw_tiles(
     painter: QPainter, sheet: QPixmap, centres: Array, corners: Array, side: int, size: float
 ) -> None:
     """Draw squares of a sheet, `side` pixels from each of `corners`, `size` wide at `centres`."""
-    if len(centres):
+    if not is_raster(painter):
+        # The SVG writer would put the whole sheet in place of each square.
+        for (x, y), (left, top) in zip(
+            (centres - size / 2).tolist(), corners.astype(int).tolist(), strict=True
+        ):
+            painter.drawImage(QRectF(x, y, size, size), sheet.copy(left, top, side, side).toImage())
+    elif len(centres):
         _fragments.resize(len(centres))
         fields = _fragments.ndarray()
         fields[:, :2], fields[:, 2:4] = centres, corners

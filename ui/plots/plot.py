@@ -108,6 +108,15 @@ class Plot(pg.PlotWidget):
         self.up.setOpacity(0)
         self.refresh()
 
+    def draw(self, painter: QPainter) -> None:
+        """Item by item: through the scene, the SVG writer would clip the axes away."""
+        for item in (self.across, self.up, self._canvas):
+            if item and item.opacity():
+                painter.save()
+                painter.translate(item.scenePos())
+                item.paint(painter)
+                painter.restore()
+
     def show_grabbable(self, is_grabbable: bool) -> None:
         shape = Qt.CursorShape
         self.viewport().setCursor(shape.OpenHandCursor if is_grabbable else shape.ArrowCursor)

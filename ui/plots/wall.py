@@ -65,31 +65,34 @@ class Wall(QWidget):
         ], lines
 
     def paintEvent(self, _event: QEvent) -> None:
+        with QPainter(self) as painter:
+            self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
         look, (boxes, lines) = theme.look, self.boxes()
         room = self.width() / max(len({box.left() for box in boxes}), 1) - 3
-        with QPainter(self) as painter:
-            painter.setRenderHints(
-                QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing
-            )
-            for index, (tile, box) in enumerate(zip(self.tiles, boxes, strict=True)):
-                if (index, look) not in self._images:
-                    pixels = painting.shading_pixels(tile.shading, 0.8)
-                    self._images[index, look] = painting.to_image(pixels[::-1])
-                painter.drawImage(box, self._images[index, look])
-                colour, is_dashed = tile.frame
-                if self.hasFocus() and index == self._current:
-                    colour = look.accent
-                style = Qt.PenStyle.DashLine if is_dashed else Qt.PenStyle.SolidLine
-                painter.setPen(QPen(theme.tint(colour, 1), 2, style))
-                painter.drawRect(box)
-                for at, text in enumerate(tile.lines[:lines]):
-                    place = QPointF(box.center().x(), box.bottom() + look.px(10 + 15 * at))
-                    painting.draw_text(
-                        painter,
-                        painting.shortened(text, room),
-                        place,
-                        look.quiet if at else look.ink,
-                    )
+        painter.setRenderHints(
+            QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing
+        )
+        for index, (tile, box) in enumerate(zip(self.tiles, boxes, strict=True)):
+            if (index, look) not in self._images:
+                pixels = painting.shading_pixels(tile.shading, 0.8)
+                self._images[index, look] = painting.to_image(pixels[::-1])
+            painter.drawImage(box, self._images[index, look])
+            colour, is_dashed = tile.frame
+            if self.hasFocus() and index == self._current:
+                colour = look.accent
+            style = Qt.PenStyle.DashLine if is_dashed else Qt.PenStyle.SolidLine
+            painter.setPen(QPen(theme.tint(colour, 1), 2, style))
+            painter.drawRect(box)
+            for at, text in enumerate(tile.lines[:lines]):
+                place = QPointF(box.center().x(), box.bottom() + look.px(10 + 15 * at))
+                painting.draw_text(
+                    painter,
+                    painting.shortened(text, room),
+                    place,
+                    look.quiet if at else look.ink,
+                )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (index := self._tile_at(event.position())) is not None:

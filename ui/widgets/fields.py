@@ -22,7 +22,9 @@ class Field(QLineEdit):
         super().__init__()
         self._parse, self._room = parse, room
         self._shown = ""
-        self._is_typing = self._select_on_release = False
+        self._is_typing = False
+        # The first click takes the whole text, to type over; the next places the cursor.
+        self._select_on_release = True
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.textEdited.connect(self._start_typing)
         describe(self, name, tip)
@@ -72,10 +74,6 @@ class Field(QLineEdit):
         # Hand the keys back, so that Space plays and S steps.
         self.clearFocus()
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        self._select_on_release = event.reason() == Qt.FocusReason.MouseFocusReason
-        super().focusInEvent(event)
-
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         if self._select_on_release and not self.hasSelectedText():
@@ -84,6 +82,7 @@ class Field(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.commit()
+        self._select_on_release = True
         super().focusOutEvent(event)
 
     def _start_typing(self) -> None:

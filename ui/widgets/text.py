@@ -60,8 +60,13 @@ class Text(QWidget):
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            flags = self._align.value | Qt.TextFlag.TextSingleLine.value
-            painter.drawText(self.rect(), flags, self.shown_text())
+            self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
+        flags = (
+            self._align.value | Qt.TextFlag.TextSingleLine.value | Qt.TextFlag.TextDontClip.value
+        )
+        painter.drawText(self.rect(), flags, self.shown_text())
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.shown_text() != self.text():

@@ -51,8 +51,8 @@ def _exercise(exercise: Exercise | None) -> Exercise | None:
 def _init(section: schema.Init) -> Init:
     with at("network.init.scheme"):
         scheme = choose(section.scheme, SCHEMES, "scheme")
-    with at("network.init.scale"):
-        return Init(scheme, section.scale, section.seed)
+    with at("network.init"):
+        return Init(scheme, section.scale, section.seed, section.bias)
 
 
 def read_training(section: schema.Training, data: Dataset, network: Network) -> Training:

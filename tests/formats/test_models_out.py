@@ -1,0 +1,114 @@
+import sys
+from dataclasses import replace
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+from hypothesis import given
+from numpy.testing import assert_allclose
+from onnx import TensorProto, helper
+
+import sandbox
+from sandbox.engine.network import Node
+from sandbox.formats.onnx.writing import to_onnx
+from sandbox.formats.scripts import script
+from sandbox.workspace import edits
+from tests.helpers import case, dressed_states, from_json, run_script, trained
+
+
+def raw_inputs(state):
+    return 2 * np.random.default_rng(0).standard_normal((17, state.data.inputs))
+
+
+@given(dressed_states)
+def test_the_numpy_script_predicts_and_trains_as_the_engine_does(state):
+    state = edits.set_training(state, shuffle=False)
+    module, x = run_script(script(state, "numpy")), raw_inputs(state)
+    assert_allclose(module.predict(x), sandbox.Project(state).outputs(x), atol=1e-10)
+    assert module.loss(module.X, module.Y) == pytest.approx(sandbox.Project(state).inspect().loss)
+    module.train(6)
+    assert_allclose(module.predict(x), sandbox.Project(trained(state, 6)).outputs(x), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "words", ['"""\nraise SystemExit\n"""', "\\", "'; raise SystemExit #\r", "$x \0 \u2028"]
+)
+def test_a_users_words_stay_words_and_importing_does_nothing(words, capsys):
+    state = edits.rename(case("xor-relu"), Node(0, 0), words)
+    state = replace(state, title=words, data=replace(state.data, classes=(words, "b")))
+    module = run_script(script(state, "numpy"))
+    assert (module.TITLE, module.CLASSES[0], capsys.readouterr().out) == (words, words, "")
+    assert module.predict([[0, 1]]).tolist() == [[1]]
+
+
+def test_a_bare_network_exports():
+    module = run_script(script(from_json([{"weights": [[2]], "activation": "linear"}]), "numpy"))
+    module.train()
+    assert module.predict([1, 3]).tolist() == [[2], [6]]
+
+
+@given(dressed_states)
+def test_onnx_passes_the_checker_runs_and_comes_back(tmp_path_factory, state):
+    content, x = to_onnx(state), raw_inputs(state)
+    expected = sandbox.Project(state).outputs(x)
+    onnx.checker.check_model(content, full_check=True)
+    session = onnxruntime.InferenceSession(content)
+    for rows in (slice(1), slice(None)):
+        assert_allclose(
+            session.run(None, {"x": x[rows].astype("f4")})[0], expected[rows], 1e-3, 1e-4
+        )
+    (path := tmp_path_factory.mktemp("onnx") / "m.onnx").write_bytes(content)
+    back = sandbox.import_from(path)
+    assert_allclose(back.outputs(x), expected, 1e-3, 1e-4)
+    assert back.classes == state.data.classes
+    assert [[n.function for n in layer] for layer in back._state.network.layers] == [
+        [n.function for n in layer] for layer in state.network.layers
+    ]
+
+
+def model_of(path, *nodes):
+    ends = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, 2])] for name in "xy"]
+    weights = [onnx.numpy_helper.from_array(np.array([[1, 2], [3, 4]], "f4"), "w")]
+    onnx.save(helper.make_model(helper.make_graph(nodes, "g", *ends, weights)), path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("operator", "inputs", "attributes", "message"),
+    [
+        ("Conv", ["z", "w"], {}, "the operator Conv is not supported"),
+        ("Elu", ["z"], {}, "the operator Elu is not supported"),
+        ("LeakyRelu", ["z"], {"alpha": 0.2}, "LeakyRelu is not supported with slope 0.2"),
+        ("Add", ["z", "x"], {}, "the operator Add is not supported"),
+        ("Softmax", ["z"], {"axis": 0}, "across the examples"),
+    ],
+)
+def test_what_is_not_a_dense_network_is_refused_by_name(
+    tmp_path, operator, inputs, attributes, message
+):
+    nodes = (
+        helper.make_node("MatMul", ["x", "w"], ["z"]),
+        helper.make_node(operator, inputs, ["y"], **attributes),
+    )
+    with pytest.raises(sandbox.InputError, match=message):
+        sandbox.import_from(model_of(tmp_path / "m.onnx", *nodes))
+
+
+def test_weights_are_not_fetched_from_outside_the_models_folder(tmp_path):
+    (tmp_path / "secret").write_bytes(bytes(16))
+    (tmp_path / "in").mkdir()
+    model = onnx.load(
+        path := model_of(tmp_path / "in" / "m.onnx", helper.make_node("MatMul", ["x", "w"], ["y"]))
+    )
+    onnx.external_data_helper.set_external_data(model.graph.initializer[0], "../secret")
+    model.graph.initializer[0].ClearField("raw_data")
+    path.write_bytes(model.SerializeToString())
+    with pytest.raises(sandbox.InputError, match="not a readable ONNX model"):
+        sandbox.import_from(path)
+
+
+def test_without_onnx_the_message_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnx", None)
+    with pytest.raises(sandbox.InputError, match="pip install onnx"):
+        to_onnx(case("xor-relu"))

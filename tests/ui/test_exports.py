@@ -1,0 +1,168 @@
+import csv
+import os
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+import sandbox
+from sandbox.engine.network import Edge
+from sandbox.formats import project
+from sandbox.formats.exporting import PANELS
+from sandbox.workspace import edits
+from tests.formats.test_playground import SITE
+from tests.helpers import CASES, built_in, case, from_json, run_script, same, trained
+from tests.ui.test_cli import ROOT
+from tests.ui.user import typing
+
+RIGHT = Qt.MouseButton.RightButton
+
+
+def words_in(svg):
+    return [text.text for text in ElementTree.parse(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+@pytest.fixture
+def saved(tmp_path, application):
+    def save(state):
+        project.save(state, path := tmp_path / "p.json")
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("panel", "words"),
+    dict(
+        zip(PANELS, ["Inputs", "held out", "h₂⁽²⁾", "gradient norm", "step"], strict=True)
+    ).items(),
+)
+def test_each_panel_is_a_vector_drawing_with_its_words_and_no_controls(
+    command, saved, tmp_path, panel, words
+):
+    assert (
+        command(
+            "export", saved(trained(built_in(), 20)), out := tmp_path / "f.svg", "--panel", panel
+        )[0]
+        == 0
+    )
+    assert words in words_in(out)
+    assert not {"Weights", "History", "+", "Layer 2"} & set(words_in(out))
+    assert out.read_text(encoding="utf-8").count("<image") <= 9
+
+
+def test_up_is_class_1_in_a_picture_made_with_no_display(saved, tmp_path):
+    state = from_json(
+        [{"weights": [[0], [1]], "activation": "sigmoid"}], {"x": [[-3, -3], [3, 3]], "y": [0, 1]}
+    )
+    bare = {
+        key: value for key, value in os.environ.items() if key not in ("DISPLAY", "QT_QPA_PLATFORM")
+    }
+    arguments = ["main.py", "export", saved(state), tmp_path / "f.png", "--panel", "decision"]
+    ended = subprocess.run([sys.executable, *arguments], cwd=ROOT, env=bare, capture_output=True)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+    with Image.open(tmp_path / "f.png") as image:
+        top, bottom = (
+            image.getpixel((image.width // 2, round(image.height * y))) for y in (0.2, 0.75)
+        )
+        assert (image.width > 1500, top[2] > top[0], bottom[2] < bottom[0]) == (True, True, True)
+
+
+def test_a_pdf_has_real_text_and_a_users_name_stays_text(saved, tmp_path):
+    named = edits.rename(case("xor-relu"), Edge(0, 0, 0).node, "<&b>")
+    sandbox.Project(named).export(tmp_path / "f.pdf")
+    assert re.search(rb"%PDF.*/Font", (tmp_path / "f.pdf").read_bytes(), re.DOTALL)
+    sandbox.Project(named).export(tmp_path / "f.svg", panel="network")
+    assert "<&b>" in words_in(tmp_path / "f.svg")
+
+
+@pytest.mark.parametrize("options", [["--panel", "decision", "--steps", 200], ["--morph"]])
+def test_an_animation_moves(command, saved, tmp_path, monkeypatch, options):
+    monkeypatch.setattr("ui.figures.GIF_FRAMES", 6)
+    assert command("export", saved(built_in()), tmp_path / "f.gif", *options)[0] == 0
+    with Image.open(tmp_path / "f.gif") as film:
+        assert film.n_frames == 6
+
+
+def test_the_loss_history_of_a_file_is_its_run_made_again(command, saved, tmp_path):
+    def history(state):
+        notes = command("export", saved(state), out := tmp_path / "h.csv")[2]
+        return list(csv.DictReader(out.read_text().splitlines())), notes
+
+    rows, _ = history(state := trained(case("xor-learned"), 99))
+    assert [(row["step"], round(float(row["loss"]), 4)) for row in (rows[0], rows[-1])] == [
+        ("0", 0.7195),
+        ("99", 0.0902),
+    ]
+    rows, notes = history(edits.set_weight(state, Edge(0, 0, 0), 9))
+    assert (len(rows), "changed by hand" in notes) == (1, True)
+
+
+def test_a_model_goes_out_and_comes_in_by_command(command, tmp_path):
+    assert command("export", CASES / "xor-relu.json", tmp_path / "m.onnx")[0] == 0
+    assert command("import", tmp_path / "m.onnx", "--out", tmp_path / "m.json")[0] == 0
+    assert sandbox.load(tmp_path / "m.json").predict([[0, 1], [1, 1]]).tolist() == [1, 0]
+    assert "Ignored: cosX" in command("import", SITE + "cosX=true", "--out", tmp_path / "l.json")[2]
+    status, _, err = command("export", CASES / "xor-relu.json", tmp_path / "m.doc")
+    assert (status, "must end in" in err) == (2, True)
+
+
+def test_a_panel_is_copied_in_two_actions_as_the_user_has_set_it_up(sit_down, tmp_path):
+    user = sit_down(case("deep-sigmoid"))
+    panel = user.board.gradients
+    user.click(panel.mode.buttons["Why"])
+    user.click(panel.plot, button=RIGHT)
+    user.menu("Copy as a picture")
+    assert QApplication.clipboard().image().width() > 1500
+    with user.answering(typing(tmp_path / "g.svg")):
+        user.menu("File", "Export", "Picture of", "Gradient flow")
+    assert "slopes ÷109,103" in words_in(tmp_path / "g.svg")
+
+
+@pytest.mark.parametrize(
+    "tab", ["Neuron", "Table", "Errors", "Backprop", "Landscape", "Seeds", "Compare"]
+)
+def test_every_tab_can_be_saved_as_a_picture(sit_down, tmp_path, tab):
+    user = sit_down(case("xor-relu"))
+    user.click(user.board.details.tabs.buttons[tab])
+    with user.answering(typing(tmp_path / "d.png")):
+        user.menu("File", "Export", "Picture of", "Details")
+    with Image.open(tmp_path / "d.png") as image:
+        assert len(image.getcolors(2**24)) > 50
+
+
+def test_scripts_and_history_from_the_menu(sit_down, tmp_path):
+    user = sit_down(case("xor-learned"))
+    user.press("S", "S")
+    with user.answering(typing(tmp_path / "net")):
+        user.menu("File", "Export", "NumPy script")
+    with user.answering(typing(tmp_path / "loss")):
+        user.menu("File", "Export", "Loss history")
+    assert (
+        run_script((tmp_path / "net.py").read_text()).WEIGHTS[0].tolist()
+        == user.state.network.blocks[0][:-1].tolist()
+    )
+    assert len((tmp_path / "loss.csv").read_text().splitlines()) == 4
+
+
+def test_a_project_survives_a_chat(sit_down):
+    user = sit_down(sent := trained(built_in(optimizer="adam"), 3))
+    user.press("Ctrl+Shift+C")
+    text = QApplication.clipboard().text()
+    user.press("Ctrl+N")
+    user.paste(f"Try this one:\n```json\n{text}\n```\nIt stalls!")
+    assert same(user.state, sent)
+
+
+def test_a_pasted_link_opens_with_its_hidden_controls_hidden(sit_down):
+    user = sit_down()
+    user.paste(SITE + "networkShape=3&learningRate_hide=true&stepButton_hide=true&discretize=true")
+    assert (user.state.network.widths, user.status) == ((2, 3, 1), "Ignored: discretize.")
+    assert not user.toolbar.controls["learning_rate"].isVisible()
+    user.press("S")
+    assert (user.state.step, user.toolbar.step.isVisible()) == (0, False)
