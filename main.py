@@ -1,8 +1,6 @@
 """Starts MLP Sandbox from a checkout; the same as the installed `mlp-sandbox` command."""
 
-import sys
-
-from ui.cli import main
+from ui.__main__ import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

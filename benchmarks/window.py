@@ -1,80 +1,256 @@
-"""Times the real window at 1440 x 900 with every default panel live.
-
-On a screen, real or virtual: xvfb-run -s "-screen 0 1600x1000x24" python -m benchmarks.window
-"""
+"""The real window at 1440 x 900, with every default panel live."""
 
 import gc
+import subprocess
+import sys
+import tempfile
 from dataclasses import replace
-from time import perf_counter
+from functools import partial
+from pathlib import Path
+from time import perf_counter, process_time
 
-from PySide6.QtCore import QEventLoop, QTimer
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.timing import header, line, race
+from benchmarks.wide import write_table
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
 from sandbox.engine.design import new_state
+from sandbox.engine.network import Node
+from sandbox.workspace import reshaping
+from ui import theme
 from ui.app import prepare
+from ui.table_dialog import TableDialog
 from ui.window import Window
 
-# name, data, hidden widths, training rows, batch size
-TRAINING = [
-    ("4-2, 250 points, batch 10", "circles", [4, 2], 250, 10),
-    ("6 x 8, the same", "spirals", [8] * 6, 250, 10),
-    ("8 x 16, the same", "spirals", [16] * 8, 250, 10),
-    ("2 x 128, 10,000 points, batch 32", "spirals", [128, 128], 10_000, 32),
-]
+# hidden widths, data, training rows, batch size
+SET_UPS = {
+    "4-2, 250 points, batch 10": ([4, 2], "circles", 250, 10),
+    "6 x 8, the same": ([8] * 6, "spirals", 250, 10),
+    "8 x 16, the same": ([16] * 8, "spirals", 250, 10),
+    "2 x 128, 10,000 points, batch 32": ([128, 128], "spirals", 10_000, 32),
+}
+USUAL, _, DEEP, LARGE = SET_UPS.values()
+FIRST_PICTURE = """
+import os, sys
+from PySide6.QtCore import QTimer
+from ui.panels.decision import DecisionPanel
+present = DecisionPanel.present
+DecisionPanel.present = lambda s, *a: (present(s, *a), s.window().repaint(), os._exit(0))
+from ui.__main__ import run
+run()
+"""
+BARE_WINDOW = """
+import os, pyqtgraph as pg
+app = pg.mkQApp()
+window = pg.GraphicsLayoutWidget(size=(1440, 900), show=True)
+for at in range(4):
+    window.addPlot(row=at // 2, col=at % 2).plot([0, 1])
+paint = type(window).paintEvent
+type(window).paintEvent = lambda s, e: (paint(s, e), os._exit(0))
+app.exec()
+"""
+
+
+def start():
+    if not QApplication.instance():
+        prepare(QApplication([]))
+        theme.apply(theme.LIGHT)
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, tempfile.mkdtemp())
 
 
 def wait(seconds):
     loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    QTimer.singleShot(round(1000 * seconds), loop, loop.quit)
     loop.exec()
 
 
-def open_window(data, hidden, rows, batch_size):
-    recipe = Recipe(
-        data, size=rows * 2 if rows < 1000 else rows, held_out_share=0.5 if rows < 1000 else 0.3
+def open_window(hidden, data, rows, batch_size):
+    share = 0.5 if rows < 1000 else 0.2
+    state = new_state(
+        generate(Recipe(data, round(rows / (1 - share)), held_out_share=share)), hidden
     )
-    state = new_state(generate(recipe), hidden)
     window = Window(
         replace(state, training=replace(state.training, learning_rate=0.03, batch_size=batch_size))
     )
     window.show()
-    wait(0.7)
+    wait(1)
     gc.freeze()
     return window
 
 
 def close(window):
-    window.controller.close()
-    window.hide()
+    window.controller.workspace.saved = window.controller.state
+    window.close()
     window.deleteLater()
+    wait(0.1)
 
 
-def training_rate(window, seconds=4):
-    """Epochs and frames a second at top speed."""
-    controller, frames = window.controller, []
-    controller.set_speed("Top")
-    controller.toggle_play()
-    wait(1)
-    controller.shown.connect(lambda: frames.append((perf_counter(), controller.state.step)))
+def training_rates(window, seconds):
+    """Epochs a second, and new pictures a second in the decision region, diagram and loss."""
+    board, controller = window.board, window.controller
+    counts = dict.fromkeys((board.decision, board.network, board.loss), 0)
+
+    def count(panel, *picture):
+        counts[panel] += 1
+        type(panel).present(panel, *picture)
+
+    for panel in counts:
+        panel.present = partial(count, panel)
+    first, began = controller.state.step, perf_counter()
     wait(seconds)
-    controller.toggle_play()
-    (began, first), (ended, last) = frames[0], frames[-1]
-    return (last - first) / controller.state.steps_per_epoch / (ended - began), (
-        len(frames) - 1
-    ) / (ended - began)
+    took, state = perf_counter() - began, controller.state
+    return (state.step - first) / state.steps_per_epoch / took, *(n / took for n in counts.values())
+
+
+def play(window, speed="Top"):
+    window.controller.set_speed(speed)
+    window.controller.toggle_play()
+    wait(1.5)
+
+
+def drag_delay(window, widget, start, step):
+    """From a mouse move to the end of the frame that shows it, at the 95th percentile."""
+    delays, loop, left = (
+        [],
+        QEventLoop(),
+        (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier),
+    )
+    window.controller.shown.connect(loop.quit)
+    QTest.mousePress(widget, *left, start)
+    wait(0.1)
+    for move in range(1, 100):
+        began = perf_counter()
+        QTest.mouseMove(widget, start + step * (1 + abs(move % 20 - 10)))
+        loop.exec()
+        QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+        delays.append(perf_counter() - began)
+        wait(0.005)
+    QTest.mouseRelease(widget, *left, start)
+    window.controller.shown.disconnect(loop.quit)
+    return f"{1000 * np.quantile(delays, 0.95):.0f} ms"
+
+
+def drag_delays(set_up):
+    window = open_window(*set_up)
+    board, plot = window.board, window.board.decision.plot
+    window.controller.step(400)
+    window.controller.refocus(selected=Node(0, 0))
+    wait(1.5)
+    timeline, slider = board.loss.timeline, board.inspector.rows[0].slider
+    lines = board.decision.neuron_lines
+    along = drag_delay(window, timeline, timeline.rect().center(), QPoint(8, 0))
+    handle = QPointF(plot.to_viewport(plot.to_point(*lines.handles(lines.lines[0])[0]))).toPoint()
+    turning = drag_delay(window, plot.viewport(), handle, QPoint(3, 2))
+    delays = drag_delay(window, slider, slider.rect().center(), QPoint(3, 0)), turning, along
+    close(window)
+    return delays
+
+
+def longest_stall(window, action):
+    """The longest that the GUI thread went without looking at its events."""
+    beats, heart = [perf_counter()], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    heart.timeout.connect(lambda: beats.append(perf_counter()))
+    heart.start()
+    action()
+    wait(0.6)
+    heart.stop()
+    return f"{1000 * np.diff(beats).max():.0f} ms"
+
+
+def stalls(folder):
+    def sweep():
+        board.details.turn_to("Seeds")
+        board.seeds.set_up(64, 3000, None)
+        board.seeds.toggle()
+        wait(2)
+
+    def accept():
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, TableDialog) and dialog.ok.isEnabled():
+            controller.stop()
+            controller.workspace.saved = controller.state
+            dialog.accept()
+
+    def export(name, act):
+        document.ask_where = lambda *_: folder / name
+        act()
+
+    window = open_window(*DEEP)
+    board, controller, document, exports = (
+        window.board,
+        window.controller,
+        window.document,
+        window.exports,
+    )
+    (answerer := QTimer(interval=50)).timeout.connect(accept)
+    answerer.start()
+    table = write_table(folder, 100_000)
+    play(window)
+    actions = {
+        "add a neuron to 8 x 16 in training": partial(
+            controller.edit, "", partial(reshaping.add_neuron, layer=3)
+        ),
+        "open the landscape": partial(board.details.turn_to, "Landscape"),
+        "open the table": partial(board.details.turn_to, "Table"),
+        "sweep 64 seeds": sweep,
+        "list the lessons": window.course.toggle_list,
+        **{
+            f"export all panels as {kind}": partial(
+                export, f"f.{kind}", partial(exports.picture, None)
+            )
+            for kind in ("png", "svg", "pdf")
+        },
+        "export the run as gif": partial(export, "f.gif", partial(exports.animation, None)),
+        "export ONNX": partial(export, "f.onnx", partial(exports.model, "", "onnx")),
+        "import 100,000 rows of 20 columns": partial(document.open, table),
+        "train on them": partial(play, window),
+        "save them": partial(export, "f.json", document.save_as),
+        "open them again": lambda: (
+            controller.stop(),
+            document.save(),
+            document.open(folder / "f.json"),
+        ),
+    }
+    for name, action in actions.items():
+        line(name, longest_stall(window, action))
+    answerer.stop()
+    close(window)
 
 
 def main():
-    prepare(application := QApplication([]))
-    for name, *setup in TRAINING:
-        window = open_window(*setup)
-        epochs, frames = training_rate(window)
-        print(f"| {name} | {epochs:,.0f} epochs/s at {frames:.0f} frames/s |")
+    start()
+    header("training", "epochs/s", "decision region, frames/s", "diagram", "loss")
+    for name, set_up, speed in [
+        *((n, s, "Top") for n, s in SET_UPS.items()),
+        ("4-2, at 250 steps/s", USUAL, "Watch"),
+    ]:
+        play(window := open_window(*set_up), speed)
+        line(name, *(f"{rate:,.0f}" for rate in training_rates(window, 5)))
         close(window)
-    application.shutdown()
+    print()
+    header("drag, 95th percentile", "a weight", "a line", "the timeline")
+    for name, set_up in (("4-2", USUAL), ("8 x 16", DEEP)):
+        line(name, *drag_delays(set_up))
+    print()
+    header("action", "longest stall of the GUI thread")
+    with tempfile.TemporaryDirectory() as folder:
+        stalls(Path(folder))
 
-
-if __name__ == "__main__":
-    main()
+    window, began = open_window(*USUAL), process_time()
+    wait(3)
+    print(f"\nPaused: {(process_time() - began) / 3:.2%} of a core.")
+    close(window)
+    scripts = {"ours": FIRST_PICTURE, "bare": BARE_WINDOW}
+    seconds, _ = race(
+        {
+            n: partial(subprocess.run, [sys.executable, "-c", s], check=True)
+            for n, s in scripts.items()
+        }
+    )
+    ours, bare = seconds.values()
+    print(f"Launch to first picture: {ours:.2f} s, {ours / bare:.2f}x a bare window of four plots.")

@@ -7,21 +7,21 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sandbox.analysis.diagnosis import Finding, History, diagnose
+from sandbox.analysis.diagnosis import Finding, diagnose
 from sandbox.analysis.report import Report, describe, report, summary
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.engine.passes import layer_outputs
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide
-from sandbox.engine.training import train
+from sandbox.engine.training import readings, train
 from sandbox.errors import InputError, at, choose
 from sandbox.formats import project as project_file
 from sandbox.formats.files import read_bytes, write_atomically
@@ -59,7 +59,7 @@ class Project:
     notes: tuple[str, ...] = ()
     #: Whether the `train` that gave this project stopped on its last finite state.
     diverged: bool = False
-    _history: History = field(default=())
+    _waypoints: tuple[State, ...] = ()
 
     def __repr__(self) -> str:
         shape = "-".join(map(str, self._state.network.widths))
@@ -132,8 +132,10 @@ class Project:
 
     def train(self, steps: int, progress: Callable[[int], object] | None = None) -> "Project":
         """After `steps` more updates. `progress` hears how many were made since it last heard."""
-        end = train(self._state, steps, progress, with_history=True)
-        trained = Project(end.state, (end.stopped,) * bool(end.stopped), end.diverged, end.history)
+        end = train(self._state, steps, progress)
+        trained = Project(
+            end.state, (end.stopped,) * bool(end.stopped), end.diverged, end.waypoints
+        )
         return (
             replace(trained, notes=(trained._findings(Snapshot(end.state))[0].text,))
             if end.diverged
@@ -252,7 +254,7 @@ class Project:
         return re.findall("^mlp-sandbox: (.*)", said, re.MULTILINE)
 
     def _findings(self, snapshot: Snapshot) -> list[Finding]:
-        return diagnose(snapshot, self._history, self.diverged)
+        return diagnose(snapshot, readings(self._waypoints), self.diverged)
 
     def _named(self, labels: NDArray[np.intp]) -> NDArray[Any]:
         is_numeric = all(

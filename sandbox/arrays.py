@@ -29,15 +29,18 @@ def with_item(array: AnyArray, where: Any, value: Any) -> AnyArray:
 
 def norm(array: Array) -> float:
     """The Frobenius norm, finite even where the squares would overflow or vanish."""
+    flat = array.ravel()
+    if 1e-280 < (square := np.vdot(flat, flat)) < 1e300:
+        return math.sqrt(square)
     largest = float(np.abs(array).max(initial=0.0))
     if not 0 < largest < np.inf:
         return largest
-    scaled = array.ravel() / largest
+    scaled = flat / largest
     return largest * math.sqrt(scaled.dot(scaled))
 
 
 def tamed(array: Array) -> Array:
     """The same numbers, pulled into a range in which drawing them cannot overflow."""
-    bounded: Array = np.clip(array, -1e30, 1e30)
-    bounded[np.isnan(bounded)] = 0
-    return bounded
+    if not array.size or (array.max() < 1e30 and array.min() > -1e30):
+        return array
+    return np.nan_to_num(np.clip(array, -1e30, 1e30))

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 
 
 class InputError(ValueError):
@@ -33,6 +32,8 @@ def choose(name: str, known: Collection[str], what: str) -> str:
 
 def unknown(name: str, known: Collection[str], what: str) -> str:
     """Say that `name` is not one of `known`, and what was probably meant."""
+    from difflib import get_close_matches
+
     nearest = get_close_matches(name[:60].lower(), known, n=1)
     advice = f'did you mean "{nearest[0]}"?' if nearest else f"use one of {', '.join(known)}"
     return f'unknown {what} "{name[:60]}"; {advice}'

@@ -15,7 +15,7 @@ from sandbox.analysis.trace import trace
 from sandbox.data.generators import generate
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.passes import feed
-from sandbox.engine.training import train
+from sandbox.engine.training import readings, train
 from sandbox.formats import project
 from sandbox.formats.pages import turn_to
 from sandbox.work import finish
@@ -159,7 +159,7 @@ def test_12_at_equal_parameters_depth_is_quicker_here_but_no_better():
 
 def test_13_every_cure_gives_up_training_accuracy_and_gains_held_out():
     overfitted = solved(13, 1)
-    history = train(start(13, 1), 600, with_history=True).history
+    history = readings(train(start(13, 1), 600).waypoints)
     best_step, best = min(history, key=lambda entry: entry[1].held_out_loss)
     assert overfitted.reading.held_out_loss > 2 * best.held_out_loss
     decayed = solved(13, 2)

@@ -2,6 +2,7 @@
 
 import gc
 import signal
+import sys
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -16,12 +17,15 @@ from ui.window import Window
 
 
 def prepare(application: QApplication) -> None:
+    """All but the style sheet, which `theme.apply` sets."""
+    # Painting gives up the interpreter lock many times, and waits this long for a busy worker.
+    sys.setswitchinterval(0.0005)
     application.setOrganizationName("mlp-sandbox")
     application.setApplicationName("mlp-sandbox")
     application.setWindowIcon(QIcon(str(FOLDER / "icons" / "app.svg")))
     # The one style that takes a style sheet the same way on every platform.
     application.setStyle("Fusion")
-    theme.apply(theme.system_look())
+    theme.choose(theme.system_look())
 
 
 def run_window(state: State | None, path: Path | None) -> int:
@@ -33,6 +37,8 @@ def run_window(state: State | None, path: Path | None) -> int:
     hints = application.styleHints()
     hints.colorSchemeChanged.connect(lambda: window.restyle(theme.system_look()))
     window.resize(window.size().boundedTo(window.screen().availableSize()))
+    # Last, because under a style sheet every move to a new parent styles a widget again.
+    theme.apply(theme.look)
     window.show()
     # Qt's event loop would otherwise swallow Ctrl+C in the terminal.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import msgspec
-
 import sandbox
 from sandbox.engine.state import State
 from sandbox.errors import at
 from sandbox.formats import project
 from sandbox.formats.exporting import PICTURE_SUFFIXES
 from sandbox.formats.files import require_writable, write_atomically
+from sandbox.formats.json_text import compact
 from sandbox.notation import one_line, percent
 
 DONE, NOT_ACHIEVED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
@@ -182,7 +181,7 @@ def _report(shown: sandbox.Project, as_json: bool) -> None:
 
 
 def _print_json(value: object) -> None:
-    print(msgspec.json.encode(value, enc_hook=lambda array: array.tolist()).decode())
+    print(compact(value).decode())
 
 
 @contextmanager

@@ -20,20 +20,23 @@ from sandbox.errors import InputError
 from sandbox.workspace import edits, jobs
 from sandbox.workspace.exercises import require_offered
 from sandbox.workspace.focus import Focus
+from sandbox.workspace.frames import EVERY_FRAME, FRAME_SECONDS, FrameBudget
 from sandbox.workspace.jobs import Job, Request, Result
 from sandbox.workspace.pace import Pace
 from sandbox.workspace.timeline import Timeline
 from sandbox.workspace.workspace import Edit, Workspace
 from ui.worker import Worker
 
-FRAME_SECONDS = 1 / 60
 # Finer pictures are drawn once nothing has moved for this long.
-SETTLE_MILLISECONDS = 250
+SETTLE_MILLISECONDS, CATCH_UP_MILLISECONDS = 250, 30
 # Lower than that of a repaint, so that the event arrives after the window has painted.
 AFTER_PAINTING = Qt.EventPriority.LowEventPriority.value - 1
 
 
 class View(Protocol):
+    # When views must take turns, how often its own comes. `EVERY_FRAME` needs no turn.
+    urgency: float
+
     def isVisible(self) -> bool: ...
 
     def request(self, state: State, focus: Focus) -> Request | None:
@@ -46,6 +49,8 @@ class View(Protocol):
 class Controller(QObject):
     # The state, the timeline or what is playing has changed. Pictures follow.
     changed = Signal()
+    # Play has moved on, and nothing else has changed.
+    stepped = Signal()
     refocused = Signal()
     shown = Signal()
     opened = Signal()
@@ -58,12 +63,15 @@ class Controller(QObject):
         self.focus = Focus()
         self.pace = Pace()
         self.is_always_fine = False
-        self._views: list[View] = []
+        # Each view, with how overdue it is.
+        self._views: dict[View, float] = {}
         self._drawn: dict[View, tuple[State, Request, bool]] = {}
         self._snapshot: Snapshot | None = None
         self.worker = Worker(self)
         self._in_cycle = self._wants_cycle = self._wants_fine = self._closed = False
-        self._cycle_began = self._overhead = self._training_seconds = 0.0
+        self._budget = FrameBudget()
+        self._run_is_announced = self._may_lag = False
+        self._cycle_began = self._training_seconds = 0.0
         self._next_frame = self._timer(self._start_cycle)
         self._settle = self._timer(self._refine)
 
@@ -76,7 +84,7 @@ class Controller(QObject):
         return not (self._in_cycle or self._wants_cycle or self.workspace.wants_training)
 
     def attach(self, view: View) -> None:
-        self._views.append(view)
+        self._views[view] = 0.0
 
     def open(self, workspace: Workspace) -> None:
         self.workspace.stop()
@@ -109,6 +117,7 @@ class Controller(QObject):
     def end_gesture(self) -> None:
         self.workspace.end_gesture()
         self.pace.start(perf_counter())
+        self._settle.start(SETTLE_MILLISECONDS)
         self.redraw()
 
     def toggle_play(self) -> None:
@@ -195,8 +204,10 @@ class Controller(QObject):
 
     def customEvent(self, _event: QEvent) -> None:
         now = perf_counter()
-        overhead = now - self._cycle_began - self._training_seconds
-        self._overhead += (min(overhead, 0.1) - self._overhead) / 4
+        if self._training_seconds:
+            self._budget.note_frame(now - self._cycle_began, self._training_seconds)
+        elif self.workspace.is_in_gesture:
+            self._budget.note_drag_frame(now - self._cycle_began)
         self._end_cycle(now)
 
     @contextmanager
@@ -210,6 +221,7 @@ class Controller(QObject):
             self._after_change()
 
     def _after_change(self) -> None:
+        self._run_is_announced = False
         self.refocus()
         self.changed.emit()
         self.redraw()
@@ -219,25 +231,43 @@ class Controller(QObject):
             return
         self._cycle_began = now = perf_counter()
         job = self.workspace.next_job(self.pace.due(now))
-        job = replace(job, fine=(self._wants_fine or self.is_always_fine) and not job.steps)
+        # The last frame of a run draws everything, so only a long one can cut corners.
+        is_running = job.steps > 0 and self.workspace.is_on_long_run
+        job = replace(
+            job,
+            fine=(self._wants_fine or self.is_always_fine) and not job.steps,
+            hurried=is_running and self._budget.is_hurried(now),
+            seconds=self._budget.training_seconds,
+            snapshot=self._snapshot,
+        )
+        requests = self._requests(job, is_running and not self._wants_cycle)
         self._wants_cycle = self._wants_fine = False
-        requests = self._requests(job)
+        self._may_lag = bool(requests)
         if not (job.steps or requests or not self.workspace.timeline.now.reading):
             self._end_cycle(now)
             return
         self._in_cycle = True
-        # Training gets what is left of the frame, and a fair share when nothing is left.
-        seconds = max(FRAME_SECONDS - self._overhead, 0.35 * self._overhead)
-        job = replace(job, seconds=seconds, requests=requests, snapshot=self._snapshot)
-        self.worker.submit(partial(jobs.run, job), partial(self._show, self.workspace))
+        work = partial(jobs.run, replace(job, requests=requests))
+        self.worker.submit(work, partial(self._show, self.workspace))
 
-    def _requests(self, job: Job) -> dict[Any, Request]:
-        requests = {}
-        for view in self._views:
-            if view.isVisible() and (request := view.request(job.state, self.focus)):
-                up_to_date = [(job.state, request, True), (job.state, request, job.fine)]
-                if job.steps or self._drawn.get(view) not in up_to_date:
-                    requests[view] = request
+    def _requests(self, job: Job, in_turns: bool) -> dict[Any, Request]:
+        requests: dict[Any, Request] = {}
+        is_catching_up = not job.hurried and self._snapshot and self._snapshot.hurried
+        turns = self._budget.take_turns() if in_turns and not is_catching_up else len(self._views)
+        if self.workspace.is_in_gesture:
+            turns = self._budget.drag_turns
+        for view in sorted(self._views, key=self._views.__getitem__, reverse=True):
+            self._views[view] += view.urgency
+            leads = view.urgency == EVERY_FRAME
+            if not ((leads or turns) and view.isVisible()):
+                continue
+            request = view.request(job.state, self.focus)
+            if not request or (job.hurried and not request.is_light):
+                continue
+            up_to_date = [(job.state, request, True), (job.state, request, job.fine)]
+            if job.steps or self._drawn.get(view) not in up_to_date:
+                requests[view], self._views[view] = request, 0.0
+                turns -= not leads
         return requests
 
     def _show(self, workspace: Workspace, future: Future[Result]) -> None:
@@ -248,37 +278,50 @@ class Controller(QObject):
             self.changed.emit()
         result = future.result()
         job = result.job
-        self._training_seconds = result.training_seconds
+        self._training_seconds = result.training_seconds if job.steps else 0
         if workspace is not self.workspace or not workspace.commit(result):
             self._wants_cycle = True
             return
         self._snapshot = result.snapshot
-        # Why it diverged is one more thing to work out.
-        self._wants_cycle |= result.diverged
         if result.stopped:
             self.say(result.stopped)
         if job.steps:
-            self.pace.pay(result.state.step - job.state.step)
-            self.changed.emit()
+            self._note_training(result)
         for view in self._views:
             if view in result.pictures:
                 self._drawn[view] = (result.state, job.requests[view], job.fine)
+                if result.snapshot.hurried:
+                    del self._drawn[view]
                 view.present(result.pictures[view], result.state)
-        if not job.fine:
+        if not job.fine and not workspace.runs:
             self._settle.start(SETTLE_MILLISECONDS)
         self.shown.emit()
+
+    def _note_training(self, result: Result) -> None:
+        self.pace.pay(result.state.step - result.job.state.step)
+        if result.measuring_seconds:
+            self._budget.note_measurement(result.measuring_seconds, perf_counter())
+        if self.workspace.is_on_long_run and self._run_is_announced:
+            self.stepped.emit()
+            return
+        self._run_is_announced = True
+        # Views that missed their turn catch up, and the status line learns how the run ended.
+        self._wants_cycle |= not self.workspace.runs
+        self.changed.emit()
 
     def _end_cycle(self, now: float) -> None:
         self._in_cycle = False
         workspace = self.workspace
         if self._wants_cycle or (workspace.wants_training and workspace.runs[0].steps_left):
             self._next_frame.start(0)
+        elif workspace.is_in_gesture and self._may_lag:
+            self._next_frame.start(CATCH_UP_MILLISECONDS)
         elif workspace.wants_training:
             wait = max(self.pace.wait(now), self._cycle_began + FRAME_SECONDS - now - 0.001)
             self._next_frame.start(round(wait * 1000))
 
     def _refine(self) -> None:
-        if self.is_idle:
+        if self.is_idle and not self.workspace.is_in_gesture:
             self.redraw()
             self._wants_fine = True
 

@@ -13,7 +13,7 @@ from sandbox.analysis.trace import trace
 from sandbox.formats import exporting, project
 from sandbox.formats.files import write_atomically
 from sandbox.formats.worked_step import markdown
-from sandbox.work import Work, in_one_go
+from sandbox.work import Work, finish, in_one_go
 from ui import figures
 from ui.board import Board
 from ui.course.exercise_dialog import ExerciseDialog
@@ -38,23 +38,17 @@ class Exports:
         if path := self.document.ask_where("Save as a picture", PICTURES, f"-{name}" * bool(name)):
             suffix = path.suffix.lower() if path.suffix.lower()[1:] in PICTURES else ".png"
             if card is self.board.details:
-                self._write(path, figures.encoder(self.board.details.page, suffix))
+                self._write(path, finish(figures.encoder(self.board.details.page, suffix)))
             else:
                 self._draw(path, suffix, name)
 
     def copy_picture(self, card: Panel | None) -> None:
-        def work() -> Work[QImage]:
-            figure = figures.Figure(
-                self.controller.workspace.timeline, self._name(card), self.board
-            )
-            try:
-                yield from figure.settle()
-                return figures.to_image(figure)
-            finally:
-                figure.discard()
-
-        is_details = card is self.board.details
-        if image := figures.to_image(self.board.details.page) if is_details else self._wait(work()):
+        timeline, name = self.controller.workspace.timeline, self._name(card)
+        if card is self.board.details:
+            image: QImage | None = finish(figures.to_image(self.board.details.page))
+        else:
+            image = self._wait(figures.drawn(timeline, name, self.board, figures.to_image))
+        if image:
             QApplication.clipboard().setImage(image)
             self.controller.say("Copied the picture.")
 

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
@@ -12,12 +12,13 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPd
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QGridLayout, QScrollBar, QWidget
 
-from sandbox.work import Work
+from sandbox.work import Work, part
 from sandbox.workspace.timeline import Timeline
 from ui import theme
 from ui.board import FIGURE_PANELS, Board
 from ui.controller import Controller
 from ui.panel import Panel
+from ui.panels.hidden import HiddenPanel
 
 # Row, column, rows and columns spanned, when all are together; and the size of each alone.
 PLACES = {
@@ -28,27 +29,34 @@ PLACES = {
     "gradients": ((1, 2, 1, 1), QSize(640, 400)),
 }
 TOGETHER = QSize(1320, 680)
-PNG_DENSITY = 3
+T = TypeVar("T")
+# After drawing anything taller than this, the window gets a turn.
+PAUSE_HEIGHT = 60
 GIF_FRAMES, GIF_MILLISECONDS, GIF_LAST_MILLISECONDS = 60, 80, 1500
 
 
 class Figure(QWidget):
-    def __init__(self, timeline: Timeline, name: str | None, like: Board | None = None) -> None:
-        """One of `FIGURE_PANELS`, or all. `like` gives the views that the user has chosen."""
+    def __init__(self, timeline: Timeline, like: Board | None = None) -> None:
+        """`like` gives the views that the user has chosen."""
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.controller = controller = Controller(timeline.state, self)
+        self.panels: dict[str, Panel] = {}
+        self._like = like
         controller.workspace.timeline = timeline
         if like:
             controller.workspace.pins = list(like.controller.workspace.pins)
             controller.focus = replace(like.controller.focus, hovered=None, hovered_row=None)
-        self.panels: dict[str, Panel] = {}
+
+    def build(self, name: str | None) -> Work[None]:
+        """One of `FIGURE_PANELS`, or all of them."""
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         for key in [name] if name else PLACES:
-            self.panels[key] = panel = FIGURE_PANELS[key](controller)
-            panel.become_figure(like.figure_panels[key] if like else None)
+            self.panels[key] = panel = FIGURE_PANELS[key](self.controller)
+            panel.become_figure(self._like.figure_panels[key] if self._like else None)
             grid.addWidget(panel, *((0, 0, 1, 1) if name else PLACES[key][0]))
+            yield 0.0
         if not name:
             for column, stretch in enumerate((7, 5, 5)):
                 grid.setColumnStretch(column, stretch)
@@ -66,24 +74,22 @@ class Figure(QWidget):
             yield share
             quiet = quiet + 1 if self.controller.is_idle else 0
 
-    def discard(self) -> None:
-        self.controller.close()
-        self.deleteLater()
 
-
-def paint(widget: QWidget, device: QPaintDevice, density: float = 1) -> None:
+def paint(widget: QWidget, device: QPaintDevice, density: float = 1) -> Work[None]:
     with QPainter(device) as painter:
         painter.scale(density, density)
         painter.fillRect(widget.rect(), QColor(theme.look.paper))
-        _paint_tree(widget, painter)
+        yield from _paint_tree(widget, painter)
 
 
-def _paint_tree(widget: QWidget, painter: QPainter) -> None:
+def _paint_tree(widget: QWidget, painter: QPainter) -> Work[None]:
     """Our own widgets draw on any painter, as vectors. Qt's can only be rendered."""
     if draw := getattr(widget, "draw", None):
         painter.setFont(widget.font())
         painter.setPen(widget.palette().windowText().color())
         draw(painter)
+        if widget.height() > PAUSE_HEIGHT:
+            yield 1.0
     elif widget.layout() is None or widget.inherits("QAbstractScrollArea"):
         widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
     else:
@@ -95,22 +101,25 @@ def _paint_tree(widget: QWidget, painter: QPainter) -> None:
             ):
                 painter.save()
                 painter.translate(child.pos())
-                _paint_tree(child, painter)
-                painter.restore()
+                try:
+                    yield from _paint_tree(child, painter)
+                finally:
+                    painter.restore()
 
 
-def to_image(widget: QWidget, density: float = PNG_DENSITY) -> QImage:
+def to_image(widget: QWidget, density: float | None = None) -> Work[QImage]:
+    density = density or (2 if widget.width() >= TOGETHER.width() else 3)
     image = QImage(widget.size() * density, QImage.Format.Format_RGB32)
-    image.fill(QColor(theme.look.paper))
-    paint(widget, image, density)
+    yield from paint(widget, image, density)
     return image
 
 
-def encoder(widget: QWidget, suffix: str) -> Callable[[], bytes]:
-    """Draws now. What is given back finishes the file, and may run on any thread."""
+def encoder(widget: QWidget, suffix: str) -> Work[Callable[[], bytes]]:
+    """Draws. What is given back finishes the file, and may run on any thread."""
     if suffix == ".png":
-        image = to_image(widget)
-        return lambda: _saved([image], format="PNG", compress_level=3, dpi=(96 * PNG_DENSITY,) * 2)
+        image = yield from to_image(widget)
+        dpi = 96 * image.width() / widget.width()
+        return lambda: _saved([image], format="PNG", compress_level=3, dpi=(dpi, dpi))
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if suffix == ".svg":
@@ -120,14 +129,14 @@ def encoder(widget: QWidget, suffix: str) -> Callable[[], bytes]:
         svg.setSize(widget.size())
         svg.setViewBox(QRect(QPoint(), widget.size()))
         svg.setTitle("MLP Sandbox")
-        paint(widget, svg)
+        yield from paint(widget, svg)
     else:
         pdf = QPdfWriter(buffer)
         pdf.setResolution(96)
         size, exactly = QSizeF(widget.size()) * 0.75, QPageSize.SizeMatchPolicy.ExactMatch
         pdf.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
         pdf.setPageMargins(QMarginsF())
-        paint(widget, pdf)
+        yield from paint(widget, pdf)
     content = bytes(buffer.data().data())
     return lambda: content
 
@@ -138,12 +147,12 @@ def film(figure: Figure, of_morph: bool) -> Work[Callable[[], bytes]]:
     first, last = timeline.moments[0].step, timeline.moments[-1].step
     for share in np.linspace(0, 1, GIF_FRAMES).tolist():
         if of_morph:
-            figure.panels["hidden"].morph.set_share(share)  # type: ignore[attr-defined]
+            cast(HiddenPanel, figure.panels["hidden"]).morph.set_share(share)
         else:
             step = round(first + share**2 * (last - first))
             figure.controller.travel(partial(Timeline.at, step=step))
         yield from figure.settle(share, finely=False)
-        frames.append(to_image(figure, 1))
+        frames.append((yield from part(to_image(figure, 1), share, share)))
     durations = [GIF_MILLISECONDS] * (len(frames) - 1) + [GIF_LAST_MILLISECONDS]
     return lambda: _saved(frames, format="GIF", duration=durations, loop=0)
 
@@ -153,7 +162,7 @@ def _saved(frames: Sequence[QImage], **options: Any) -> bytes:
     from PIL import Image
 
     images = [
-        Image.frombytes("RGB", (f.width(), f.height()), bytes(f.constBits()), "raw", "BGRX")
+        Image.frombytes("RGB", (f.width(), f.height()), f.constBits(), "raw", "BGRX")
         for f in frames
     ]
     if options["format"] == "GIF":
@@ -175,6 +184,20 @@ def _saved(frames: Sequence[QImage], **options: Any) -> bytes:
     return content.getvalue()
 
 
+def drawn(
+    timeline: Timeline, name: str | None, like: Board | None, use: Callable[[Figure], Work[T]]
+) -> Work[T]:
+    """To be run on the GUI thread, with its event loop going."""
+    figure = Figure(timeline, like)
+    try:
+        yield from figure.build(name)
+        yield from figure.settle()
+        return (yield from use(figure))
+    finally:
+        figure.controller.close()
+        figure.deleteLater()
+
+
 def picture_file(
     timeline: Timeline,
     suffix: str,
@@ -182,12 +205,8 @@ def picture_file(
     of_morph: bool = False,
     like: Board | None = None,
 ) -> Work[Callable[[], bytes]]:
-    """To be run on the GUI thread, with its event loop going."""
-    figure = Figure(timeline, "hidden" if of_morph else name, like)
-    try:
-        if suffix == ".gif":
-            return (yield from film(figure, of_morph))
-        yield from figure.settle()
-        return encoder(figure, suffix)
-    finally:
-        figure.discard()
+    if suffix == ".gif":
+        return drawn(
+            timeline, "hidden" if of_morph else name, like, partial(film, of_morph=of_morph)
+        )
+    return drawn(timeline, name, like, partial(encoder, suffix=suffix))

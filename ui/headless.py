@@ -8,6 +8,7 @@ from sandbox.errors import InputError
 from sandbox.work import finish
 from sandbox.workspace.replay import replayed
 from sandbox.workspace.timeline import Timeline
+from ui import theme
 from ui.app import prepare
 from ui.figures import picture_file
 
@@ -30,6 +31,7 @@ def draw(
         # The screenless platform remarks on every window-manager feature that it lacks.
         QLoggingCategory.setFilterRules("default.warning=false")
         prepare(QApplication(["mlp-sandbox", "-platform", "offscreen"]))
+        theme.apply(theme.LIGHT)
     heartbeat = QTimer(interval=1)
     heartbeat.start()
     waiting = QEventLoop.ProcessEventsFlag.WaitForMoreEvents

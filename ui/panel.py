@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sandbox.engine.state import State
 from sandbox.notation import significant
+from sandbox.workspace import frames
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
 from ui import theme
@@ -22,6 +23,8 @@ MOST_CAPTIONS = 8
 
 class Live(QWidget):
     """Says what it wants drawn, and shows it when the worker has worked it out."""
+
+    urgency = frames.FIGURES
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()

@@ -14,7 +14,7 @@ from resources import FOLDER
 GAP, PADDING, RADIUS = 8, 12, 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Look:
     paper: str = "#ffffff"
     ground: str = "#eef0f4"
@@ -78,12 +78,16 @@ DARK = Look(
 look = LIGHT
 
 
-def apply(new: Look) -> None:
+def choose(new: Look) -> None:
     global look
     look = new
+    QApplication.setFont(font(look.text))
+
+
+def apply(new: Look) -> None:
+    choose(new)
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    application.setFont(font(look.text))
     application.setPalette(_palette())
     sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))
     application.setStyleSheet(sheet.substitute(asdict(look), icons=(FOLDER / "icons").as_posix()))

@@ -64,6 +64,7 @@ class Toolbar(QFrame):
         self.setLayout(self._bar)
         self._shown: tuple[object, ...] = ()
         controller.changed.connect(self._refresh)
+        controller.stepped.connect(self._show_step)
         self._refresh()
 
     def open_data_chooser(self) -> None:
@@ -100,13 +101,17 @@ class Toolbar(QFrame):
             if self._bar.sizeHint().width() > self.width():
                 self._slots[key].hide()
 
-    def _refresh(self) -> None:
-        controller, look = self.controller, theme.look
-        state, playing = controller.state, controller.workspace.is_on_long_run
+    def _show_step(self) -> None:
+        state = self.controller.state
         self.counter.set_text(f"{state.step:,}", f"{state.step / 1e6:.2f}M", f"{state.step:.0e}")
         epoch = state.step // state.steps_per_epoch if state.steps_per_epoch > 1 else None
         self._epoch.set_text(*[f"Epoch {epoch:,} · step"] if epoch is not None else [], "Step")
-        # While it trains, only the step changes.
+
+    def _refresh(self) -> None:
+        controller, look = self.controller, theme.look
+        state, playing = controller.state, controller.workspace.is_on_long_run
+        self._show_step()
+        # While a weight is dragged, none of this changes.
         shown: tuple[object, ...] = (state.training, state.init, state.data, state.network.layers)
         shown += (playing, controller.pace.speed, look, id(state.exercise))
         if shown == self._shown:

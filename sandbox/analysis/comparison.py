@@ -27,7 +27,7 @@ def miniature(state: State, side: int) -> Shading:
     """The decision region, without its points."""
     plane = input_plane(state.data)
     rows = 1 if plane.is_line else side
-    x = plane.inputs_at(plane.box.grid(side, rows))
+    x = plane.grid_inputs(side, rows)
     values = layer_outputs(state.network, x, dtype=np.float32)[1].T.reshape(-1, rows, side)
     if plane.is_line and not state.data.classes:
         return Shading(plane.box, filled_curves(output_strength(state, values[:1], 0))[0])

@@ -1,6 +1,7 @@
 """Neurons that no longer pass a gradient."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,6 +26,7 @@ class Health:
         return f"{' and '.join(parts)} neuron{'s' if sum(counts.values()) > 1 else ''}."
 
 
+@lru_cache(maxsize=1)
 def health(snapshot: Snapshot) -> Health:
     """Of hidden neurons only: a confident output is no fault."""
     training = ~snapshot.data.held_out[snapshot.shown_rows]
@@ -33,7 +35,7 @@ def health(snapshot: Snapshot) -> Health:
     dead: set[Node] = set()
     saturated: set[Node] = set()
     for at, layer in enumerate(snapshot.network.layers[:-1]):
-        values = snapshot.shown.values[at][:, training]
+        values = snapshot.shown.values[at].compress(training, axis=1)
         for neuron in {neuron.function: neuron for neuron in layer if not neuron.off}.values():
             function = neuron.function
             stuck: Mask

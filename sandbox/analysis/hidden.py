@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -143,6 +144,7 @@ def _between(start: Pose, end: Pose, share: float) -> Pose:
     return Pose((1 - share) * start.places + share * end.places, box, (across, up), end.basis)
 
 
+@lru_cache(maxsize=4)
 def _grid_lines(plane: Plane, count: int) -> Array:
     """Inputs along the lines of a grid, shaped (line, point, input)."""
     box = plane.box

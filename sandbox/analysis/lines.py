@@ -1,5 +1,6 @@
 """Neurons as straight lines in a plot, and the weights that a moved line stands for."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,17 +26,26 @@ class NeuronLine:
 
     def chord(self, box: Box) -> Array | None:
         """Its ends on the edge of the box, if it has any. The positive side is on the left."""
-        corners = box.grid(2, 2)[[0, 1, 3, 2]]
-        heights = corners @ self.normal + self.offset
-        following = np.roll(heights, -1)
-        crossings = np.flatnonzero((heights >= 0) != (following >= 0))
-        if len(crossings) != 2 or not np.isfinite(heights).all():
-            return None
-        crossings = crossings if heights[crossings[0]] >= 0 else crossings[::-1]
-        shares = heights[crossings] / (heights - following)[crossings]
-        sides = (np.roll(corners, -1, axis=0) - corners)[crossings]
-        ends: Array = corners[crossings] + shares[:, None] * sides
-        return ends
+        corners = [
+            (box.left, box.bottom),
+            (box.right, box.bottom),
+            (box.right, box.top),
+            (box.left, box.top),
+        ]
+        across, up = self.normal.tolist()
+        heights = [across * x + up * y + self.offset for x, y in corners]
+        ends = {}
+        for at in range(4):
+            (x, y), (next_x, next_y), here, there = (
+                corners[at - 1],
+                corners[at],
+                heights[at - 1],
+                heights[at],
+            )
+            if (here >= 0 > there or here < 0 <= there) and math.isfinite(here - there):
+                share = here / (here - there)
+                ends[here >= 0] = x + share * (next_x - x), y + share * (next_y - y)
+        return np.array([ends[True], ends[False]]) if len(ends) == 2 else None
 
     def shifted(self, by: Array) -> "NeuronLine":
         return replace(self, offset=self.offset - float(self.normal @ by))

@@ -23,7 +23,7 @@ def creases(snapshot: Snapshot, plane: Plane) -> Array:
     network = snapshot.network
     side = min(grid_side(network, snapshot.fine), 160 if snapshot.fine else 48)
     columns, rows = (400, 2) if plane.is_line else (side, side)
-    forward = feed(network, plane.inputs_at(plane.box.grid(columns, rows)))
+    forward = feed(network, plane.grid_inputs(columns, rows))
     lines = [
         zero_line(plane.box, tamed(sums[unit]).reshape(rows, columns))
         for layer, sums in zip(network.layers[:-1], forward.sums, strict=False)

@@ -8,7 +8,7 @@ import numpy as np
 
 from sandbox.analysis.components import principal_plane
 from sandbox.analysis.snapshot import sample_rows
-from sandbox.arrays import Array, tamed
+from sandbox.arrays import Array, freeze, tamed
 from sandbox.data.dataset import Dataset
 from sandbox.engine.encoding import Scale
 from sandbox.notation import percent
@@ -43,14 +43,20 @@ class Box(NamedTuple):
         return self.top - self.bottom
 
     def ticks(self, columns: int, rows: int) -> tuple[Array, Array]:
-        return np.linspace(self.left, self.right, columns), np.linspace(self.bottom, self.top, rows)
+        across, up = (np.arange(count) / max(count - 1, 1) for count in (columns, rows))
+        return self.left + self.width * across, self.bottom + self.height * up
 
     def grid(self, columns: int, rows: int) -> Array:
         """Points row by row, from the bottom left corner to the top right."""
-        points = np.empty((rows, columns, 2))
-        xs, ys = self.ticks(columns, rows)
-        points[..., 0], points[..., 1] = xs, ys[:, None]
-        return points.reshape(-1, 2)
+        return _grid(self, columns, rows)
+
+
+@lru_cache(maxsize=16)
+def _grid(box: Box, columns: int, rows: int) -> Array:
+    xs, ys = box.ticks(columns, rows)
+    points = np.array([np.tile(xs, rows), ys.repeat(columns)]).T
+    freeze(points)
+    return points
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +81,19 @@ class Plane:
     def inputs_at(self, points: Array) -> Array:
         return self.origin + points @ self.basis
 
+    def grid_inputs(self, columns: int, rows: int) -> Array:
+        return _grid_inputs(self, columns, rows)
+
     def project(self, x: Array) -> Array:
         return (x - self.origin) @ (self.basis.T if self.inverse is None else self.inverse)
+
+
+@lru_cache(maxsize=8)
+def _grid_inputs(plane: Plane, columns: int, rows: int) -> Array:
+    # A column at a time in memory, which is how a pass takes them in.
+    inputs = np.asfortranarray(plane.inputs_at(plane.box.grid(columns, rows)))
+    freeze(inputs)
+    return inputs
 
 
 @lru_cache(maxsize=8)

@@ -22,8 +22,8 @@ MOST_PIXELS = 200_000
 
 @dataclass(frozen=True)
 class Portraits:
-    # For the inputs, then each layer: (unit, row, column) from −1 to 1, row 0 at the bottom.
-    pictures: list[Array]
+    # For the inputs, then every neuron: (which, row, column) from −1 to 1, row 0 at the bottom.
+    pictures: Array
     # Blocks like the parameters': what each edge, and in the last row each bias, stands for.
     numbers: list[Array]
     # For the inputs, then each layer: the value of each unit on the chosen example.
@@ -53,23 +53,24 @@ def portraits(
 def feature_pictures(state: State, plane: Plane, features: Sequence[Feature], side: int) -> Array:
     rows = 1 if plane.is_line else side
     encoding = replace(state.network.encoding, features=tuple(features))
-    values = encoding.encode(plane.inputs_at(plane.box.grid(side, rows))).T
+    values = encoding.encode(plane.grid_inputs(side, rows)).T
     pictures = signed((Neuron("linear"),) * len(features), values).reshape(-1, rows, side)
     return filled_curves(pictures) if plane.is_line else pictures
 
 
-def _pictures(snapshot: Snapshot, plane: Plane, side: int) -> list[Array]:
+def _pictures(snapshot: Snapshot, plane: Plane, side: int) -> Array:
     network = snapshot.network
     rows = 1 if plane.is_line else side
-    forward = feed(network, plane.inputs_at(plane.box.grid(side, rows)), np.float32)
+    forward = feed(network, plane.grid_inputs(side, rows), np.float32)
     # Against the data too, so that an input which a slice holds near 0 looks pale.
     reach = np.abs(np.hstack([forward.inputs, tamed(snapshot.shown.inputs)])).max(axis=1)
     strengths: list[Any] = [tamed(forward.inputs / reach[:, None]).astype(np.float32)]
-    strengths += map(signed, network.layers[:-1], forward.values)
+    if hidden := tuple(neuron for layer in network.layers[:-1] for neuron in layer):
+        strengths.append(signed(hidden, np.vstack(forward.values[:-1])))
     outputs = enumerate(forward.values[-1])
     strengths.append(np.array([output_strength(snapshot.state, v, unit) for unit, v in outputs]))
-    pictures = [strength.reshape(-1, rows, side) for strength in strengths]
-    return [filled_curves(picture) for picture in pictures] if plane.is_line else pictures
+    pictures = np.vstack(strengths).reshape(-1, rows, side)
+    return filled_curves(pictures) if plane.is_line else pictures
 
 
 def filled_curves(curves: Array) -> Array:

@@ -109,7 +109,7 @@ def _fields(
     snapshot: Snapshot, plane: Plane, columns: int, rows: int, neuron: Node | None
 ) -> tuple[Array, Array]:
     """Sums and values of the outputs, or of one neuron, shaped (unit, row, column)."""
-    x = plane.inputs_at(plane.box.grid(columns, rows))
+    x = plane.grid_inputs(columns, rows)
     if neuron and neuron.layer == INPUTS:
         sums = values = snapshot.network.encoding.encode(x)
     else:

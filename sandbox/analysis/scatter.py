@@ -26,9 +26,8 @@ class Scatter:
     # For points that land together: how many they are, and each one's turn among them.
     crowd: Indexes
     turn: Indexes
-    # Over all rows, not only those shown.
-    accuracy: float | None
-    held_out_accuracy: float | None
+    # Training and held out, over all rows; None in a frame that had no time to count.
+    accuracies: tuple[float | None, float | None] | None
 
 
 def scatter(snapshot: Snapshot, points: Array, box: Box, output: int = 0) -> Scatter:
@@ -41,10 +40,9 @@ def scatter(snapshot: Snapshot, points: Array, box: Box, output: int = 0) -> Sca
         data.labels[rows] if data.classes else None,
         None if data.classes else target_strength(snapshot.state, data.y[rows, output], output),
         data.held_out[rows],
-        snapshot.wrong[rows],
+        snapshot.shown_wrong,
         *_crowds(points, box),
-        snapshot.accuracy,
-        snapshot.held_out_accuracy,
+        None if snapshot.hurried else (snapshot.accuracy, snapshot.held_out_accuracy),
     )
 
 
@@ -54,6 +52,8 @@ def _crowds(points: Array, box: Box) -> tuple[Indexes, Indexes]:
         return np.empty(0, np.intp), np.empty(0, np.intp)
     if len(points) <= FEW_POINTS:
         group = (np.abs(places[:, None] - places) < NEAR).argmax(axis=1)
+    elif np.diff(np.sort(places.real + 0.618 * places.imag)).min() > SAME:
+        return np.ones(len(points), np.intp), np.zeros(len(points), np.intp)
     else:
         group = np.unique(np.round(places / SAME), return_inverse=True)[1]
     order = np.argsort(group, kind="stable")

@@ -11,7 +11,7 @@ from sandbox.engine.network import Layer, Network
 from sandbox.engine.state import State
 
 # Grid sides. The cost of a grid is bounded in neuron values, so large networks get coarser ones.
-MOVING_SIDE, MOVING_VALUES = 96, 400_000
+MOVING_SIDE, MOVING_VALUES = 72, 300_000
 FINE_SIDE, FINE_VALUES = 280, 4_000_000
 
 
@@ -114,8 +114,7 @@ def zero_line(box: Box, field: Array) -> Array:
 def segments(points: Array) -> Array:
     """Lines through successive points, as segments. Leading axes, and NaN, separate lines."""
     pairs = np.concatenate([points[..., :-1, :], points[..., 1:, :]], axis=-1).reshape(-1, 4)
-    kept: Array = pairs[np.isfinite(pairs).all(axis=1)]
-    return kept
+    return pairs if np.isfinite(points).all() else pairs[np.isfinite(pairs @ np.ones(4))]
 
 
 def _podium(scores: Array) -> tuple[Array, Array, Indexes]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from sandbox.arrays import Array, Indexes, Mask
 from sandbox.data.dataset import Dataset
-from sandbox.engine.objective import Objective, Reading
-from sandbox.engine.passes import Forward, feed, layer_outputs
+from sandbox.engine.objective import Measurement, Objective, Reading
+from sandbox.engine.passes import Forward, feed
 from sandbox.engine.state import State
 from sandbox.engine.targets import decide
 
@@ -17,26 +17,28 @@ Example = tuple[float, ...]
 
 
 class Snapshot:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, measurement: Measurement | None = None) -> None:
         self.state = state
         self.network = state.network
         self.data = state.data
+        self._measurement = measurement
         # Nothing is moving, so pictures may take their time.
         self.fine = False
+        # One of many frames of a large run: there is no time for a pass over every row.
+        self.hurried = False
 
-    @cached_property
-    def _measured(self) -> tuple[Reading, Array]:
-        objective = Objective(self.state)
-        return objective.read(), objective.gradient
+    @property
+    def measurement(self) -> Measurement:
+        self._measurement = self._measurement or Objective(self.state).measure()
+        return self._measurement
 
     @property
     def reading(self) -> Reading:
-        return self._measured[0]
+        return self.measurement.reading
 
     @property
     def gradient(self) -> Array:
-        """Of the loss over all training rows, laid out like the parameters."""
-        return self._measured[1]
+        return self.measurement.gradient
 
     @cached_property
     def shown_rows(self) -> Indexes:
@@ -46,14 +48,24 @@ class Snapshot:
     @cached_property
     def shown(self) -> Forward:
         """Every layer's sums and values on those rows."""
-        return feed(self.network, self.data.x[self.shown_rows])
+        precision = np.float32 if self.hurried else np.float64
+        return feed(self.network, self.data.x[self.shown_rows], precision)
+
+    @cached_property
+    def shown_wrong(self) -> Mask:
+        if not (self.hurried and self.data.classes):
+            return self.wrong[self.shown_rows]
+        said = decide(self.shown.values[-1].T, self.network.outputs)
+        return np.not_equal(said, self.data.labels[self.shown_rows])
 
     @cached_property
     def outputs(self) -> Array:
         """For every row, in the targets' own units."""
-        if len(self.data) <= SAMPLE_ROWS:
-            return self.network.encoding.decode(self.shown.values[-1].T)
-        return self.network.encoding.decode(layer_outputs(self.network, self.data.x)[1])
+        data, outputs = self.data, np.empty((len(self.data), len(self.network.outputs)))
+        if len(data):
+            in_order = np.concatenate([data.training_rows, data.held_out_rows])
+            outputs[in_order] = np.hstack(self.measurement.outputs).T
+        return self.network.encoding.decode(outputs)
 
     @cached_property
     def predicted(self) -> Indexes:

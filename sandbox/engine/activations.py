@@ -7,17 +7,31 @@ and 1 / (1 + inf) is the right answer, 0.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf
+from functools import partial
+from math import inf, log
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import add, divide, exp, maximum, multiply, negative, reciprocal, sign, square, subtract
+from numpy import (
+    add,
+    divide,
+    exp,
+    exp2,
+    maximum,
+    multiply,
+    negative,
+    reciprocal,
+    sign,
+    square,
+    subtract,
+)
 
 from sandbox.arrays import Array
 
 LEAK = 0.01
 # NumPy converts a Python number on every call; these are converted once.
-ZERO, ONE, TWO, MINUS_TWO = (np.array(number) for number in (0.0, 1.0, 2.0, -2.0))
+ZERO, ONE, TWO, MINUS_TWO_IN_BITS = map(np.array, (0.0, 1.0, 2.0, -2 / log(2)))
+MANY = 288
 
 
 class Code(NamedTuple):
@@ -40,6 +54,12 @@ class Activation:
     # An output at or above the threshold says "class 1".
     threshold: float = 0.5
     saturates: bool = False
+    # More calls than `apply`, but less time for each number.
+    apply_to_many: Callable[[Array, Array], object] | None = None
+
+    def call(self, z: Array, out: Array) -> Callable[[], object]:
+        is_many = z.size >= MANY and z.dtype == np.float64
+        return partial((is_many and self.apply_to_many) or self.apply, z, out)
 
 
 def step(z: Array, out: Array) -> None:
@@ -72,14 +92,14 @@ def sigmoid_slope(_z: Array, a: Array, out: Array) -> None:
     multiply(a, subtract(ONE, a, out), out)
 
 
-def tanh(z: Array, out: Array) -> None:
+def tanh_of_many(z: Array, out: Array) -> None:
     """2 / (1 + exp(−2z)) − 1"""
-    # On many doubles the formula is twice as fast as np.tanh, and within 4e-16 of it. That is too
-    # coarse for a layer whose sums have all faded away, which any one of them gives away.
-    if z.size < 320 or z.itemsize < 8 or abs(z.item(0)) < 1e-3:
+    # This is within 4e-16 of np.tanh. That is too coarse only for a layer whose sums have all
+    # faded away, which any one of them betrays.
+    if abs(z.item(0)) < 1e-3:
         np.tanh(z, out)
     else:
-        exp(multiply(z, MINUS_TWO, out), out)
+        exp2(multiply(z, MINUS_TWO_IN_BITS, out), out)
         subtract(divide(TWO, add(out, ONE, out), out), ONE, out)
 
 
@@ -169,13 +189,14 @@ ACTIVATIONS = {
     ),
     "tanh": Activation(
         "tanh",
-        tanh,
+        np.tanh,
         tanh_slope,
         Code("np.tanh(z)", "1 - a**2", "torch.tanh(z)", _operator("Tanh")),
         low=-1,
         high=1,
         threshold=0,
         saturates=True,
+        apply_to_many=tanh_of_many,
     ),
     "relu": Activation(
         "ReLU",

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,38 +14,45 @@ from sandbox.engine.state import State
 ROWS_PER_DRAW = 8192
 
 
+class Batches(NamedTuple):
+    """Batches of one size, each with a column for each example, and each used so many times."""
+
+    size: int
+    each: Iterable[Array]
+    times: int = 1
+
+
 def batch_rows(state: State, step: int, steps: int = 1) -> Indexes:
-    """Positions among the training rows for `steps` batches in turn, up to the epoch's end."""
+    """Positions among the training rows for up to `steps` batches; only the last can be short."""
     count, size = len(state.data.training_rows), state.batch_size
     epoch, position = divmod(step, state.steps_per_epoch)
-    first, end = position * size, min((position + steps) * size, count)
-    if size == count or not state.training.shuffle:
-        return np.arange(first, end)
     draw, within = divmod(epoch, _epochs_per_draw(count))
-    return _orders(state.init.seed, draw, count)[within, first:end]
+    # Where the batches fill an epoch exactly, those of the next follow straight on.
+    reach = count if count % size else (_epochs_per_draw(count) - within) * count
+    first, end = position * size, min((position + steps) * size, reach)
+    if size == count or not state.training.shuffle:
+        return np.arange(first, end) % count
+    return _orders(state.init.seed, draw, count)[within:].ravel()[first:end]
 
 
-def batches(
-    state: State, table: Array, step: int, steps: int
-) -> Iterator[tuple[int, Iterable[Array]]]:
-    """The next `steps` batches, grouped by their size. Each has a column for each example."""
+def batches(state: State, table: Array, step: int, steps: int) -> Iterator[Batches]:
+    """Those of the next `steps` steps."""
     size = state.batch_size
     if size == len(table):
-        yield size, itertools.repeat(np.ascontiguousarray(table.T), steps)
+        yield Batches(size, [table.T], steps)
         return
     end = step + steps
     while step < end:
         picked = table.take(batch_rows(state, step, end - step), axis=0)
         whole, left_over = divmod(len(picked), size)
-        yield size, picked[: whole * size].reshape(whole, size, table.shape[1]).transpose(0, 2, 1)
+        stacked = picked[: whole * size].reshape(whole, size, table.shape[1])
+        yield Batches(size, np.ascontiguousarray(stacked.transpose(0, 2, 1)))
         if left_over:
-            yield left_over, [picked[whole * size :].T]
+            yield Batches(left_over, [picked[whole * size :].T])
         step += whole + bool(left_over)
 
 
-def shuffled_batches(
-    state: State, table: Array, seeds: Sequence[int]
-) -> Iterator[tuple[int, Iterable[Array]]]:
+def shuffled_batches(state: State, table: Array, seeds: Sequence[int]) -> Iterator[Batches]:
     """From step 0 on, one batch at a time, with a last axis for the order that each seed has."""
     size = state.batch_size
     for draw in itertools.count():
@@ -52,7 +60,7 @@ def shuffled_batches(
         for order in orders:
             for start in range(0, len(table), size):
                 batch = table.take(order[start : start + size], axis=0).transpose(2, 0, 1)
-                yield batch.shape[1], [batch]
+                yield Batches(batch.shape[1], [batch])
 
 
 def _epochs_per_draw(count: int) -> int:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from functools import partial
+from itertools import chain, repeat
 
 import numpy as np
 
 from sandbox.arrays import Array
+from sandbox.engine.batches import Batches
 from sandbox.engine.objective import Objective
 from sandbox.engine.optimisers import OPTIMISERS, Memory
 from sandbox.engine.passes import Call
@@ -23,7 +25,7 @@ class Descent:
         self._rates = training.learning_rate * spread(network.trainable)
         self._l2 = training.l2 * spread(network.is_weight) if training.l2 else None
         self._l1 = training.l1 * spread(network.is_weight) if training.l1 else None
-        self._update_calls: dict[int, list[Call]] = {}
+        self._plans: dict[int, tuple[Array, list[Call]]] = {}
         self.recall(Memory())
 
     def recall(self, memory: Memory) -> None:
@@ -32,15 +34,15 @@ class Descent:
         self.updates: int = memory.updates
 
     @np.errstate(all="ignore")
-    def run(self, batches: Iterable[tuple[int, Iterable[Array]]]) -> None:
-        """`batches` come in groups of one size."""
-        for size, group in batches:
-            if size not in self._update_calls:
-                self._update_calls[size] = self._plan_update(self.objective.share(size))
-            differentiate, update = self.objective.differentiator(size), self._update_calls[size]
-            for batch in group:
-                differentiate(batch)
-                for call in update:
+    def run(self, groups: Iterable[Batches]) -> None:
+        for size, batches, times in groups:
+            if size not in self._plans:
+                examples, calls = self.objective.plan(size)
+                self._plans[size] = examples, calls + self._plan_update(self.objective.share(size))
+            examples, calls = self._plans[size]
+            for batch in batches:
+                examples[...] = batch
+                for call in calls if times == 1 else chain.from_iterable(repeat(calls, times)):
                     call()
 
     def _plan_update(self, share: float) -> list[Call]:

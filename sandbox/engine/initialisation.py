@@ -1,5 +1,6 @@
 """Starting weights."""
 
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from sandbox.arrays import Array
 from sandbox.errors import InputError
 
 MOST_SCALE = 1_000_000
+_local = threading.local()
 SCHEMES = {
     "xavier": "Xavier",
     "he": "He",
@@ -37,7 +39,10 @@ class Init:
     def draw(self, shapes: Iterable[tuple[int, int]], salt: int | None = None) -> list[Array]:
         """A block for each (inputs, units). A `salt` gives other numbers."""
         # RandomState, so that a seed means what `np.random.seed` means in tutorials.
-        random = np.random.RandomState(self.seed if salt is None else [self.seed, salt])
+        if not hasattr(_local, "random"):
+            # Making one takes twenty times as long as seeding it, and a sweep needs hundreds.
+            _local.random = np.random.RandomState()
+        (random := _local.random).seed(self.seed if salt is None else [self.seed, salt])
         return [
             np.vstack([self._weights(random, inputs, units), np.full(units, self.bias)])
             for inputs, units in shapes

@@ -21,8 +21,7 @@ from sandbox.errors import InputError
 BIAS = -1
 
 
-@dataclass(frozen=True)
-class Neuron:
+class Neuron(NamedTuple):
     activation: str
     name: str = ""
     # A hidden neuron that is switched off has the value 0, and keeps its numbers.

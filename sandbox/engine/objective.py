@@ -1,8 +1,9 @@
 """The loss and its gradient over any number of examples."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from sandbox.arrays import AnyArray, Array, norm
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS
-from sandbox.engine.passes import Backward, Forward, piece_size, stack
+from sandbox.engine.passes import Backward, Call, Forward, piece_size, stack
 from sandbox.engine.state import State
 from sandbox.engine.targets import example_tables
 
@@ -27,6 +28,17 @@ class Reading:
     def is_finite(self) -> bool:
         # Held-out rows have no say: they must never affect training.
         return all(map(math.isfinite, (self.loss or 0, *self.gradient_norms)))
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """All that one pass over every row finds."""
+
+    reading: Reading
+    # Of the loss over the training rows, laid out like the parameters.
+    gradient: Array
+    # The output layer's values, a column for each row: the training rows, then the held-out.
+    outputs: list[Array]
 
 
 class Objective:
@@ -61,13 +73,16 @@ class Objective:
             self._backwards[count] = Backward(self._forward(count), self._loss, self.gradient)
         return self._backwards[count]
 
-    def differentiator(self, batch: int) -> Callable[[Array], object]:
-        """The quickest way to sum into `gradient` over a batch of this size, a column each."""
-        return self.backward(batch).run if batch <= self._piece else self._sum_over
+    def plan(self, batch: int) -> tuple[Array, list[Call]]:
+        """Where to put a batch of this size, and the calls that then sum into `gradient`."""
+        if batch <= self._piece:
+            return self.backward(batch).forward.examples, self.backward(batch).calls
+        examples = np.empty((self.training_table.shape[1], batch, *self.parameters.shape[1:]))
+        return examples, [partial(self._sum_over, examples)]
 
-    def differentiate(self, table: Array) -> Any:
+    def differentiate(self, table: Array, outputs: list[Array] | None = None) -> Any:
         """Return the loss of some rows of examples, and leave its gradient in `gradient`."""
-        total, share = self._sum_over(self.for_each_run(table.T)), self.share(len(table))
+        total, share = self._sum_over(self.for_each_run(table.T), outputs), self.share(len(table))
         self.gradient *= share
         return total * share
 
@@ -78,9 +93,7 @@ class Objective:
             forward = self._forward(piece.shape[1])
             forward.examples[...] = piece
             forward.run()
-            total += self.losses(forward).sum(axis=0)
-            if outputs is not None:
-                outputs.append(forward.values[-1].copy())
+            total += self._total(forward, outputs)
         return total * self.share(len(table))
 
     def losses(self, forward: Forward) -> Array:
@@ -89,24 +102,29 @@ class Objective:
         return self._loss.each(outputs, forward.sums[-1], forward.values[-1], forward.targets)
 
     @np.errstate(all="ignore")
-    def read(self) -> Reading:
-        """Measure on all rows. Leaves the gradient over the training rows in `gradient`."""
-        training, held_out = self.training_table, self.held_out_table
-        return Reading(
-            float(self.differentiate(training)) if len(training) else None,
-            float(self.loss(held_out)) if len(held_out) else None,
+    def measure(self) -> Measurement:
+        training, held_out, outputs = self.training_table, self.held_out_table, list[Array]()
+        reading = Reading(
+            float(self.differentiate(training, outputs)) if len(training) else None,
+            float(self.loss(held_out, outputs)) if len(held_out) else None,
             tuple(norm(block[:BIAS]) for block in self.network.split(self.gradient)),
         )
+        return Measurement(reading, self.gradient.copy(), outputs)
 
-    def _sum_over(self, examples: Array) -> Any:
+    def _sum_over(self, examples: Array, outputs: list[Array] | None = None) -> Any:
         total, gradient = 0.0, np.zeros_like(self.gradient)
         for piece in self._pieces(examples):
             backward = self.backward(piece.shape[1])
             backward.run(piece)
             gradient += self.gradient
-            total += self.losses(backward.forward).sum(axis=0)
+            total += self._total(backward.forward, outputs)
         self.gradient[...] = gradient
         return total
+
+    def _total(self, forward: Forward, outputs: list[Array] | None) -> Any:
+        if outputs is not None:
+            outputs.append(forward.values[-1].copy())
+        return self.losses(forward).sum(axis=0)
 
     def _forward(self, count: int) -> Forward:
         if count not in self._forwards:

@@ -53,7 +53,7 @@ class Forward:
         for at, layer in enumerate(self.network.layers):
             yield _product(self.blocks[at].swapaxes(0, 1), self.below[at], self.sums[at])
             for function, units in _alike(layer):
-                yield partial(function.apply, self.sums[at][units], self.values[at][units])
+                yield function.call(self.sums[at][units], self.values[at][units])
 
     def by_layer(self, buffer: Array) -> list[Array]:
         return [buffer[rows] for rows in self.rows]
@@ -163,7 +163,10 @@ def layer_outputs(
     network: Network, x: Array, layer: int = -1, dtype: DTypeLike = np.float64
 ) -> tuple[Array, Array]:
     """One layer's sums and values, a row for each row of `x`, in bounded working memory."""
-    size = max(1, min(len(x), piece_size(network)))
+    size = piece_size(network) * 8 // np.dtype(dtype).itemsize
+    if len(x) <= size:
+        whole = feed(network, x, dtype)
+        return whole.sums[layer].T, whole.values[layer].T
     forward = Forward(network, network.parameters.astype(dtype, copy=False), size)
     sums, values = np.empty((2, len(network.layers[layer]), len(x)), dtype)
     for start in range(0, len(x), size):

@@ -10,7 +10,7 @@ import numpy as np
 
 from sandbox import limits
 from sandbox.arrays import Array
-from sandbox.engine.batches import batches, shuffled_batches
+from sandbox.engine.batches import Batches, batches, shuffled_batches
 from sandbox.engine.descent import Descent
 from sandbox.engine.design import restarted, starting_parameters
 from sandbox.engine.objective import Objective
@@ -121,10 +121,9 @@ def _together(state: State, seeds: Sequence[int], marks: list[int]) -> Iterator[
                 yield news if isinstance(news, Run) else step
 
 
-def _spread(groups: Iterable[tuple[int, Iterable[Array]]]) -> Iterator[tuple[int, Iterable[Array]]]:
+def _spread(groups: Iterable[Batches]) -> Iterator[Batches]:
     """The same batches for every run."""
-    for size, group in groups:
-        yield size, (batch[..., None] for batch in group)
+    return (group._replace(each=(batch[..., None] for batch in group.each)) for group in groups)
 
 
 @np.errstate(all="ignore")

@@ -1,7 +1,7 @@
 """Training one state: on time, and never past its last finite step."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from time import perf_counter
 
@@ -10,7 +10,7 @@ import numpy as np
 from sandbox import limits
 from sandbox.engine.batches import batches
 from sandbox.engine.descent import Descent
-from sandbox.engine.objective import Objective, Reading
+from sandbox.engine.objective import Measurement, Objective, Reading
 from sandbox.engine.optimisers import Memory
 from sandbox.engine.state import Best, State
 from sandbox.errors import InputError
@@ -18,18 +18,23 @@ from sandbox.errors import InputError
 PROGRESS_SECONDS = 0.1
 # Stopping rules are tried at fixed steps, so that speed cannot change where a run ends.
 CHECK_STEPS = 10
+TAME_WEIGHT = 100
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     state: State
-    reading: Reading
+    measurement: Measurement
     # One more step from here would overflow.
     diverged: bool = False
     # Why a stopping rule ended the run here, if one did.
     stopped: str = ""
-    # From `train`: the step and reading at some points along the way.
-    history: tuple[tuple[int, Reading], ...] = ()
+    # From `train`: states along the way, ever further apart, to be measured if anyone asks.
+    waypoints: tuple[State, ...] = ()
+
+    @property
+    def reading(self) -> Reading:
+        return self.measurement.reading
 
 
 class Trainer:
@@ -66,6 +71,11 @@ class Trainer:
             np.isfinite(v).all() for v in (self.objective.parameters, *self._descent.slots)
         )
 
+    def unmeasured(self) -> State | None:
+        """The present state without a pass over the data; None if it may be near diverging."""
+        is_tame = self.can_go_on and np.abs(self.objective.parameters).max() < TAME_WEIGHT
+        return self.present() if is_tame else None
+
     def checkpoint(self) -> Checkpoint:
         """The present state or, if the run has diverged, its last finite one."""
         if checkpoint := self._verify():
@@ -78,7 +88,7 @@ class Trainer:
             if not self._verify():
                 first_bad = self.step
                 self._return_to(self._verified)
-        return Checkpoint(self._verified, self.objective.read(), diverged=True)
+        return Checkpoint(self._verified, self.objective.measure(), diverged=True)
 
     def _make_steps(self, steps: int) -> int:
         """Stops short at the next step at which the stopping rules are tried."""
@@ -93,7 +103,7 @@ class Trainer:
         return steps
 
     def _try_stopping_rules(self) -> None:
-        training, reading = self._origin.training, self.objective.read()
+        training, reading = self._origin.training, self.objective.measure().reading
         if training.stop_at_loss and (reading.loss or 0) < training.stop_at_loss:
             self._stopped = f"Stopped: the loss is below {training.stop_at_loss:g}."
         elif (
@@ -111,19 +121,24 @@ class Trainer:
                 self._best = None
 
     def _verify(self) -> Checkpoint | None:
-        if self._has_overflowed or not (reading := self.objective.read()).is_finite:
+        if self._has_overflowed or not (found := self.objective.measure()).reading.is_finite:
             return None
-        if self.step != self._verified.step:
-            origin, descent = self._origin, self._descent
-            self._verified = replace(
-                origin,
-                network=replace(origin.network, parameters=self.objective.parameters.copy()),
-                memory=Memory(tuple(slot.copy() for slot in descent.slots), descent.updates),
-                step=self.step,
-                best=self._best,
-                start=origin.network.parameters if origin.start is None else origin.start,
-            )
-        return Checkpoint(self._verified, reading, stopped=self._stopped)
+        self._verified = self.present()
+        return Checkpoint(self._verified, found, stopped=self._stopped)
+
+    def present(self) -> State:
+        """As it stands, finite or not."""
+        if self.step == self._verified.step:
+            return self._verified
+        origin, descent = self._origin, self._descent
+        return replace(
+            origin,
+            network=replace(origin.network, parameters=self.objective.parameters.copy()),
+            memory=Memory(tuple(slot.copy() for slot in descent.slots), descent.updates),
+            step=self.step,
+            best=self._best,
+            start=origin.network.parameters if origin.start is None else origin.start,
+        )
 
     def _return_to(self, state: State) -> None:
         self._verified = state
@@ -147,21 +162,23 @@ def train(
     state: State,
     steps: int,
     progress: Callable[[int], object] | None = None,
-    with_history: bool = False,
 ) -> Checkpoint:
     """Make `steps` more updates. `progress` hears how many were made since it last heard."""
     require_steps(steps)
     trainer, end = Trainer(state), state.step + int(steps)
-    history = [(state.step, trainer.objective.read())] if with_history else []
-    while True:
-        # A reading costs about an epoch, so they come ever further apart.
+    waypoints = [state]
+    while trainer.step < end and trainer.can_go_on:
         stride = max((trainer.step - state.step) // 3, 2 * state.steps_per_epoch, 10)
-        mark = min(trainer.step + stride, end) if with_history else end
+        mark = min(trainer.step + stride, end)
         while trainer.step < mark and trainer.can_go_on:
             done = trainer.advance(mark - trainer.step, PROGRESS_SECONDS)
             if progress:
                 progress(done)
-        checkpoint = trainer.checkpoint()
-        history.append((trainer.step, checkpoint.reading))
-        if checkpoint.diverged or checkpoint.stopped or trainer.step == end:
-            return replace(checkpoint, history=tuple(history))
+        waypoints.append(replace(trainer.present(), memory=Memory()))
+    last = trainer.checkpoint()
+    passed = (waypoint for waypoint in waypoints if waypoint.step < last.state.step)
+    return replace(last, waypoints=(*passed, last.state))
+
+
+def readings(states: Iterable[State]) -> list[tuple[int, Reading]]:
+    return [(state.step, Objective(state).measure().reading) for state in states]

@@ -1,8 +1,7 @@
 """Reading and writing whole files, with errors that name the file."""
 
 import os
-import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -30,7 +29,7 @@ def require_writable(path: Path, but_not: str | Path | None = None) -> None:
             raise InputError(f"{path}: cannot write it (read-only, or not a file)")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Whatever happens, `path` holds its old content or the new, whole."""
     with _naming(path, "write"):
         # Resolved, so that a link stays a link and its target is what changes.
@@ -39,12 +38,12 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft = target.parent / f".{os.urandom(6).hex()}.saving"
         try:
             with draft.open("xb") as file:
-                file.write(content)
+                file.writelines([content] if isinstance(content, bytes) else content)
                 file.flush()
                 os.fsync(file.fileno())
             # There may be no old file, and not every file system keeps modes.
             with suppress(OSError):
-                shutil.copymode(target, draft)
+                draft.chmod(target.stat().st_mode)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -2,13 +2,20 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
+from msgspec import NODEFAULT
+from msgspec.structs import fields
 
+from sandbox import limits
+from sandbox.arrays import Array
 from sandbox.errors import InputError, unknown
 
 T = TypeVar("T")
+PIECE_NUMBERS = 5000
 _PLAIN_WORDS = {
     "`float`": "a number",
     "`int`": "a whole number",
@@ -56,19 +63,75 @@ def convert(parsed: object, kind: type[T]) -> T:
         raise InputError(f"{place}: {cause}" if place else cause) from None
 
 
-def lay_out(value: object, indent: bytes = b"\n") -> bytes:
-    """Like any indented JSON, but a list of numbers stays on one line."""
+def lay_out(value: object, indent: bytes = b"\n") -> Iterator[bytes]:
+    """In pieces. Like any indented JSON, but a list of numbers stays on one line."""
     inner = indent + b"  "
+    if isinstance(value, msgspec.Struct):
+        defaults = {
+            f.encode_name: f.default if f.default_factory is NODEFAULT else f.default_factory()
+            for f in fields(value)
+        }
+        given = {f.encode_name: getattr(value, f.name) for f in fields(value)}
+        omits = value.__struct_config__.omit_defaults
+        value = {
+            k: v
+            for k, v in given.items()
+            if not (omits and type(v) is type(defaults[k]) and v == defaults[k])
+        }
+    first = value[0] if isinstance(value, list | tuple | np.ndarray) and len(value) else None
     if isinstance(value, dict) and value:
-        lines = [msgspec.json.encode(key) + b": " + lay_out(v, inner) for key, v in value.items()]
-        return b"{" + inner + (b"," + inner).join(lines) + indent + b"}"
-    first = value[0] if isinstance(value, list) and value else None
-    if isinstance(value, list) and isinstance(first, dict):
-        return b"[" + inner + (b"," + inner).join(lay_out(v, inner) for v in value) + indent + b"]"
-    text = msgspec.json.format(msgspec.json.encode(value), indent=0)
-    if isinstance(first, list):
-        return b"[" + inner + text[1:-1].replace(b"], [", b"]," + inner + b"[") + indent + b"]"
-    return text
+        for at, (key, item) in enumerate(value.items()):
+            yield (b"," if at else b"{") + inner + msgspec.json.encode(key) + b": "
+            yield from lay_out(item, inner)
+        yield indent + b"}"
+    elif isinstance(value, list | tuple) and isinstance(first, dict | msgspec.Struct):
+        for at, item in enumerate(value):
+            yield (b"," if at else b"[") + inner
+            yield from lay_out(item, inner)
+        yield indent + b"]"
+    elif isinstance(value, np.ndarray) and value.ndim == 2 and value.size:
+        count = max(1, PIECE_NUMBERS // value.shape[1])
+        for at in range(0, len(value), count):
+            rows = msgspec.json.encode(value[at : at + count].tolist())[1:-1]
+            yield (
+                (b"," if at else b"[")
+                + inner
+                + rows.replace(b",", b", ").replace(b"], [", b"]," + inner + b"[")
+            )
+        yield indent + b"]"
+    else:
+        yield msgspec.json.format(compact(value), indent=0)
+
+
+def compact(value: object) -> bytes:
+    return msgspec.json.encode(value, enc_hook=lambda array: array.tolist())
+
+
+def without_matrix(text: bytes, section: str, key: str) -> tuple[bytes, Array | None]:
+    """The text less one large matrix, and that matrix, read in pieces straight into an array.
+
+    As Python numbers it would take five times the memory. Text that is not plain UTF-8 with a
+    well-formed matrix there is given back whole, for `parse` to read or to explain.
+    """
+    raw_object = dict[str, msgspec.Raw]
+    try:
+        top = msgspec.json.decode(text, type=raw_object)
+        rest = msgspec.json.decode(top[section], type=raw_object)
+        rows = msgspec.json.decode(rest.pop(key), type=list[msgspec.Raw])
+        limits.require(len(rows), limits.ROWS, "rows")
+        width = len(msgspec.json.decode(rows[0], type=list[float]))
+        limits.require(len(rows) * width, limits.CELLS, "cells")
+        matrix, count = np.empty((len(rows), width)), max(1, PIECE_NUMBERS // max(width, 1))
+        for at in range(0, len(rows), count):
+            piece = msgspec.json.decode(
+                b"[%s]" % b",".join(rows[at : at + count]), type=list[list[float]]
+            )
+            matrix[at : at + count] = np.array(piece).reshape(len(piece), width)
+    except InputError:
+        raise
+    except (ValueError, LookupError, RecursionError):
+        return text, None
+    return msgspec.json.encode(top | {section: rest}), matrix
 
 
 def _with_plain_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -16,7 +17,8 @@ from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide
 from sandbox.notation import number_text
 
-ROWS_AT_ONCE = 2000
+ROWS_AT_ONCE = 500
+_DRESSED = re.compile(r"[^0-9.eE -]|-(?![0-9])")
 # A spreadsheet runs a cell that starts like this as a formula, unless it is just a number.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
@@ -42,13 +44,13 @@ def predictions(state: State, table: Table) -> tuple[Iterator[str], list[str]]:
         if outputs.shape[1] > 1
         else ["prediction"]
     )
-    answers: list[list[object]] = outputs.T.tolist()
+    answers = list(outputs.T)
     if classes:
-        titles, names = ["prediction"], np.array([as_text(name) for name in classes], object)
-        answers = [names[decide(outputs, network.outputs)].tolist()]
+        titles, names = ["prediction"], np.array([_cell(as_text(name)) for name in classes], object)
+        answers = [names[decide(outputs, network.outputs)]]
         if (chances := class_probabilities(outputs, network.outputs)) is not None:
             titles += [f"probability {name}" for name in classes]
-            answers += chances.T.tolist()
+            answers += list(chances.T)
 
     def pieces() -> Iterator[str]:
         own = [
@@ -56,26 +58,42 @@ def predictions(state: State, table: Table) -> tuple[Iterator[str], list[str]]:
             for name in table.layout.names
         ]
         yield to_csv([[as_text(title) for title in (*own, *titles)]])
-        given, blank = zip(*answers, strict=True), [""] * len(titles)
-        rows = zip(_cleaned(table), kept.tolist(), strict=True)
-        while piece := [
-            [*row, *(next(given) if has else blank)] for row, has in islice(rows, ROWS_AT_ONCE)
-        ]:
-            yield to_csv(piece)
+        answered = np.append(0, np.cumsum(kept))
+        for rows, columns in _cleaned(table):
+            for answer in answers:
+                column = np.full(len(columns[0]), "", object)
+                column[kept[rows]] = list(
+                    map(str, answer[answered[rows.start] : answered[rows.stop]].tolist())
+                )
+                columns.append(column.tolist())
+            yield "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
 
     return pieces(), [note.replace("Left out", "No prediction for") for note in notes]
 
 
-def _cleaned(table: Table) -> Iterator[list[str]]:
-    """The table's own cells. Numbers in any dress are written plainly, like those beside them."""
-    places, styles = table.layout.places, table.layout.styles
+def _cell(text: str) -> str:
+    return to_csv([[text]])[:-1] if text else ""
 
-    def clean(cell: str, style: cells.Style) -> str:
+
+def _cleaned(table: Table) -> Iterator[tuple[slice, list[Sequence[str]]]]:
+    """The table's own cells as CSV, in pieces. Numbers in any dress are written plainly."""
+    layout, rows, start = table.layout, body(table.source, table.layout), 0
+    width = layout.places[-1] + 1
+
+    @lru_cache(maxsize=10_000)
+    def clean(style: cells.Style, cell: str) -> str:
         if style.decimal == "." and _NUMBER.fullmatch(cell):
             return cell
         value = style.read(cell)
-        return as_text(cells.tidy(cell)) if value is None else number_text(value)
+        return _cell(as_text(cells.tidy(cell))) if value is None else number_text(value)
 
-    for _, row in body(table.source, table.layout):
-        row += [""] * (places[-1] + 1 - len(row))
-        yield [clean(row[place], style) for place, style in zip(places, styles, strict=True)]
+    while piece := [row + [""] * (width - len(row)) for _, row in islice(rows, ROWS_AT_ONCE)]:
+        here, given = slice(start, start := start + len(piece)), list(zip(*piece, strict=False))
+        columns: list[Sequence[str]] = []
+        for place, style, series in zip(layout.places, layout.styles, table.series, strict=True):
+            is_plain = style.decimal == "." and bool(series.is_number[here].all())
+            is_plain = is_plain and not _DRESSED.search(" ".join(given[place]))
+            columns.append(
+                given[place] if is_plain else [clean(style, cell) for cell in given[place]]
+            )
+        yield here, columns

@@ -46,7 +46,7 @@ def _blocks(trace: Trace, arithmetic: Arithmetic, with_answers: bool) -> Iterato
             estimate = trace.finite_difference(Edge(*lines[0].key[1:]))
             yield "As a check, nudge the first of these both ways and see how the loss changes:"
             yield _code([f"{lines[0].name} ≈ {number(estimate)}"])
-    after = Objective(replace(trace.batch, network=trace.after.network)).read().loss
+    after = Objective(replace(trace.batch, network=trace.after.network)).measure().reading.loss
     yield "## The loss after the update"
     yield _code([f"L = {number(after or 0) if with_answers else BLANK}"])
 

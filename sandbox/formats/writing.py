@@ -1,10 +1,11 @@
-"""From a state to the sections of a project file."""
+"""From a state to the sections of a project file. Matrices stay arrays until they are written."""
 
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 from msgspec import convert
+from numpy.typing import NDArray
 
 from sandbox.arrays import Array, Mask
 from sandbox.data.dataset import Dataset
@@ -56,7 +57,7 @@ def _layer(neurons: Layer, block: Array, locks: Mask, cuts: Array) -> schema.Lay
     names = [neuron.name for neuron in neurons]
     off = [neuron.off for neuron in neurons]
     return schema.Layer(
-        weights=block[:BIAS].tolist(),
+        weights=_matrix(block[:BIAS]),
         biases=block[BIAS].tolist(),
         activation=activations[0] if len(set(activations)) == 1 else activations,
         names=names if any(names) else None,
@@ -70,6 +71,10 @@ def _layer(neurons: Layer, block: Array, locks: Mask, cuts: Array) -> schema.Lay
     )
 
 
+def _matrix(array: NDArray[Any]) -> Any:
+    return array
+
+
 def _all_or_each(flags: Mask) -> Any:
     return flags.tolist() if flags.any() != flags.all() else bool(flags.all())
 
@@ -81,8 +86,8 @@ def _data(data: Dataset) -> schema.Data:
         inputs=[schema.Column(n, list(kinds)) if kinds else n for n, kinds in data.columns] or None,
         targets=list(data.target_names) or None,
         classes=list(data.classes),
-        x=data.x.tolist(),
-        y=y.tolist(),
+        x=_matrix(data.x),
+        y=_matrix(y) if y.ndim == 2 else y.tolist(),
         held_out=data.held_out_rows.tolist(),
     )
 

@@ -173,6 +173,6 @@ def incoming(network: Network, node: Node) -> list[Edge]:
 def _change_neurons(state: State, chosen: Iterable[Node], **changes: Any) -> State:
     layers = [list(layer) for layer in state.network.layers]
     for node in chosen:
-        layers[node.layer][node.unit] = replace(state.network.neuron(node), **changes)
+        layers[node.layer][node.unit] = state.network.neuron(node)._replace(**changes)
     changed = tuple(map(tuple, layers))
     return state if changed == state.network.layers else with_network(state, layers=changed)

@@ -23,6 +23,8 @@ class Request(NamedTuple):
 
     draw: Callable[..., object]
     arguments: tuple[object, ...] = ()
+    # It needs no pass over every row.
+    is_light: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Job:
     # The pictures wanted of the state that the job ends on.
     requests: Mapping[object, Request] = field(default_factory=dict)
     fine: bool = False
+    # Skip measuring, which on large data costs many frames. Only light pictures are then drawn.
+    hurried: bool = False
     # The last job's, so that another look at the same state does not measure it again.
     snapshot: Snapshot | None = None
 
@@ -44,41 +48,61 @@ class Result:
     job: Job
     state: State
     snapshot: Snapshot
-    reading: Reading
+    reading: Reading | None
     moments: tuple[Moment, ...]
     diverged: bool
     stopped: str
     pictures: Mapping[object, object]
     training_seconds: float
+    # How long the last measurement took, if one was made.
+    measuring_seconds: float
+
+
+class _Stretch(NamedTuple):
+    moments: list[Moment]
+    end: Checkpoint | None = None
+    measuring_seconds: float = 0.0
 
 
 def run(job: Job) -> Result:
     began = perf_counter()
-    moments, end = _train(job) if job.steps else ([], None)
+    moments, end, measuring_seconds = _train(job) if job.steps else _Stretch([])
     spent = perf_counter() - began
     state = (moments[-1].state if moments else None) or job.state
-    snapshot = job.snapshot if job.snapshot and job.snapshot.state is state else Snapshot(state)
-    snapshot.fine = job.fine
+    if job.snapshot and job.snapshot.state is state and not job.snapshot.hurried:
+        snapshot = job.snapshot
+    else:
+        snapshot = Snapshot(state, end.measurement if end else None)
+    snapshot.fine, snapshot.hurried = job.fine, bool(moments) and not end
     # A diverging network must still be drawn, so overflow is no surprise here.
     with np.errstate(all="ignore"):
-        pictures = {key: draw(snapshot, *rest) for key, (draw, rest) in job.requests.items()}
+        pictures = {key: ask.draw(snapshot, *ask.arguments) for key, ask in job.requests.items()}
+    reading = None if snapshot.hurried else snapshot.reading
     ending = (end.diverged, end.stopped) if end else (False, "")
-    return Result(job, state, snapshot, snapshot.reading, tuple(moments), *ending, pictures, spent)
+    return Result(
+        job, state, snapshot, reading, tuple(moments), *ending, pictures, spent, measuring_seconds
+    )
 
 
-def _train(job: Job) -> tuple[list[Moment], Checkpoint]:
+def _train(job: Job) -> _Stretch:
     deadline = perf_counter() + job.seconds
-    trainer = Trainer(job.state)
+    trainer, last_step = Trainer(job.state), job.state.step + job.steps
+    if job.hurried:
+        trainer.advance(job.steps, job.seconds)
+        if state := trainer.unmeasured():
+            return _Stretch([Moment(state.step, state, trained=True)])
     moments: list[Moment] = []
-    end = job.state.step + job.steps
+    before, measuring_seconds = job.state.step, 0.0
     least = job.state.steps_per_epoch // 4 if len(job.state.data) > MANY_ROWS else 0
-    while trainer.step < end and (not moments or perf_counter() < deadline):
-        before = trainer.step
-        stride = max(1, least, before // POINTS_PER_CURVE)
-        trainer.advance(min(stride, end - before), deadline - perf_counter())
-        checkpoint = trainer.checkpoint()
+    while True:
+        if not job.hurried:
+            stride = min(max(1, least, before // POINTS_PER_CURVE), last_step - before)
+            trainer.advance(stride, deadline - measuring_seconds - perf_counter())
+        began = perf_counter()
+        end = trainer.checkpoint()
+        measuring_seconds = perf_counter() - began
         if trainer.step > before:
-            moments.append(Moment(trainer.step, checkpoint.state, checkpoint.reading, trained=True))
-        if checkpoint.diverged or checkpoint.stopped:
-            break
-    return moments, checkpoint
+            moments.append(Moment(before := trainer.step, end.state, end.reading, trained=True))
+        is_late = job.hurried or perf_counter() + 2 * measuring_seconds > deadline
+        if is_late or end.diverged or end.stopped or trainer.step == last_step:
+            return _Stretch(moments, end, measuring_seconds)

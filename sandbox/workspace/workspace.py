@@ -71,6 +71,10 @@ class Workspace:
         self._gesture = object()
         self.revision += 1
 
+    @property
+    def is_in_gesture(self) -> bool:
+        return self._gesture is not None
+
     def end_gesture(self) -> None:
         self._gesture = None
 
@@ -123,7 +127,7 @@ class Workspace:
         """A job that only draws, unless training is wanted. `steps_due` paces Play."""
         steps = 0
         # A fresh edit is measured and shown before training carries it off.
-        if self.wants_training and self.timeline.now.reading:
+        if self.wants_training and (self.timeline.now.reading or self.timeline.now.trained):
             if len(self.state.data.training_rows):
                 self._training = self.runs[0]
                 steps = self._training.steps_left or steps_due
@@ -135,7 +139,7 @@ class Workspace:
         """Take in a result, and say whether its pictures are fit to show."""
         job, run = result.job, self._training
         if not job.steps:
-            if job.state is self.state and not self.timeline.now.reading:
+            if job.state is self.state and result.reading and not self.timeline.now.reading:
                 self.timeline = self.timeline.measured(result.reading)
             # Late or not, it shows a state that was; else plots would freeze during a drag.
             return True

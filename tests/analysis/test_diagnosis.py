@@ -5,15 +5,15 @@ from sandbox.analysis.diagnosis import diagnose
 from sandbox.analysis.flow import gains
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import OFFERED
-from sandbox.engine.training import train
+from sandbox.engine.training import readings, train
 from sandbox.workspace import edits
 from sandbox.workspace.remedies import REMEDIES
 from tests.helpers import built_in, case, with_parameters
 
 
 def findings(state, steps=0):
-    end = train(state, steps, with_history=True)
-    return diagnose(Snapshot(end.state), end.history, end.diverged)
+    end = train(state, steps)
+    return diagnose(Snapshot(end.state), readings(end.waypoints), end.diverged)
 
 
 def drawn(state, scheme, scale):

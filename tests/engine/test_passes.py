@@ -71,7 +71,7 @@ def test_conventions_at_zero(name, value, slope):
 def test_tanh_of_a_large_layer_is_accurate_at_any_scale(scale):
     z = scale * np.random.default_rng(0).standard_normal((40, 50))
     with np.errstate(over="ignore"):
-        ACTIVATIONS["tanh"].apply(z, a := np.empty_like(z))
+        ACTIVATIONS["tanh"].call(z, a := np.empty_like(z))()
     assert_allclose(a, np.tanh(z), rtol=0, atol=min(1e-12 * scale, 5e-16))
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QSettings
 from resources import example_files
 from sandbox.formats import project
 from tests.ui.user import User
-from ui import cli
+from ui import cli, theme
 from ui.app import prepare
 from ui.window import Window
 
@@ -25,6 +25,7 @@ def command(capsys):
 @pytest.fixture(scope="session")
 def application(qapp):
     prepare(qapp)
+    theme.apply(theme.LIGHT)
     return qapp
 
 

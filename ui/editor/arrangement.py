@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -29,6 +29,7 @@ class Arrangement:
         corner = self.centre(node) - QPointF(self.side, self.side) / 2
         return QRectF(corner.x(), corner.y(), self.side, self.side)
 
+    @cached_property
     def column_boxes(self) -> list[QRectF]:
         """Around each column's neurons, a little inside their edges."""
         inset = self.side / 2 - 7
@@ -45,11 +46,6 @@ class Arrangement:
             if distances.min() <= self.side / 2 + 2:
                 return Node(column - 1, int(distances.argmin()))
         return None
-
-    def ends(self, layer: int) -> tuple[Array, Array]:
-        """Where the edges into a layer leave their sources, and where they arrive."""
-        half = np.array([self.side / 2, 0])
-        return self.centres[layer] + half, self.centres[layer + 1] - half
 
 
 @lru_cache(maxsize=4)

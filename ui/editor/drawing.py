@@ -3,11 +3,11 @@
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from sandbox.analysis.portraits import Portraits
+from sandbox.arrays import Indexes
 from sandbox.engine.network import Edge, Node
 from sandbox.engine.state import State
 from sandbox.workspace.exercises import is_hidden
@@ -37,12 +37,14 @@ class Drawing:
         is_fixed = is_hidden(state, "shape")
         self.headings = [
             h
-            for h in heads.headings(network, arrangement)
+            for h in heads.all_headings(
+                network.layers, bool(network.encoding.inputs), arrangement, theme.look
+            )
             if not (is_fixed and h.is_button)
             and not (h.action == "insert" and is_hidden(state, "layers"))
         ]
         self.labels = list(node_labels(state, picture, arrangement, body, focus.node))
-        taken = [*(label.box for label in self.labels), *arrangement.column_boxes()]
+        taken = [*(label.box for label in self.labels), *arrangement.column_boxes]
         self.labels += edge_labels(self.edges, picture.mode, focus.selected, body, taken)
 
     def number_at(self, point: QPointF) -> Edge | None:
@@ -83,7 +85,7 @@ class Drawing:
     def _paint_stage(self, painter: QPainter) -> None:
         """A band behind the layer that the walk-through has reached."""
         if (stage := self.picture.stage) and not stage.is_everywhere:
-            band = self.arrangement.column_boxes()[stage.layer + 1]
+            band = self.arrangement.column_boxes[stage.layer + 1]
             spread = 7 + min(14, self.arrangement.side / 3)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.look.wash))
@@ -104,23 +106,24 @@ class Drawing:
 
     def _paint_neurons(self, painter: QPainter) -> None:
         """All pictures go on one sheet, one above the other, and onto the screen in one call."""
-        pictures = np.concatenate(self.picture.pictures)[:, ::-1]
+        pictures = self.picture.pictures[:, ::-1]
         count, side, _ = pictures.shape
-        pixels = painting.signed_pixels(pictures, 0.88)
+        pixels = np.ascontiguousarray(painting.signed_pixels(pictures, 0.88))
         size = self.arrangement.side
         is_framed = count <= 40 or size > 2 * side
         if not is_framed:
-            pixels[:, _frame(side) == 1] = QColor(theme.look.faint).rgba()
-        pixels[:, _frame(side) == 2] = 0
+            pixels.reshape(count, -1)[:, _frame(side)[0]] = QColor(theme.look.faint).rgba()
+        pixels.reshape(count, -1)[:, _frame(side)[1]] = 0
         # Qt cannot stamp from a very tall sheet, so it has as many columns as it takes.
         columns = -(-count * side // 16_000)
-        pixels = np.resize(pixels, (-(-count // columns), columns, side, side))
-        sheet = pixels.transpose(0, 2, 1, 3).reshape(-1, columns * side)
+        if columns > 1:
+            pixels = np.resize(pixels, (-(-count // columns), columns, side, side)).swapaxes(1, 2)
+        sheet = pixels.reshape(-1, columns * side)
         corners = np.column_stack(np.divmod(np.arange(count), columns)[::-1]) * float(side)
         centres = np.concatenate(self.arrangement.centres)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        pixmap = QPixmap.fromImage(painting.to_image(sheet))
+        pixmap = QPixmap.fromImage(painting.to_image(sheet, is_opaque=False))
         painting.draw_tiles(painter, pixmap, centres, corners, side, size)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if is_framed:
@@ -153,10 +156,9 @@ class Drawing:
 
 
 @cache
-def _frame(side: int) -> NDArray[np.int8]:
-    """For each pixel of a rounded square: 0 inside, 1 on its rim, 2 outside."""
+def _frame(side: int) -> tuple[Indexes, Indexes]:
+    """The pixels on the rim of a rounded square, or beyond it; and those beyond."""
     radius = ROUNDING * side
     beyond = np.maximum(np.abs(np.arange(side) + 0.5 - side / 2) - (side / 2 - radius), 0)
     distance = np.hypot(beyond[:, None], beyond)
-    frame: NDArray[np.int8] = (distance > radius - 1).astype(np.int8) + (distance > radius)
-    return frame
+    return np.flatnonzero(distance > radius - 1), np.flatnonzero(distance > radius)

@@ -1,6 +1,8 @@
 """The edges of the diagram. Few are curves; many are straight and drawn a pen at a time."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +10,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from sandbox.arrays import Array, Indexes, Mask, tamed
-from sandbox.engine.network import BIAS, Edge, Network, Node
+from sandbox.engine.network import BIAS, Edge, Network, Node, parameter_count
 from ui import theme
 from ui.editor.arrangement import Arrangement
 from ui.plots.painting import dashed, draw_segments, pen
@@ -34,6 +36,55 @@ class Bundle(NamedTuple):
         return Edge(*self.places[index].tolist())
 
 
+class Wiring(NamedTuple):
+    """Every edge of a shape, a row each, in the order of the parameters."""
+
+    widths: tuple[int, ...]
+    places: Indexes
+    indexes: Indexes
+    # Each edge's two neurons, among all of them; and where edges leave and reach each neuron.
+    sources: Indexes
+    targets: Indexes
+    starts: Array
+    ends: Array
+
+    def into(self, layer: int, unit: int) -> slice:
+        return slice(self._first(layer) + unit, self._first(layer + 1), self.widths[layer + 1])
+
+    def out_of(self, layer: int, unit: int) -> slice:
+        count = sum(self.widths[layer + 2 : layer + 3])
+        return slice(first := self._first(layer + 1) + unit * count, first + count)
+
+    def _first(self, layer: int) -> int:
+        return sum(a * b for a, b in pairwise(self.widths[: layer + 1]))
+
+
+def _wiring(widths: tuple[int, ...], arrangement: Arrangement) -> Wiring:
+    centres, half = np.concatenate(arrangement.centres), np.array([arrangement.side / 2, 0])
+    return Wiring(widths, *_numbering(widths), centres + half, centres - half)
+
+
+@lru_cache(maxsize=2)
+def _numbering(widths: tuple[int, ...]) -> tuple[Indexes, Indexes, Indexes, Indexes]:
+    parts = []
+    for layer, shape in enumerate(pairwise(widths)):
+        sources, units = np.indices(shape).reshape(2, -1)
+        indexes = parameter_count(widths[: layer + 1]) + np.arange(len(units))
+        firsts = sum(widths[:layer]), sum(widths[: layer + 1])
+        parts.append(
+            [
+                np.full(len(units), layer),
+                units,
+                sources,
+                indexes,
+                firsts[0] + sources,
+                firsts[1] + units,
+            ]
+        )
+    *places, indexes, sources, targets = np.hstack(parts)
+    return np.column_stack(places), indexes, sources, targets
+
+
 class Edges:
     def __init__(
         self,
@@ -44,34 +95,42 @@ class Edges:
         is_relative: bool,
     ) -> None:
         """`is_relative` sizes edges against the largest, for numbers of any magnitude."""
-        self.total = network.parameters.size - sum(network.widths[1:])
+        wiring = _wiring(network.widths, arrangement)
+        self.total, self._selected = len(wiring.places), selected
         self.is_curved = self.total <= MOST_CURVED
-        self._selected = selected
-        blocks = [tamed(block[:BIAS]) for block in numbers]
-        self._largest = max(float(np.abs(block).max()) for block in blocks) if is_relative else None
-        node = selected.node if isinstance(selected, Edge) else selected
-        cuts = network.split(network.cut)
-        off = [[u for u, neuron in enumerate(layer) if neuron.off] for layer in network.layers]
-        quotas = _quotas([block.size for block in blocks])
-        near, far = list[Bundle](), list[Bundle]()
-        for layer, block in enumerate(blocks):
-            touches = np.zeros(block.shape, bool)
-            if node and node.layer == layer:
-                touches[:, node.unit] = True
-            elif node and node.layer == layer - 1 and not isinstance(selected, Edge):
-                touches[node.unit] = True
-            strong = _strongest(block, quotas[layer])
-            if layer:
-                # Nothing leaves a neuron that is switched off.
-                touches[off[layer - 1]] = strong[off[layer - 1]] = False
-            for bundles, chosen in ((near, touches), (far, strong & ~touches)):
-                sources, units = np.nonzero(chosen)
-                starts, ends = arrangement.ends(layer)
-                places = np.column_stack([np.full(len(units), layer), units, sources])
-                lines = np.hstack([starts[sources], ends[units]])
-                bundles.append(Bundle(places, lines, block[chosen], cuts[layer][:BIAS][chosen]))
+        flat = tamed(np.concatenate([block[:BIAS].ravel() for block in numbers]))
+        self._largest = float(np.abs(flat).max()) if is_relative else None
+        drawn = np.ones(self.total, bool)
+        if self.total > MOST_DRAWN:
+            quotas = _quotas([block[:BIAS].size for block in numbers])
+            drawn = np.concatenate(
+                [_strongest(b[:BIAS], n).ravel() for b, n in zip(numbers, quotas, strict=True)]
+            )
+        touches = np.zeros(self.total, bool)
+        if selected:
+            touches[wiring.into(selected.layer, selected.unit)] = True
+            if not isinstance(selected, Edge):
+                touches[wiring.out_of(*selected)] = True
+        for at, layer in enumerate(network.layers):
+            # Nothing leaves a neuron that is switched off.
+            for unit in (unit for unit, neuron in enumerate(layer) if neuron.off):
+                touches[wiring.out_of(at, unit)] = drawn[wiring.out_of(at, unit)] = False
+        cut = network.cut[wiring.indexes]
+
+        def bundle(chosen: Indexes) -> Bundle:
+            segments = np.hstack(
+                [
+                    wiring.starts.take(wiring.sources[chosen], 0),
+                    wiring.ends.take(wiring.targets[chosen], 0),
+                ]
+            )
+            return Bundle(wiring.places.take(chosen, 0), segments, flat[chosen], cut[chosen])
+
         # Those of the selected neuron, and the others.
-        self.near, self.far = _joined(near), _joined(far)
+        self.near, self.far = (
+            bundle(np.flatnonzero(touches)),
+            bundle(np.flatnonzero(drawn & ~touches)),
+        )
 
     @property
     def drawn(self) -> int:

@@ -1,6 +1,7 @@
 """The line over the diagram that names each column, and the buttons that sit in it."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from sandbox.analysis import names
-from sandbox.engine.network import Network
+from sandbox.engine.network import Layer
 from ui import theme
 from ui.editor.arrangement import Arrangement
 from ui.plots.painting import draw_text, shortened, text_box, text_width
@@ -35,9 +36,18 @@ class Heading(NamedTuple):
         return self.action in ("remove", "add", "insert")
 
 
-def headings(network: Network, arrangement: Arrangement) -> Iterator[Heading]:
+@lru_cache(maxsize=2)
+def all_headings(
+    layers: tuple[Layer, ...], is_scaled: bool, arrangement: Arrangement, _look: theme.Look
+) -> list[Heading]:
+    return list(_headings(layers, is_scaled, arrangement))
+
+
+def _headings(
+    layers: tuple[Layer, ...], is_scaled: bool, arrangement: Arrangement
+) -> Iterator[Heading]:
     px = theme.look.px
-    middles = [arrangement.middle(column) for column in range(len(network.widths))]
+    middles = [arrangement.middle(column) for column in range(len(layers) + 1)]
     room = min(b - a for a, b in pairwise(middles))
     upper, lower = px(12), px(30)
 
@@ -49,15 +59,15 @@ def headings(network: Network, arrangement: Arrangement) -> Iterator[Heading]:
         box = QRectF(x - size / 2, y - size / 2, size, size)
         return Heading(action, layer, "−" if action == "remove" else "+", box)
 
-    hidden = network.layers[:-1]
+    hidden = layers[:-1]
     labels = [f"{len(layer)} {names.activation_name(layer)}" for layer in hidden]
     is_wide = room >= max(map(text_width, labels), default=0) + px(62)
     yield words("inputs", names.INPUTS, "Inputs" if room > px(44) else "In", upper)
-    if network.encoding.inputs:
+    if is_scaled:
         yield words("inputs", names.INPUTS, "scaled", lower - px(2))
     yield words("layer", len(hidden), "Output" if room > px(44) else "Out", upper)
     if room > px(44):
-        yield words("layer", len(hidden), names.activation_name(network.outputs), lower - px(2))
+        yield words("layer", len(hidden), names.activation_name(layers[-1]), lower - px(2))
     for at, layer in enumerate(hidden):
         label = words("layer", at, labels[at] if is_wide else str(len(layer)), upper)
         yield label
@@ -69,7 +79,7 @@ def headings(network: Network, arrangement: Arrangement) -> Iterator[Heading]:
         if not is_wide and room > text_width(names.activation_name(layer)) + 3:
             yield words("layer", at, names.activation_name(layer), lower - px(2))
     if is_wide:
-        for at in range(len(network.layers)):
+        for at in range(len(layers)):
             yield button("insert", at, (middles[at] + middles[at + 1]) / 2, lower, px(17))
 
 

@@ -7,7 +7,7 @@ from sandbox.analysis.portraits import Portraits, portraits
 from sandbox.analysis.walk import staged
 from sandbox.engine.state import State
 from sandbox.notation import counted
-from sandbox.workspace import reshaping
+from sandbox.workspace import frames, reshaping
 from sandbox.workspace.exercises import is_hidden
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
@@ -44,6 +44,8 @@ LARGEST_PICTURE = 96
 
 
 class NetworkPanel(Panel):
+    urgency = frames.PICTURE
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Network")
         self.size_note = Text(role="quiet", room="")
@@ -90,7 +92,11 @@ class NetworkPanel(Panel):
         plane, side = input_plane(state.data, focus.axes), min(round(side), LARGEST_PICTURE)
         if focus.walk and len(state.data.training_rows):
             return Request(staged, (plane, side, focus.walk, focus.row))
-        return Request(portraits, (plane, side, focus.edge_mode, focus.example(state)))
+        return Request(
+            portraits,
+            (plane, side, focus.edge_mode, focus.example(state)),
+            is_light=focus.edge_mode != "Gradients",
+        )
 
     def present(self, picture: Portraits, state: State) -> None:
         size = counted(state.network.parameters.size, "parameter")

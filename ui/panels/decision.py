@@ -11,6 +11,7 @@ from sandbox.analysis.plane import input_plane
 from sandbox.analysis.region import Region, region
 from sandbox.engine.state import State
 from sandbox.notation import percent
+from sandbox.workspace import frames
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
 from ui import theme
@@ -30,6 +31,8 @@ MOST_LINES = 8
 
 
 class DecisionPanel(Panel):
+    urgency = frames.EVERY_FRAME
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Decision region")
         self.region: Region | None = None
@@ -81,7 +84,9 @@ class DecisionPanel(Panel):
     def request(self, state: State, focus: Focus) -> Request:
         plane = input_plane(state.data, focus.axes, self.plot.aspect)
         return Request(
-            region, (plane, focus.hovered, focus.output(state), self.show_pieces.isChecked())
+            region,
+            (plane, focus.hovered, focus.output(state), self.show_pieces.isChecked()),
+            is_light=True,
         )
 
     def present(self, picture: Region, state: State) -> None:
@@ -123,7 +128,9 @@ class DecisionPanel(Panel):
             return
         fit = "Fitted curve" if picture.plane.is_line else "Fitted surface"
         self.title.set_text("Decision region" if data.classes else fit)
-        scores = {"train": scatter.accuracy, "held out": scatter.held_out_accuracy}
+        if scatter.accuracies is None:
+            return
+        scores = dict(zip(("train", "held out"), scatter.accuracies, strict=True))
         shares = {part: percent(share) for part, share in scores.items() if share is not None}
         if shares:
             worded = " · ".join(f"{part} {share}" for part, share in shares.items())

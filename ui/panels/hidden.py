@@ -9,6 +9,7 @@ from sandbox.analysis.hidden import HiddenMap, HiddenView, hidden_map, morph_cap
 from sandbox.analysis.plane import input_plane
 from sandbox.engine.network import Node
 from sandbox.engine.state import State
+from sandbox.workspace import frames
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
 from ui import theme
@@ -26,6 +27,8 @@ from ui.widgets.text import Text
 
 
 class HiddenPanel(Panel):
+    urgency = frames.PICTURE
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Hidden space")
         self.map: HiddenMap | None = None
@@ -75,7 +78,11 @@ class HiddenPanel(Panel):
 
     def request(self, state: State, focus: Focus) -> Request:
         view = self._view(state)
-        return Request(hidden_map, (input_plane(state.data, focus.axes), view, focus.marked(state)))
+        return Request(
+            hidden_map,
+            (input_plane(state.data, focus.axes), view, focus.marked(state)),
+            is_light=True,
+        )
 
     def present(self, picture: HiddenMap | None, state: State) -> None:
         self.map, look = picture, theme.look

@@ -1,6 +1,7 @@
 """Axes: few round ticks, and the name at the far end."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import pyqtgraph as pg
@@ -14,6 +15,7 @@ from ui.plots.painting import draw_text, shortened, text_width
 Ticks = list[tuple[float, str]]
 
 
+@lru_cache(maxsize=64)
 def round_ticks(low: float, high: float, most: float, whole: bool = False) -> Ticks:
     rough = (high - low) / max(most, 2.5)
     power = 10.0 ** math.floor(math.log10(rough))
@@ -24,6 +26,7 @@ def round_ticks(low: float, high: float, most: float, whole: bool = False) -> Ti
     return [(value, _label(value, digits)) for value in values]
 
 
+@lru_cache(maxsize=64)
 def power_ticks(low: float, high: float, most: float) -> Ticks:
     """For an axis whose coordinate is the logarithm."""
     stride = math.ceil((high - low) / max(most, 1))
@@ -45,15 +48,18 @@ class Axis(pg.AxisItem):
 
     def __init__(self, orientation: str) -> None:
         self.title = ""
+        self.is_blank = False
         self.scale_kind = "linear"
         self.named_ticks: Ticks | None = None
         super().__init__(orientation)
 
     def configure(self, title: str, kind: str = "linear", ticks: Ticks | None = None) -> None:
         """`kind` is "linear", "whole" or "log"."""
-        if (title, kind, ticks) != (self.title, self.scale_kind, self.named_ticks):
-            self.title, self.scale_kind, self.named_ticks = title, kind, ticks
-            self.update()
+        self.title, self.scale_kind, self.named_ticks = title, kind, ticks
+
+    @property
+    def content(self) -> object:
+        return self.title, self.scale_kind, self.named_ticks, self.range
 
     def ticks(self) -> Ticks:
         if self.named_ticks is not None:
@@ -71,6 +77,8 @@ class Axis(pg.AxisItem):
         return QRectF(QPointF(), self.size()).adjusted(-reach, -reach, reach, reach)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
+        if self.is_blank:
+            return
         look, (low, high) = theme.look, self.range
         width, height = self.size().width(), self.size().height()
         shares = [((value - low) / (high - low), label) for value, label in self.ticks()]

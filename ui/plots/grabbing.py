@@ -80,30 +80,38 @@ class NeuronLines(Mark):
         return grip is not None
 
     def paint(self, painter: QPainter, plot: Plot) -> None:
-        look, focus = theme.look, self.controller.focus
-        for line in sorted(self.lines, key=lambda line: self._has_handles(line.node)):
-            if (ends := line.chord(plot.box)) is None:
-                continue
-            is_lit = self._has_handles(line.node) or line.node == focus.hovered
-            start, end = plot.to_pixels(ends)
-            length = float(np.hypot(*(end - start))) or 1.0
-            along = (end - start) / length
-            feet = start + np.arange(TICK_SPACING / 2, length, TICK_SPACING)[:, None] * along
-            tick = np.array([along[1], -along[0]]) * TICK_LENGTH * look.weight
-            opacity = 1 if is_lit else 0.5
-            painter.setPen(
-                painting.pen(theme.tint(look.ink, opacity), look.weight if is_lit else 1)
-            )
-            painting.draw_segments(painter, painting.dashed(np.array([[*start, *end]])))
-            painter.setPen(
-                painting.pen(theme.tint(look.positive, opacity), 2 * look.weight if is_lit else 1)
-            )
-            painting.draw_segments(painter, np.hstack([feet, feet + tick]))
+        hovered = self.controller.focus.hovered
+        lit = [line for line in self.lines if self._has_handles(line.node) or line.node == hovered]
+        self._paint_lines(painter, [line for line in self.lines if line not in lit], 0.5, 1)
+        self._paint_lines(painter, lit, 1, theme.look.weight)
+        painter.setPen(painting.pen(theme.look.ink, 2))
+        painter.setBrush(QColor(theme.look.paper))
+        for line in lit:
             if self._has_handles(line.node) and (handles := self.handles(line)) is not None:
-                painter.setPen(painting.pen(look.ink, 2))
-                painter.setBrush(QColor(look.paper))
-                for x, y in plot.to_pixels(handles).tolist():
-                    painter.drawEllipse(QPointF(x, y), *[HANDLE_RADIUS * look.weight] * 2)
+                for x, y in handles.tolist():
+                    painter.drawEllipse(
+                        plot.to_point(x, y), *[HANDLE_RADIUS * theme.look.weight] * 2
+                    )
+
+    def _paint_lines(
+        self, painter: QPainter, lines: list[NeuronLine], opacity: float, width: float
+    ) -> None:
+        chords = [ends.ravel() for line in lines if (ends := line.chord(self.plot.box)) is not None]
+        if not chords:
+            return
+        look, segments, ticks = theme.look, self.plot.to_pixels(np.array(chords)), []
+        for x1, y1, x2, y2 in segments.tolist():
+            start, run = complex(x1, y1), complex(x2 - x1, y2 - y1)
+            along = run / (abs(run) or 1)
+            for distance in range(TICK_SPACING // 2, int(abs(run)), TICK_SPACING):
+                foot = start + distance * along
+                ticks.append((foot, foot - 1j * along * TICK_LENGTH * look.weight))
+        dashes = painting.pen(theme.tint(look.ink, opacity), width)
+        dashes.setDashPattern([4, 5])
+        painter.setPen(dashes)
+        painting.draw_segments(painter, segments)
+        painter.setPen(painting.pen(theme.tint(look.positive, opacity), 2 * width * opacity))
+        painting.draw_segments(painter, np.array(ticks, complex).view(float))
 
     def _has_handles(self, node: Node) -> bool:
         if self.plot.is_figure:

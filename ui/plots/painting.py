@@ -1,6 +1,6 @@
 """Arrays onto a QPainter, many items to a call."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,18 +69,23 @@ def draw_tiles(
         painter.drawPixmapFragments(first, count, sheet)
 
 
-def text_box(text: str, centre: QPointF, pixels: int | None = None) -> QRectF:
-    metrics = _metrics(pixels or theme.look.small)
-    box = QRectF(0, 0, metrics.horizontalAdvance(text), metrics.height())
-    box.moveCenter(centre)
-    return box
+def text_box(text: str, centre: QPointF) -> QRectF:
+    width, height = text_width(text), 1.2 * theme.look.small
+    return QRectF(centre.x() - width / 2, centre.y() - height / 2, width, height)
+
+
+@lru_cache(maxsize=4096)
+def _width(text: str, pixels: int) -> float:
+    return _metrics(pixels).horizontalAdvance(text)
 
 
 def text_width(text: str) -> float:
-    return _metrics(theme.look.small).horizontalAdvance(text)
+    return _width(text, theme.look.small)
 
 
 def shortened(text: str, width: float) -> str:
+    if text_width(text) <= width:
+        return text
     return _metrics(theme.look.small).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
@@ -88,7 +93,7 @@ def draw_text(painter: QPainter, text: str, centre: QPointF, colour: str) -> Non
     metrics = _metrics(theme.look.small)
     painter.setFont(theme.font(theme.look.small))
     painter.setPen(QColor(colour))
-    left = centre.x() - metrics.horizontalAdvance(text) / 2
+    left = centre.x() - text_width(text) / 2
     painter.drawText(QPointF(left, round(centre.y() + metrics.capHeight() / 2)), text)
 
 
@@ -107,8 +112,7 @@ def draw_pill(painter: QPainter, text: str, centre: QPointF, outline: str | None
 def signed_pixels(strength: Array, depth: float) -> Pixels:
     """Orange at −1, the paper's colour at 0, blue at 1. `depth` is how strong the ends are."""
     look = theme.look
-    scale = _scale(look.paper, (look.negative, look.positive), depth)
-    colours = np.concatenate([scale[0, :0:-1], scale[1]])
+    colours = _two_sided(look.paper, look.negative, look.positive, depth)
     return colours.take((strength * 127 + 127.5).astype(np.intp), mode="clip")
 
 
@@ -121,11 +125,18 @@ def shading_pixels(shading: Shading, depth: float) -> Pixels:
     return pixels
 
 
-def to_image(pixels: Pixels) -> QImage:
+def to_image(pixels: Pixels, is_opaque: bool = True) -> QImage:
     """`pixels` has its top row first."""
     pixels = np.ascontiguousarray(pixels)
     height, width = pixels.shape
-    return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
+    kind = QImage.Format.Format_RGB32 if is_opaque else QImage.Format.Format_ARGB32_Premultiplied
+    return QImage(pixels.data, width, height, kind).copy()
+
+
+@cache
+def _two_sided(paper: str, negative: str, positive: str, depth: float) -> Pixels:
+    scale = _scale(paper, (negative, positive), depth)
+    return np.concatenate([scale[0, :0:-1], scale[1]])
 
 
 @cache

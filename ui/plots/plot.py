@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy
 
 from sandbox.analysis.plane import Box
 from sandbox.arrays import Array
@@ -16,6 +16,8 @@ from ui.plots.axes import Axis
 from ui.plots.painting import draw_text, pen, shortened, text_width
 
 M = TypeVar("M", bound="Mark")
+# Qt's rasteriser misdraws coordinates much larger than this.
+FARTHEST_PIXEL = 30_000.0
 
 
 class Mark:
@@ -53,7 +55,7 @@ class Canvas(QGraphicsItem):
         painter.restore()
 
 
-class Plot(pg.PlotWidget):
+class Plot(pg.GraphicsView):
     # Each carries the mouse's position in the plot's own pixels.
     pressed = Signal(QPointF)
     dragged = Signal(QPointF)
@@ -71,15 +73,21 @@ class Plot(pg.PlotWidget):
         self._tick_room = tick_room
         self._is_dragging = False
         self._canvas: Canvas | None = None
-        super().__init__(axisItems={"bottom": self.across, "left": self.up}, enableMenu=False)
-        self.hideButtons()
-        self._view = self.getViewBox()
-        self._view.setMouseEnabled(False, False)
-        self._view.disableAutoRange()
-        self._view.sigResized.connect(self._fit_canvas)
+        super().__init__()
+        # Not a PlotWidget, whose menus and options would be most of the window's starting time.
+        self._grid, self._view = pg.GraphicsLayout(), pg.GraphicsWidget()
+        self._view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        for item, place in ((self.up, (0, 0)), (self._view, (0, 1)), (self.across, (1, 1))):
+            self._grid.addItem(item, *place)
+        self._grid.setSpacing(0)
+        self._grid.setContentsMargins(0, 6, 4, 0)
+        self.setCentralItem(self._grid)
+        # Left to itself, each view would flush the window on its own.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self._axes_shown: object = None
+        self._view.geometryChanged.connect(self._fit_canvas)
         self._canvas = Canvas(self)
         self._canvas.setParentItem(self._view)
-        self.getPlotItem().layout.setContentsMargins(0, 6, 4, 0)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(130, 90)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -92,26 +100,19 @@ class Plot(pg.PlotWidget):
         return mark
 
     def show_box(self, box: Box) -> None:
-        self.notice = ""
-        self.across.setOpacity(1)
-        self.up.setOpacity(1)
-        if box != self.box:
-            self.box = box
-            self._view.setRange(xRange=box[:2], yRange=box[2:], padding=0)
-        self._fit_ticks()
+        self.notice, self.box = "", box
+        self.across.range, self.up.range = box[:2], box[2:]
         self.refresh()
 
     def show_notice(self, notice: str) -> None:
         """Say why there is nothing to draw."""
         self.notice = notice
-        self.across.setOpacity(0)
-        self.up.setOpacity(0)
         self.refresh()
 
     def draw(self, painter: QPainter) -> None:
         """Item by item: through the scene, the SVG writer would clip the axes away."""
         for item in (self.across, self.up, self._canvas):
-            if item and item.opacity():
+            if item:
                 painter.save()
                 painter.translate(item.scenePos())
                 item.paint(painter)
@@ -122,8 +123,24 @@ class Plot(pg.PlotWidget):
         self.viewport().setCursor(shape.OpenHandCursor if is_grabbable else shape.ArrowCursor)
 
     def refresh(self) -> None:
-        if self._canvas:
-            self._canvas.update()
+        axes = (self.notice, self.across.content, self.up.content)
+        if axes == self._axes_shown:
+            self.viewport().update(self._canvas_rect())
+            return
+        self._axes_shown = axes
+        self.across.is_blank = self.up.is_blank = bool(self.notice)
+        self._fit_ticks()
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (self._canvas and self._canvas_rect().contains(event.rect())):
+            super().paintEvent(event)
+            return
+        # On most frames only the marks have moved, and the scene need not be walked.
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), QColor(theme.look.paper))
+            painter.translate(self._view.scenePos())
+            self._canvas.paint(painter)
 
     @property
     def area(self) -> QRectF:
@@ -137,12 +154,21 @@ class Plot(pg.PlotWidget):
         """Of points (x, y) or segments (x₁, y₁, x₂, y₂), a row each."""
         box, area = self.box, self.area
         scale = area.width() / box.width, -area.height() / box.height
-        pixels = (points.reshape(-1, 2) - (box.left, box.top)) * scale
-        # Qt's rasteriser misdraws coordinates much larger than this.
-        return np.clip(pixels, -30_000, 30_000).reshape(points.shape)
+        # Column by column, because NumPy is slow across rows as short as two.
+        pixels = np.empty(points.shape)
+        pixels[..., 0::2] = (points[..., 0::2] - box.left) * scale[0]
+        pixels[..., 1::2] = (points[..., 1::2] - box.top) * scale[1]
+        return np.maximum(
+            np.minimum(pixels, FARTHEST_PIXEL, out=pixels), -FARTHEST_PIXEL, out=pixels
+        )
 
     def to_point(self, x: float, y: float) -> QPointF:
-        return QPointF(*self.to_pixels(np.array([x, y])).tolist())
+        box, area = self.box, self.area
+        pixel = (
+            (x - box.left) * area.width() / box.width,
+            (box.top - y) * area.height() / box.height,
+        )
+        return QPointF(*(min(max(part, -FARTHEST_PIXEL), FARTHEST_PIXEL) for part in pixel))
 
     def to_data(self, pixel: QPointF) -> Array:
         box, area = self.box, self.area
@@ -184,12 +210,15 @@ class Plot(pg.PlotWidget):
         super().resizeEvent(event)
         if self._canvas:
             # At once, so that what is asked for next already fits.
-            self.getPlotItem().layout.activate()
+            self._grid.layout.activate()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._canvas:
             self._restyle()
         super().changeEvent(event)
+
+    def _canvas_rect(self) -> QRect:
+        return self.area.translated(self.to_viewport(QPointF())).toRect()
 
     def _let_go(self) -> None:
         if self._is_dragging:
@@ -206,6 +235,7 @@ class Plot(pg.PlotWidget):
         assert self._canvas
         self._canvas.prepareGeometryChange()
         self._canvas.area = QRectF(QPointF(), self._view.size())
+        self.viewport().update()
         self.resized.emit()
 
     def _fit_ticks(self) -> None:
@@ -220,3 +250,4 @@ class Plot(pg.PlotWidget):
         self.setBackground(look.paper)
         self._fit_ticks()
         self.across.setHeight(look.px(33))
+        self.viewport().update()

@@ -130,7 +130,7 @@ def read_table(
 def body(source: Source, layout: Layout) -> Iterator[tuple[int, list[str]]]:
     """The rows under the header that are not blank, each with its number."""
     for number, row in islice(enumerate(source.rows(), start=1), layout.skipped, None):
-        if any(map(str.strip, row)):
+        if row and (row[0].strip() or any(map(str.strip, row))):
             yield number, row
 
 

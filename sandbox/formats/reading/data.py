@@ -8,22 +8,27 @@ from msgspec.structs import asdict
 from sandbox import limits
 from sandbox.arrays import Array
 from sandbox.data.dataset import Column, Dataset, Recipe, numbered_classes
-from sandbox.data.generators import checked, generate
 from sandbox.engine.network import Network
 from sandbox.errors import InputError, at
 from sandbox.formats import schema
-from sandbox.formats.reading.arrays import as_columns, require_shape
+from sandbox.formats.reading.arrays import as_columns, is_given, require_shape
 from sandbox.notation import counted
 
 
 def read_rows(section: schema.Data) -> Dataset | None:
     """The examples, before the network has had a say in what their targets mean."""
-    with at("data.recipe"):
-        recipe = checked(Recipe(**asdict(section.recipe))) if section.recipe else None
-    if not section.x and not section.y:
-        return generate(recipe) if recipe else None
-    if not section.x or not section.y:
-        raise InputError(f'data: "{"y" if section.x else "x"}" is missing or empty')
+    recipe, is_blank = None, not is_given(section.x) and not is_given(section.y)
+    if section.recipe:
+        from sandbox.data.generators import checked, generate
+
+        with at("data.recipe"):
+            recipe = checked(Recipe(**asdict(section.recipe)))
+        if is_blank:
+            return generate(recipe)
+    if is_blank:
+        return None
+    if not (is_given(section.x) and is_given(section.y)):
+        raise InputError(f'data: "{"y" if is_given(section.x) else "x"}" is missing or empty')
     count = len(section.x)
     with at("data.x"):
         limits.require(count, limits.ROWS, "rows")
@@ -62,7 +67,7 @@ def _with_task(
     one_hot = y.shape[1] == outputs > 1 and np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all()
     if section.classes is not None:
         classes = tuple(section.classes)
-    elif section.x or not rows:
+    elif is_given(section.x) or not rows:
         holds = _holds_classes(y, bool(one_hot), network)
         classes = numbered_classes(max(outputs, 2)) if holds else ()
     else:

@@ -16,13 +16,13 @@ from sandbox.engine.network import BIAS, Layer, Network, Neuron, check_size, joi
 from sandbox.engine.state import State
 from sandbox.errors import InputError, at, choose
 from sandbox.formats import schema
-from sandbox.formats.reading.arrays import numbers, require_shape
+from sandbox.formats.reading.arrays import is_given, numbers, require_shape
 
 
 def read_network(section: schema.Network, init: Init, in_data: int | None) -> tuple[Network, int]:
     """Also gives the number of the user's columns that the network takes."""
     first_weights = section.layers[0].weights
-    columns = len(first_weights) if first_weights and not section.features else None
+    columns = len(first_weights) if is_given(first_weights) and not section.features else None
     columns = columns or section.inputs or in_data
     if not columns:
         raise InputError('network: give "inputs", or data, or the weights of the first layer')
@@ -76,7 +76,7 @@ def read_scaling(section: schema.Scaling | bool, network: Network, data: Dataset
 def _width(layer: schema.Layer, place: str) -> int:
     if layer.weights is None and layer.units:
         return layer.units
-    if not layer.weights:
+    if not is_given(layer.weights):
         raise InputError(f'{place}: give "weights" and "biases", or "units"')
     width = len(layer.weights[0])
     if layer.units not in (None, width):

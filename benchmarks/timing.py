@@ -1,0 +1,21 @@
+import statistics
+from time import perf_counter
+
+
+def race(contenders, repeats=5):
+    """Each one's median seconds and last result. They take turns, so a slow spell hits them all."""
+    seconds, results = {name: [] for name in contenders}, {}
+    for _ in range(repeats):
+        for name, contender in contenders.items():
+            began = perf_counter()
+            results[name] = contender()
+            seconds[name].append(perf_counter() - began)
+    return {name: statistics.median(times) for name, times in seconds.items()}, results
+
+
+def header(*titles):
+    print(f"| {' | '.join(titles)} |\n|{'---|' * len(titles)}", flush=True)
+
+
+def line(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
