@@ -10,7 +10,16 @@ from pathlib import Path
 from time import perf_counter, process_time
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
+from PySide6.QtCore import (
+    QEvent,
+    QEventLoop,
+    QPoint,
+    QPointF,
+    QSettings,
+    QStandardPaths,
+    Qt,
+    QTimer,
+)
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -59,6 +68,7 @@ def start():
     if not QApplication.instance():
         prepare(QApplication([]))
         theme.apply(theme.LIGHT)
+        QStandardPaths.setTestModeEnabled(True)
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, tempfile.mkdtemp())
 
@@ -77,6 +87,7 @@ def open_window(hidden, data, rows, batch_size):
     window = Window(
         replace(state, training=replace(state.training, learning_rate=0.03, batch_size=batch_size))
     )
+    window.resize(1440, 900)
     window.show()
     wait(1)
     gc.freeze()

@@ -13,3 +13,18 @@ def example_files() -> list[Path]:
 def lesson_files() -> list[Path]:
     """In the order of the course."""
     return sorted((FOLDER / "lessons").glob("*.json"))
+
+
+def manual_pages() -> list[Path]:
+    """A wheel carries docs/ in here; a checkout has it one folder up."""
+    docs = next(place for place in (FOLDER / "docs", FOLDER.parent / "docs") if place.is_dir())
+    names = (
+        "window",
+        "teaching",
+        "own-data",
+        "exports",
+        "mathematics",
+        "command-and-api",
+        "file-format",
+    )
+    return [docs / f"{name}.md" for name in names]

@@ -13,6 +13,7 @@ from resources import FOLDER, example_files
 from sandbox.engine.state import State
 from sandbox.formats import project
 from ui import theme
+from ui.crash_report import CrashReporter
 from ui.window import Window
 
 
@@ -29,19 +30,21 @@ def prepare(application: QApplication) -> None:
 
 
 def run_window(state: State | None, path: Path | None) -> int:
+    gc.disable()
     application = QApplication(["mlp-sandbox"])
     prepare(application)
     window = Window(state or project.load(example_files()[0]), path if state else None)
+    sys.excepthook = CrashReporter(window.controller, window)
     if path and not state:
         QTimer.singleShot(0, window, lambda: window.document.open(path))
-    hints = application.styleHints()
-    hints.colorSchemeChanged.connect(lambda: window.restyle(theme.system_look()))
-    window.resize(window.size().boundedTo(window.screen().availableSize()))
+    else:
+        QTimer.singleShot(0, window, window.recovery.offer)
     # Last, because under a style sheet every move to a new parent styles a widget again.
-    theme.apply(theme.look)
+    window.appearance.restyle()
     window.show()
     # Qt's event loop would otherwise swallow Ctrl+C in the terminal.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # What exists by now lives to the end; leaving it out keeps collections shorter than a frame.
     gc.freeze()
+    gc.enable()
     return application.exec()

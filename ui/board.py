@@ -59,6 +59,10 @@ class Details(Panel):
     def page(self) -> QWidget:
         return self.pages[self.tabs.value]
 
+    def turn_by(self, count: int) -> None:
+        names = list(self.pages)
+        self.turn_to(names[(names.index(self.tabs.value) + count) % len(names)])
+
     def turn_to(self, name: str) -> None:
         self.tabs.show_value(name)
         self.list.offer(zip(self.pages, self.pages, strict=True), name)
@@ -115,6 +119,7 @@ class Board(QSplitter):
             splitter.setChildrenCollapsible(False)
         self.reset_layout()
         self.network.diagram.typing_wanted.connect(self._start_typing)
+        self.inspector.typed.connect(self.network.diagram.setFocus)
         self._selected = controller.focus.selected
         controller.refocused.connect(self._follow_selection)
 
@@ -133,7 +138,8 @@ class Board(QSplitter):
         for each in self.cards.values():
             each.setVisible(each in shown if self.enlarged else each not in self._left_out)
         for splitter in self.rows:
-            splitter.setVisible(self.enlarged is None or bool(shown & set(splitter.children())))
+            cards = (card for card in self.cards.values() if card.parent() is splitter)
+            splitter.setVisible(not all(card.isHidden() for card in cards))
 
     def reset_layout(self) -> None:
         self.toggle_enlarged(None)
@@ -154,4 +160,6 @@ class Board(QSplitter):
 
     def _start_typing(self) -> None:
         self.details.turn_to("Neuron")
+        if not self.details.isVisible():
+            self.toggle_enlarged(self.network)
         self.inspector.start_typing()

@@ -46,6 +46,11 @@ class Document(QObject):
     def name(self) -> str:
         return self.path.name if self.path else self.controller.state.title or "Untitled"
 
+    @property
+    def own(self) -> tuple[Workspace, Path | None]:
+        """The user's own work and its file, even while a lesson is open."""
+        return self._own or (self.controller.workspace, self.path)
+
     def recent(self) -> list[Path]:
         paths = QSettings().value("recent", [], list)
         assert isinstance(paths, list)
@@ -73,7 +78,7 @@ class Document(QObject):
             if found := self.wait_for(f"Opening {path.name}", "Cannot open the model", work):
                 self.bring_in(*found)
             return
-        own = self._own[0] if self._own else self.controller.workspace
+        own = self.own[0]
         saved = own.saved
         if not (state := self._load(path)) or not self.may_discard():
             return
@@ -94,6 +99,13 @@ class Document(QObject):
         if found:
             self.bring_in(*found[0])
 
+    def recover(self, copy: Path, path: Path | None) -> bool:
+        if not ((state := self._load(copy)) and self.replace(state)):
+            return False
+        self.controller.workspace.saved = None
+        self._move_to(path)
+        return True
+
     def open_table(self, name: str, opener: Opener) -> None:
         if data := ask_about_table(self.controller, self.window, name, opener):
             self.replace(replace(table_state(data), title=Path(name).stem))
@@ -102,8 +114,7 @@ class Document(QObject):
         return wait_for(self.controller, self.window, doing, failure, work)
 
     def _load(self, path: Path) -> State | None:
-        work = in_one_go(lambda: project.load(path))
-        return self.wait_for(f"Opening {path.name}", "Cannot open the file", work)
+        return self.wait_for(f"Opening {path.name}", "Cannot open the file", project.loading(path))
 
     def replace(self, state: State) -> bool:
         if may := self.may_discard():
@@ -133,7 +144,7 @@ class Document(QObject):
     def may_discard(self) -> bool:
         """Whether the present work may go, having offered to save it."""
         finish_typing()
-        if not (self._own[0] if self._own else self.controller.workspace).is_modified:
+        if not self.own[0].is_modified:
             return True
         self.come_back()
         self.controller.stop()
@@ -144,7 +155,7 @@ class Document(QObject):
 
     def visit(self, state: State, lesson: Path) -> None:
         finish_typing()
-        self._own = self._own or (self.controller.workspace, self.path)
+        self._own = self.own
         self.lesson = lesson
         self.controller.open(Workspace(state))
         self._move_to(None)
@@ -155,14 +166,6 @@ class Document(QObject):
             self.controller.open(own[0])
             self._move_to(own[1])
 
-    def write(self, state: State, path: Path) -> bool:
-        def save() -> bool:
-            project.save(state, path)
-            return True
-
-        failure = "Cannot save the file; your work is still open"
-        return bool(self.wait_for(f"Saving {path.name}", failure, in_one_go(save)))
-
     def _show(self, state: State, path: Path | None) -> None:
         self._own = self.lesson = None
         self.controller.open(Workspace(state))
@@ -172,7 +175,12 @@ class Document(QObject):
         finish_typing()
         state = self.controller.state
 
-        if not self.write(state, path):
+        def save() -> bool:
+            project.save(state, path)
+            return True
+
+        failure = "Cannot save the file; your work is still open"
+        if not self.wait_for(f"Saving {path.name}", failure, in_one_go(save)):
             return False
         self.controller.workspace.saved = state
         self._move_to(path)

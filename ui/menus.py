@@ -15,8 +15,10 @@ from sandbox.formats import project
 from sandbox.notation import parse_count
 from sandbox.workspace import data_edits, edits
 from sandbox.workspace.pace import SPEEDS
+from ui.appearance import SCHEMES
 from ui.data_chooser import choose_data
 from ui.editor import commands
+from ui.help import HelpDialog
 from ui.widgets.dialogs import ask, ask_for_text
 from ui.widgets.fields import finish_typing
 from ui.widgets.text import plain_menu_text
@@ -31,7 +33,8 @@ class Menus(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.window, self.controller = window, window.controller
-        self.actions: dict[str, QAction] = {}
+        self.actions: list[QAction] = []
+        self.help: HelpDialog | None = None
         builders = {
             "&File": self._file,
             "&Edit": self._edit,
@@ -58,7 +61,7 @@ class Menus(QObject):
         action.setShortcuts(list({binding.toString(): binding for binding in bindings}.values()))
         action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: slot())
-        self.actions[text] = action
+        self.actions.append(action)
         return action
 
     def _file(self, menu: QMenu) -> None:
@@ -67,6 +70,7 @@ class Menus(QObject):
         self._add(menu, "Open…", document.choose_and_open, Key.Open)
         _fill_on_show(menu.addMenu("Open recent"), self._recent)
         _fill_on_show(menu.addMenu("Examples"), self._examples)
+        self._add(menu, "Recover unsaved work…", self._recover)
         menu.addSeparator()
         self._add(menu, "Save", document.save, Key.Save)
         self._add(menu, "Save as…", document.save_as, Key.SaveAs, "Ctrl+Shift+S")
@@ -100,6 +104,10 @@ class Menus(QObject):
         self._add(menu, "The worked step…", partial(exports.worked_step, with_answers=True))
         self._add(menu, "A worksheet for it…", partial(exports.worked_step, with_answers=False))
 
+    def _recover(self) -> None:
+        if not self.window.recovery.offer():
+            self.controller.say("There is no lost work to recover.")
+
     def _recent(self, menu: QMenu) -> None:
         document = self.window.document
         for path in document.recent():
@@ -119,6 +127,9 @@ class Menus(QObject):
         redo = self._add(menu, "Redo", controller.redo, Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
         self._add(menu, "Paste a table, rows, a project or a link", self.window.paste, Key.Paste)
+        self._add(
+            menu, "Add a neuron, or a layer", partial(commands.insert, controller), "Ins", "A"
+        )
         delete = partial(commands.delete_selection, controller)
         self._add(menu, "Remove the neuron or cut the edge", delete, Key.Delete, "Backspace")
 
@@ -204,7 +215,13 @@ class Menus(QObject):
 
     def _view(self, menu: QMenu) -> None:
         board = self.window.board
-        diagram = board.network.diagram
+        diagram, appearance = board.network.diagram, self.window.appearance
+        self._add(menu, "Presentation mode", appearance.toggle_presenting, "F5")
+        _fill_on_show(menu.addMenu("Panels to present"), self._presented)
+        _fill_on_show(menu.addMenu("Colours"), self._schemes)
+        menu.addSeparator()
+        self._add(menu, "Go to the diagram", diagram.setFocus, "G")
+        self._add(menu, "Next tab of the details", partial(board.details.turn_by, 1), "T")
         self._add(menu, "Zoom in", partial(diagram.zoom_by, 1.5), Key.ZoomIn, "Ctrl+=")
         self._add(menu, "Zoom out", partial(diagram.zoom_by, 1 / 1.5), Key.ZoomOut)
         self._add(menu, "Fit the network", diagram.fit, "Ctrl+0")
@@ -212,8 +229,18 @@ class Menus(QObject):
         for number, (name, card) in enumerate(board.cards.items(), start=1):
             enlarge = partial(board.toggle_enlarged, card)
             self._add(menu, f"Enlarge: {name.lower()}", enlarge, f"Ctrl+{number}")
-        self._add(menu, "Show all panels", partial(board.toggle_enlarged, None), "Esc")
+        self._add(menu, "Back to all panels", appearance.escape, "Esc")
         self._add(menu, "Reset the layout", board.reset_layout)
+
+    def _presented(self, menu: QMenu) -> None:
+        appearance = self.window.appearance
+        for name in self.window.board.cards:
+            _add_ticked(menu, name, appearance.is_presented(name), appearance.toggle_presented)
+
+    def _schemes(self, menu: QMenu) -> None:
+        appearance = self.window.appearance
+        for scheme in SCHEMES:
+            _add_ticked(menu, scheme, scheme == appearance.scheme, appearance.choose_scheme)
 
     def _lessons(self, menu: QMenu) -> None:
         course = self.window.course
@@ -223,11 +250,23 @@ class Menus(QObject):
         self._add(menu, "Leave the lesson or exercise", course.leave)
 
     def _help(self, menu: QMenu) -> None:
+        self._add(menu, "Manual", partial(self._open_help, 1), Key.HelpContents, "F1")
+        self._add(menu, "Keys", partial(self._open_help, 0), "?")
         self._add(menu, "About MLP Sandbox", self._about)
+
+    def _open_help(self, page: int) -> None:
+        self.help = self.help or HelpDialog(self.window, self.actions)
+        self.help.turn_to(page)
 
     def _about(self) -> None:
         text = "Take a neural network apart.\n\nSet in Inter, under the SIL Open Font License."
         ask(self.window, "About MLP Sandbox", f"MLP Sandbox {__version__}\n{text}")
+
+
+def _add_ticked(menu: QMenu, name: str, is_ticked: bool, choose: Callable[[str], None]) -> None:
+    action = menu.addAction(name, partial(choose, name))
+    action.setCheckable(True)
+    action.setChecked(is_ticked)
 
 
 def _fill_on_show(menu: QMenu, fill: Callable[[QMenu], None]) -> None:

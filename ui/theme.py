@@ -1,6 +1,6 @@
 """Every colour and size. Widgets read `theme.look` as they paint, so it can change at any time."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from string import Template
 
@@ -91,6 +91,12 @@ def apply(new: Look) -> None:
     application.setPalette(_palette())
     sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))
     application.setStyleSheet(sheet.substitute(asdict(look), icons=(FOLDER / "icons").as_posix()))
+
+
+@cache
+def enlarged(base: Look) -> Look:
+    """For a projector."""
+    return replace(base, small=18, text=19, title=21, working=26, counter=30, weight=1.7)
 
 
 def system_look() -> Look:

@@ -1,6 +1,6 @@
 """The bar across the top: play and step, the data, and the settings used most."""
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
 
 from sandbox.data.generators import KINDS
@@ -79,13 +79,13 @@ class Toolbar(QFrame):
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.sizeHint().height())
 
-    def resizeEvent(self, _event: QEvent) -> None:
-        self._fit()
-
-    def changeEvent(self, event: QEvent) -> None:
+    def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.StyleChange:
-            self._refresh()
-        super().changeEvent(event)
+            # Later, once the controls too have their new sizes.
+            QTimer.singleShot(0, self, self._refresh)
+        elif event.type() == QEvent.Type.Resize:
+            self._fit()
+        return super().event(event)
 
     def _open(self, popup: Popup, anchor: QWidget) -> None:
         self.popup = popup

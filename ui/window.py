@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtCore import QEvent, QMimeData, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
@@ -12,6 +12,7 @@ from sandbox.engine.state import State
 from sandbox.errors import InputError
 from sandbox.formats.importing import from_pasted
 from ui import theme
+from ui.appearance import Appearance
 from ui.board import Board
 from ui.chores import ChoreRunner
 from ui.controller import Controller
@@ -20,11 +21,12 @@ from ui.course.staging import Staging
 from ui.document import Document
 from ui.exports import Exports
 from ui.menus import Menus
+from ui.recovery import Recovery
 from ui.status import StatusLine
 from ui.toolbar import Toolbar
 from ui.widgets.layouts import column, holding, row
 
-USUAL_SIZE = (1440, 900)
+USUAL_SIZE = QSize(1440, 900)
 
 
 class Window(QMainWindow):
@@ -37,13 +39,16 @@ class Window(QMainWindow):
         self.exports = Exports(self.document, self.board)
         self.course = CoursePane(controller, self.board, self.document)
         self.toolbar.lessons.clicked.connect(self.course.toggle_list)
-        self.menus = Menus(self)
         middle = row(self.course, (self.board, 1), margin=theme.GAP)
         self.setCentralWidget(holding(column(self.toolbar, (middle, 1), self.status, spacing=0)))
         self.staging = Staging(controller, self.toolbar, self.board)
-        self.course.turned.connect(self.staging.refresh)
+        self.appearance = Appearance(self, self.board, self.staging)
+        self.recovery = Recovery(self.document)
+        self.menus = Menus(self)
+        self.course.turned.connect(self.appearance.arrange)
         self.setAcceptDrops(True)
-        self.resize(*USUAL_SIZE)
+        self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize()))
+        self.appearance.restore_layout()
         self.board.network.diagram.setFocus()
         controller.changed.connect(self._show_name)
         self.document.renamed.connect(self._show_name)
@@ -55,9 +60,8 @@ class Window(QMainWindow):
         is_busy = self.course.performer.is_busy or any(runner.is_running for runner in chores)
         return self.controller.is_idle and not is_busy
 
-    def restyle(self, look: theme.Look) -> None:
-        theme.apply(look)
-        self.controller.repaint()
+    def resizeEvent(self, _event: QEvent) -> None:
+        self.course.setMaximumWidth(round(0.29 * self.width()))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -88,6 +92,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.document.may_discard():
+            self.appearance.save_layout()
+            self.recovery.close()
             self.controller.close()
         else:
             event.ignore()

@@ -50,6 +50,7 @@ def built_state(
 ) -> State:
     inputs, given = as_inputs(x).copy(), np.asarray(y)
     limits.require(len(inputs), limits.ROWS, "rows")
+    limits.require(inputs.size, limits.CELLS, "cells")
     if given.shape[:1] != (len(inputs),) or not given.size:
         raise InputError(
             f"y: expected a target for each of {len(inputs)} rows, got shape {given.shape}"

@@ -13,6 +13,7 @@ from msgspec.structs import fields
 from sandbox import limits
 from sandbox.arrays import Array
 from sandbox.errors import InputError, unknown
+from sandbox.work import Work
 
 T = TypeVar("T")
 PIECE_NUMBERS = 5000
@@ -31,26 +32,29 @@ _PLAIN_WORDS = {
 
 def parse(text: bytes | str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_with_plain_keys)
+        parsed = json.loads(text, object_pairs_hook=_with_plain_keys)
+        # JSON can spell half of a character, which could never be saved again.
+        compact(parsed)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"{place}: not valid JSON ({error.msg})") from None
     except UnicodeDecodeError as error:
         raise InputError(f"byte {error.start}: not Unicode text; save it as UTF-8") from None
+    except UnicodeEncodeError:
+        raise InputError("it holds text that is not valid Unicode") from None
     except RecursionError:
         raise InputError("its lists are nested too deeply") from None
     except InputError:
         raise
     except ValueError:
         raise InputError("it holds a number with too many digits") from None
+    return parsed
 
 
 def convert(parsed: object, kind: type[T]) -> T:
     """Check parsed JSON against a schema."""
     try:
         return msgspec.convert(parsed, kind, strict=False)
-    except UnicodeEncodeError:
-        raise InputError("it holds text that is not valid Unicode") from None
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$")
         place = path.strip(".`")
@@ -107,7 +111,7 @@ def compact(value: object) -> bytes:
     return msgspec.json.encode(value, enc_hook=lambda array: array.tolist())
 
 
-def without_matrix(text: bytes, section: str, key: str) -> tuple[bytes, Array | None]:
+def without_matrix(text: bytes, section: str, key: str) -> Work[tuple[bytes, Array | None]]:
     """The text less one large matrix, and that matrix, read in pieces straight into an array.
 
     As Python numbers it would take five times the memory. Text that is not plain UTF-8 with a
@@ -116,13 +120,16 @@ def without_matrix(text: bytes, section: str, key: str) -> tuple[bytes, Array | 
     raw_object = dict[str, msgspec.Raw]
     try:
         top = msgspec.json.decode(text, type=raw_object)
+        yield 0.1
         rest = msgspec.json.decode(top[section], type=raw_object)
+        yield 0.2
         rows = msgspec.json.decode(rest.pop(key), type=list[msgspec.Raw])
         limits.require(len(rows), limits.ROWS, "rows")
         width = len(msgspec.json.decode(rows[0], type=list[float]))
         limits.require(len(rows) * width, limits.CELLS, "cells")
         matrix, count = np.empty((len(rows), width)), max(1, PIECE_NUMBERS // max(width, 1))
         for at in range(0, len(rows), count):
+            yield 0.3 + 0.7 * at / len(rows)
             piece = msgspec.json.decode(
                 b"[%s]" % b",".join(rows[at : at + count]), type=list[list[float]]
             )

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
+import msgspec
+
+from sandbox import limits
 from sandbox.data.tables import TABLE_SUFFIXES
 from sandbox.engine.state import State
 from sandbox.errors import InputError, at
@@ -11,8 +14,11 @@ from sandbox.formats import json_text, schema
 from sandbox.formats.files import read_bytes, write_atomically
 from sandbox.formats.reading.state import read_state
 from sandbox.formats.writing import write_state
+from sandbox.work import Work, finish
 
 LARGE_BYTES = 300_000
+MOST_LISTS = 2 * limits.ROWS + limits.PARAMETERS
+MOST_OTHER_VALUES = 2 * limits.ROWS + 5 * limits.PARAMETERS
 
 
 def is_imported(path: Path) -> bool:
@@ -21,9 +27,13 @@ def is_imported(path: Path) -> bool:
 
 
 def load(path: Path) -> State:
+    return finish(loading(path))
+
+
+def loading(path: Path) -> Work[State]:
     content = read_bytes(path)
     with at(path):
-        return decode(content)
+        return (yield from _decoding(content))
 
 
 def save(state: State, path: Path) -> None:
@@ -31,9 +41,17 @@ def save(state: State, path: Path) -> None:
 
 
 def decode(text: bytes | str) -> State:
+    return finish(_decoding(text.encode(errors="replace") if isinstance(text, str) else text))
+
+
+def _decoding(text: bytes) -> Work[State]:
     x = None
-    if isinstance(text, bytes) and len(text) > LARGE_BYTES:
-        text, x = json_text.without_matrix(text, "data", "x")
+    if len(text) > LARGE_BYTES:
+        # Counted before they are made: a few bytes of text can stand for a hundred of memory.
+        limits.require(text.count(b"[") + text.count(b"{"), MOST_LISTS, "lists")
+        yield 0.0
+        text, x = yield from json_text.without_matrix(text, "data", "x")
+        limits.require(text.count(b","), MOST_OTHER_VALUES, "values outside data.x")
     parsed = json_text.parse(text)
     if not isinstance(parsed, dict) or str(parsed.get("format")).strip().lower() != schema.FORMAT:
         raise InputError(f'not a project file: it lacks "format": "{schema.FORMAT}"')
@@ -53,8 +71,17 @@ def encode(state: State) -> bytes:
     return b"".join(pieces(state))
 
 
+def json_schema() -> bytes:
+    """What resources/project.schema.json holds."""
+    return msgspec.json.format(msgspec.json.encode(msgspec.json.schema(schema.Project))) + b"\n"
+
+
 def pieces(state: State) -> Iterator[bytes]:
-    yield from json_text.lay_out(write_state(state))
+    """Refuses to write what could not be opened again."""
+    size = 0
+    for piece in json_text.lay_out(write_state(state)):
+        limits.require(size := size + len(piece), limits.FILE_BYTES, "bytes")
+        yield piece
     yield b"\n"
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from sandbox import limits
+from sandbox.engine.activations import ACTIVATIONS
 from sandbox.exercise import Exercise
 
 FORMAT = "mlp-sandbox"
@@ -16,6 +17,7 @@ Width = Annotated[int, Meta(ge=1)]
 Amount = Annotated[float, Meta(ge=0)]
 Seed = Annotated[int, Meta(ge=0, le=limits.SEED)]
 Steps = Annotated[int, Meta(ge=0, le=limits.STEPS)]
+ActivationName = Annotated[str, Meta(examples=list(ACTIVATIONS))]
 
 
 class Section(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -32,7 +34,7 @@ class Layer(Section, kw_only=True):
     units: Width | None = None
     weights: Matrix | None = None
     biases: list[float] | None = None
-    activation: str | list[str]
+    activation: ActivationName | list[ActivationName]
     names: list[str] | None = None
     switched_off: list[bool] | None = None
     locked_weights: bool | list[list[bool]] = False
@@ -122,7 +124,8 @@ class Resume(Section):
 
 
 class Project(Section, kw_only=True):
-    format: str
+    schema: str | None = field(name="$schema", default=None)
+    format: Annotated[str, Meta(examples=[FORMAT])]
     version: Annotated[int, Meta(ge=1)]
     title: str = ""
     step: Steps = 0

@@ -30,10 +30,11 @@ def application(qapp):
 
 
 @pytest.fixture
-def sit_down(application, qtbot, tmp_path):
+def sit_down(application, qtbot, tmp_path, monkeypatch):
     """Opens a window on a state, or on what a first launch shows, and gives its user."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "home"))
+    monkeypatch.setattr("ui.recovery.folder", lambda: tmp_path / "home" / "unsaved")
     windows = []
 
     def open_window(state=None, path=None, size=(1440, 900)):
@@ -48,8 +49,11 @@ def sit_down(application, qtbot, tmp_path):
 
     yield open_window
     for window in windows:
+        window.recovery.close()
         window.controller.close()
         window.hide()
         window.deleteLater()
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    if theme.look is not theme.LIGHT:
+        theme.apply(theme.LIGHT)

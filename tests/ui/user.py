@@ -51,7 +51,11 @@ class User:
         place = widget.rect().center() if place is None else QPointF(place).toPoint()
         assert widget.isVisible()
         top = widget.window()
-        action(top.windowHandle(), *button, widget.mapTo(top, place))
+        if top is self.window:
+            action(top.windowHandle(), *button, widget.mapTo(top, place))
+        else:
+            # PySide loses track of the handles of windows that come and go.
+            action(widget, *button, place)
 
     def hover(self, widget, place=None):
         self.mouse(QTest.mouseMove, widget, place)
@@ -85,14 +89,14 @@ class User:
     def press(self, *shortcuts):
         for shortcut in shortcuts:
             keys = QKeySequence(shortcut)[0]
-            QTest.keyClick(self._keyboard(), keys.key(), keys.keyboardModifiers())
+            QTest.keyClick(self.keyboard(), keys.key(), keys.keyboardModifiers())
         self.wait()
 
     def type(self, text, into=None):
         if into:
             self.click(into)
         for character in text:
-            QTest.keyClick(self._keyboard(), character)
+            QTest.keyClick(self.keyboard(), character)
 
     def enter(self, text, into):
         self.type(text, into)
@@ -168,9 +172,13 @@ class User:
     def place(plot, x, y):
         return plot.to_viewport(plot.to_point(x, y))
 
-    def _keyboard(self):
+    def keyboard(self):
         top = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
-        return top.windowHandle()
+        if top is self.window and not top.isActiveWindow():
+            # With no window manager, nothing gives the focus back when a pop-up closes.
+            top.activateWindow()
+            self.wait_until(top.isActiveWindow)
+        return top.windowHandle() if top is self.window else top.focusWidget() or top
 
 
 def pressing(button, heard=None):

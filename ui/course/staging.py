@@ -1,10 +1,12 @@
-"""Sets the window up for a page: hides what it hides, and rings what it points at."""
+"""What a page hides, and what it points at, as widgets."""
 
 from PySide6.QtWidgets import QWidget
 
+from sandbox.exercise import Page
 from ui.board import Board
 from ui.controller import Controller
 from ui.course.spotlight import Spotlight
+from ui.panel import Panel
 from ui.toolbar import Toolbar
 
 
@@ -12,7 +14,7 @@ class Staging:
     def __init__(self, controller: Controller, toolbar: Toolbar, board: Board) -> None:
         self.controller, self.board = controller, board
         self.spotlight = Spotlight(board.window())
-        self._panels = {
+        self._panels: dict[str, Panel] = {
             "decision_panel": board.decision,
             "hidden_panel": board.hidden,
             "loss_panel": board.loss,
@@ -32,10 +34,20 @@ class Staging:
             "morph": board.hidden.morph,
         }
 
-    def refresh(self) -> None:
+    def refresh(self) -> set[Panel]:
+        """Moves the ring, and gives the panels that the page hides."""
         exercise = self.controller.state.exercise
-        page = exercise.current if exercise else None
-        self.board.leave_out(
-            {panel for name, panel in self._panels.items() if page and name in page.hide}
-        )
-        self.spotlight.point_at(self.targets.get(page.point_at or "") if page else None)
+        page = exercise.current if exercise else Page()
+        self.spotlight.point_at(self.targets.get(page.point_at or ""))
+        return {panel for name, panel in self._panels.items() if name in page.hide}
+
+    def needed(self, chosen: set[Panel]) -> set[Panel]:
+        """Those, and in an exercise the details and whatever is pointed at."""
+        if not self.controller.state.exercise:
+            return chosen
+        target, cards = self.spotlight.target, self.board.cards.values()
+        return {
+            *chosen,
+            self.board.details,
+            *(c for c in cards if target and (c is target or c.isAncestorOf(target))),
+        }

@@ -56,6 +56,17 @@ def fill_network_menu(menu: QMenu, controller: Controller) -> None:
     menu.addAction("Hidden layers…", partial(ask_for_widths, controller, menu.parentWidget()))
 
 
+def insert(controller: Controller) -> None:
+    """A neuron under the selected one; or, with no hidden neuron selected, a layer."""
+    node = controller.focus.node
+    if node and node.layer < controller.state.network.hidden_depth:
+        controller.edit(
+            "add a neuron", partial(reshaping.add_neuron, layer=node.layer, after=node.unit)
+        )
+    else:
+        controller.edit("add a layer", reshaping.add_layer)
+
+
 def delete_selection(controller: Controller) -> None:
     selected = controller.focus.selected
     if isinstance(selected, Edge) and selected.source != BIAS:

@@ -62,6 +62,7 @@ class Diagram(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Network diagram")
+        self.setAccessibleDescription("Arrow keys move between neurons, and Enter edits one.")
         controller.refocused.connect(self._redraw)
         controller.opened.connect(self.fit)
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QScrollBar, QSizePolicy, QWidget
 
@@ -30,6 +30,8 @@ ROW_GAP = 4
 
 class Inspector(Live):
     """With nothing selected it shows the output neuron."""
+
+    typed = Signal()
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -155,6 +157,7 @@ class Inspector(Live):
 
     def _add_row(self) -> None:
         self.rows.append(NumberRow(self.controller, self._grid, len(self.rows) + 1))
+        self.rows[-1].field.left.connect(self.typed)
 
     def _switch(self) -> None:
         self.controller.edit("switch a neuron", partial(edits.toggle_off, node=self.node))

@@ -69,8 +69,7 @@ class DrawingTools(QWidget):
         can_draw &= not is_hidden(state, "data")
         if not can_draw:
             self.buttons["probe"].setChecked(True)
-        for button in self.buttons.values():
-            button.setVisible(can_draw)
+        self.setVisible(can_draw)
         adds = self.tool in ("pencil", "spray")
         self.label.setVisible(adds and bool(data.classes))
         self.value.setVisible(adds and not data.classes and data.inputs == 2)

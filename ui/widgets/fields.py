@@ -17,6 +17,8 @@ class Field(QLineEdit):
 
     entered = Signal(object)
     refused = Signal(InputError)
+    # Enter or Escape has ended the typing.
+    left = Signal()
 
     def __init__(self, name: str, parse: Callable[[str], Any], room: str, tip: str = "") -> None:
         super().__init__()
@@ -73,6 +75,7 @@ class Field(QLineEdit):
         self.commit()
         # Hand the keys back, so that Space plays and S steps.
         self.clearFocus()
+        self.left.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)

@@ -1,0 +1,269 @@
+import subprocess
+import sys
+from itertools import combinations
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QScrollBar,
+    QSplitterHandle,
+    QWidget,
+)
+
+from resources import lesson_files
+from sandbox.engine.network import Edge
+from sandbox.formats import project
+from tests.helpers import CASES, case, same
+from tests.ui.test_cli import ROOT
+from tests.ui.user import LEFT, pressing
+from ui import recovery, theme
+from ui.crash_report import CrashReporter
+from ui.plots.markers import SHAPES
+from ui.widgets.dialogs import Button
+from ui.widgets.text import Text
+
+CRASHING = """
+import os, sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from ui import app, recovery
+from sandbox.formats import project
+recovery.folder, recovery.DELAY_SECONDS = lambda: Path(sys.argv[1]), 0
+def work(self):
+    self.document.controller.step(7)
+    watch = QTimer(self, interval=5)
+    is_copied = lambda: self.copy.exists() and project.load(self.copy).step == 7
+    watch.timeout.connect(lambda: is_copied() and os._exit(9))
+    watch.start()
+recovery.Recovery.offer = work
+app.run_window(project.load(Path(sys.argv[2])), None)
+"""
+
+
+def test_work_comes_back_after_a_crash_and_an_open_windows_is_left_alone(sit_down, monkeypatch):
+    monkeypatch.setattr(recovery, "DELAY_SECONDS", 0)
+    neighbour = sit_down()
+    neighbour.press("S")
+    neighbour.wait_until(neighbour.window.recovery.copy.exists)
+    arguments = [sys.executable, "-c", CRASHING, recovery.folder(), CASES / "xor-learned.json"]
+    assert subprocess.run(arguments, cwd=ROOT, capture_output=True, timeout=60).returncode == 9
+
+    user = sit_down()
+    with user.answering(pressing(Button.Cancel)):
+        user.menu("File", "Recover")
+    with user.answering(pressing(Button.Open)):
+        user.menu("File", "Recover")
+    assert (user.state.title, user.state.step, user.window.isWindowModified()) == (
+        case("xor-learned").title,
+        7,
+        True,
+    )
+    assert same(project.load(user.window.recovery.copy), user.state)
+    user.menu("File", "Recover")
+    assert "no lost work" in user.status
+    with user.answering(pressing(Button.Discard)):
+        user.menu("File", "New")
+    user.wait_until(
+        lambda: list(recovery.folder().glob("*.json")) == [neighbour.window.recovery.copy]
+    )
+
+
+def test_a_failing_autosave_is_told_and_keeps_the_work(sit_down, monkeypatch, tmp_path):
+    monkeypatch.setattr(recovery, "DELAY_SECONDS", 0)
+    (tmp_path / "blocked").touch()
+    monkeypatch.setattr(recovery, "folder", lambda: tmp_path / "blocked" / "unsaved")
+    user = sit_down()
+    user.enter("3", user.inspector.rows[0].field)
+    user.wait_until(lambda: user.status.startswith("Autosave failed"))
+    assert user.state.network.weight(Edge(2, 0, 0)) == 3
+
+
+@pytest.mark.qt_no_exception_capture
+@pytest.mark.parametrize("place", ["ui.panels.decision.region", "ui.panels.decision.data_entries"])
+def test_a_fault_on_either_thread_pauses_keeps_the_state_and_reports(sit_down, monkeypatch, place):
+    user = sit_down()
+    monkeypatch.setattr(sys, "excepthook", reporter := CrashReporter(user.controller, user.window))
+    user.press("Space")
+    with monkeypatch.context() as patch:
+        patch.setattr(place, lambda *_: 1 / 0)
+        user.wait_until(lambda: reporter.dialog)
+    step = user.state.step
+    assert (user.controller.workspace.is_playing, step > 0) == (False, True)
+    QTest.mouseClick(reporter.dialog.copy, LEFT)
+    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    reporter.dialog.close()
+    user.press("S")
+    assert user.state.step == step + 1
+
+
+QUITTING = """
+import sys
+from PySide6.QtCore import QSettings, QStandardPaths, QTimer
+from PySide6.QtWidgets import QApplication
+from ui import app, document, recovery
+QStandardPaths.setTestModeEnabled(True)
+document.Document.may_discard = lambda self: True
+def work(self):
+    window = self.document.window
+    window.controller.step(10**12)
+    window.board.seeds.set_up(64, 10**12, None)
+    window.board.seeds.toggle()
+    QTimer.singleShot(300, lambda: window.exports.copy_picture(None))
+    QTimer.singleShot(350, window.close)
+recovery.Recovery.offer = work
+sys.exit(app.run_window(None, None))
+"""
+
+
+def test_quitting_in_the_middle_of_training_a_sweep_and_an_export_is_clean():
+    ended = subprocess.run(
+        [sys.executable, "-c", QUITTING], cwd=ROOT, capture_output=True, text=True, timeout=60
+    )
+    assert (
+        ended.returncode,
+        [line for line in ended.stderr.splitlines() if "plugin" not in line],
+    ) == (0, [])
+
+
+def faults(window):
+    shown = [
+        widget
+        for widget in window.findChildren(QWidget)
+        if widget.isVisible() and widget.window() is window
+    ]
+    for widget in shown:
+        parent, name = widget.parentWidget(), widget.accessibleName() or type(widget).__name__
+        is_scrolled = any(
+            p.inherits("QAbstractScrollArea") for p in (parent, parent.parentWidget()) if p
+        )
+        if not (
+            is_scrolled
+            or isinstance(widget, QSplitterHandle)
+            or parent.rect().contains(widget.geometry())
+        ):
+            yield f"{name} sticks out of {type(parent).__name__}"
+        least = widget.minimumSizeHint()
+        if (
+            isinstance(widget, QAbstractButton | QComboBox)
+            and not is_scrolled
+            and widget.width() < least.width() - 1
+            and widget.maximumWidth() > least.width()
+        ):
+            yield f"{name} is squeezed"
+    controls = [
+        w for w in shown if isinstance(w, QAbstractButton | QComboBox | Text | QAbstractSlider)
+    ]
+    for a, b in combinations(controls, 2):
+        if a.parentWidget() is b.parentWidget() and a.geometry().intersects(b.geometry()):
+            yield f"{a.accessibleName()} overlaps {b.accessibleName()}"
+
+
+@pytest.mark.parametrize("in_lesson", [False, True])
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
+def test_nothing_clips_or_overlaps(sit_down, size, in_lesson):
+    user = sit_down(case("deep-sigmoid"), size=size)
+    if in_lesson:
+        user.window.course.open_lesson(lesson_files()[5])
+    for _ in user.board.details.pages:
+        user.press("T")
+        assert (user.window.size().toTuple(), list(faults(user.window))) == (size, [])
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720)])
+def test_presentation_mode(sit_down, monkeypatch, size):
+    user = sit_down(size=size)
+    # The stand-in screen has a size of its own.
+    monkeypatch.setattr(user.window, "setWindowState", lambda _state: None)
+    user.press("F5")
+    assert [name for name, card in user.board.cards.items() if card.isVisible()] == [
+        "Network",
+        "Decision region",
+    ]
+    user.window.course.open_lesson(lesson_files()[0])
+    user.press("PgDown", "PgDown", "PgUp")
+    assert user.state.exercise.page == 1
+    worded = [
+        w
+        for w in user.window.findChildren(QWidget)
+        if isinstance(w, Text | QLabel | QAbstractButton | QComboBox)
+    ]
+    assert min(widget.font().pixelSize() for widget in worded if widget.isVisible()) >= 18
+    assert (user.window.size().toTuple(), list(faults(user.window))) == (size, [])
+    user.press("Esc")
+    assert theme.look is theme.LIGHT
+
+
+def test_xor_is_built_from_an_empty_network_with_the_keyboard_alone(sit_down):
+    user = sit_down()
+    user.press("Ctrl+N", "G", "Ins", "Right", "Left")
+    for numbers, move in (((20, 20, -10), "Down"), ((20, 20, -30), "Right"), ((9, -9, -9), None)):
+        for number in numbers:
+            user.press(".", "Return")
+            user.type(str(number))
+            user.press("Return")
+        user.press(*[move] * bool(move))
+    assert user.board.decision.score.text() == "train 100.0%"
+    user.press("+", "+", "-")
+    assert user.state.network.blocks[1][-1, 0] == -8.9
+
+
+def test_every_control_has_a_name_and_a_tooltip_and_can_be_reached(sit_down):
+    window = sit_down().window
+    kinds = QAbstractButton | QComboBox | QLineEdit | QAbstractSlider
+    controls = [
+        w
+        for w in window.findChildren(QWidget)
+        if isinstance(w, kinds) and not isinstance(w, QScrollBar)
+    ]
+    ours = [
+        w
+        for w in controls
+        if not w.objectName().startswith("qt_") and not w.inherits("QTableCornerButton")
+    ]
+    assert len(ours) > 60
+    assert [w for w in ours if not (w.accessibleName() and w.toolTip())] == []
+    assert [
+        w for w in ours if not (w.focusProxy() or w.focusPolicy() & Qt.FocusPolicy.TabFocus)
+    ] == []
+
+
+def contrast(first, second):
+    def luminance(name):
+        linear = [
+            c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4
+            for c in QColor(name).getRgbF()[:3]
+        ]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    darker, lighter = sorted(map(luminance, (first, second)))
+    return lighter / darker
+
+
+@pytest.mark.parametrize("look", [theme.LIGHT, theme.DARK], ids=["light", "dark"])
+def test_text_meets_wcag_aa_and_signs_differ_in_grey(look):
+    for text in (look.ink, look.quiet, look.accent, look.alert, look.good):
+        assert min(contrast(text, behind) for behind in (look.paper, look.ground, look.wash)) >= 4.5
+    assert contrast(look.paper, look.gradient) >= 4.5
+    assert contrast(look.positive, look.negative) > 1.6
+    assert len(set(SHAPES)) == len(SHAPES) == 2 + len(look.more_classes)
+
+
+def test_the_layout_and_colours_are_remembered_and_help_is_at_hand(sit_down):
+    user = sit_down()
+    user.board.setSizes([450, 330])
+    user.menu("View", "Colours", "Dark")
+    user.press("?")
+    assert "Space" in user.window.menus.help.text.toPlainText()
+    assert len(user.window.menus.help.pages) == 8
+    sizes = user.board.sizes()
+    user.window.close()
+    again = sit_down()
+    assert (again.board.sizes(), again.window.appearance.look) == (sizes, theme.DARK)

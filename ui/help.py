@@ -1,0 +1,63 @@
+"""The manual and the list of keys, with no network needed."""
+
+import re
+from collections.abc import Iterable
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QListWidget, QWidget
+
+from resources import manual_pages
+from ui import theme
+from ui.widgets.layouts import row
+from ui.widgets.markdown import MarkdownView
+from ui.widgets.text import describe
+
+KEYS_PAGE = "Keys"
+DIAGRAM_KEYS = {
+    "Arrow keys": "In the diagram: move between neurons",
+    ", and .": "In the diagram: go round the neuron's weights and its bias",
+    "\\+ and −": "In the diagram: nudge the selected number",
+    "Enter": "In the diagram: type the selected number",
+    "Tab": "Move between controls; arrow keys move a slider",
+}
+
+
+class HelpDialog(QDialog):
+    def __init__(self, parent: QWidget, actions: Iterable[QAction]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("MLP Sandbox help")
+        texts = [
+            _keys_page(actions),
+            *(path.read_text(encoding="utf-8") for path in manual_pages()),
+        ]
+        self.pages = {text.partition("\n")[0].lstrip("# "): text for text in texts}
+        self.contents, self.text = QListWidget(), MarkdownView("Help")
+        self.contents.addItems(list(self.pages))
+        self.contents.setFixedWidth(theme.look.px(200))
+        describe(self.contents, "Contents", "The pages of the manual")
+        self.contents.currentTextChanged.connect(self._show)
+        self.text.document().setDocumentMargin(16)
+        self.setLayout(row(self.contents, (self.text, 1), margin=theme.GAP))
+        self.resize(980, 680)
+
+    def turn_to(self, page: int) -> None:
+        self.contents.setCurrentRow(page)
+        self.show()
+        self.raise_()
+
+    def _show(self, title: str) -> None:
+        # The window itself is the picture, and the list at the side leads to the other pages.
+        text = re.sub(r"!\[.*?\]\(.*?\)", "", self.pages[title])
+        self.text.show_markdown(re.sub(r"\[([^\]]*)\]\([\w-]+\.md\S*?\)", r"\1", text))
+        self.text.verticalScrollBar().setValue(0)
+
+
+def _keys_page(actions: Iterable[QAction]) -> str:
+    native = QKeySequence.SequenceFormat.NativeText
+    bound = {
+        action.shortcut().toString(native): action.text()
+        for action in actions
+        if action.shortcuts()
+    }
+    rows = (f"| {keys} | {does} |" for keys, does in (bound | DIAGRAM_KEYS).items())
+    return "\n".join([f"# {KEYS_PAGE}", "", "| key | does |", "|---|---|", *rows])
