@@ -7,7 +7,8 @@
 """
 
 from sandbox.analysis.report import LayerReport, Report
-from sandbox.api import Project, Run, build, import_from, load, new
+from sandbox.api.making import build, import_from, load, new
+from sandbox.api.project import Project, Run
 from sandbox.errors import InputError
 
 __all__ = [

@@ -37,8 +37,7 @@ def run_window(state: State | None, path: Path | None) -> int:
     sys.excepthook = CrashReporter(window.controller, window)
     if path and not state:
         QTimer.singleShot(0, window, lambda: window.document.open(path))
-    else:
-        QTimer.singleShot(0, window, window.recovery.offer)
+    window.recovery.announce()
     # Last, because under a style sheet every move to a new parent styles a widget again.
     window.appearance.restyle()
     window.show()

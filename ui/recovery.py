@@ -3,29 +3,34 @@
 Each window holds a lock beside its copy. A copy whose lock can be taken has lost its window.
 """
 
+import time
 import uuid
+from collections.abc import Iterator
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from time import perf_counter
 
 from PySide6.QtCore import (
-    QDateTime,
     QFile,
     QFileInfo,
-    QLocale,
     QLockFile,
     QObject,
     QStandardPaths,
     QTimer,
 )
+from PySide6.QtWidgets import QWidget
 
 from sandbox.engine.state import State
 from sandbox.errors import InputError
 from sandbox.formats import project
 from sandbox.formats.files import write_atomically
+from ui import theme
 from ui.document import Document
+from ui.widgets.controls import button
 from ui.widgets.dialogs import Button, ask
+from ui.widgets.layouts import holding, row
+from ui.widgets.text import Text
 from ui.worker import Worker
 
 DELAY_SECONDS = 2.0
@@ -46,29 +51,40 @@ class Recovery(QObject):
         self._lock = _lock_for(self.copy)
         self._copied: State | None = None
         self._delay, self._has_complained = DELAY_SECONDS, False
+        self.recover = button("Recover…", "Open the work that was not saved", self.offer, "primary")
+        words = Text(
+            "MLP Sandbox did not close properly last time, and kept your unsaved work.", "strong"
+        )
+        later = button(
+            "Later", "It stays under File → Recover unsaved work", lambda: self.banner.hide()
+        )
+        self.banner: QWidget = holding(row(words, self.recover, later, 1))
+        self.banner.setContentsMargins(theme.PADDING + 2, theme.GAP, theme.PADDING, 0)
+        self.banner.hide()
         self._worker = Worker(self)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.update_copy)
         for signal in (document.controller.changed, document.controller.stepped, document.renamed):
             signal.connect(self._schedule)
 
+    def announce(self) -> None:
+        """In a banner, not a dialog, so that the window and its keys are ready at once."""
+        self.banner.setVisible(any(True for _ in _lost_copies()))
+
     def offer(self) -> bool:
         """The newest lost work, and so on until one is opened. Says whether there was any."""
         found = False
-        for copy in sorted(folder().glob("*.json"), key=_changed_at, reverse=True):
-            if not (lock := _lock_for(copy)).tryLock(0):
-                continue
+        self.banner.hide()
+        for copy in _lost_copies():
             found, origin = True, copy.with_suffix(".path")
             path = (
                 Path(text)
                 if origin.is_file() and (text := origin.read_text("utf-8", "replace"))
                 else None
             )
-            when = QLocale().toString(
-                QDateTime.fromSecsSinceEpoch(int(_changed_at(copy))), QLocale.FormatType.ShortFormat
-            )
+            when = time.strftime("%d %B, %H:%M", time.localtime(_changed_at(copy)))
             work = f"the unsaved work on “{path.name}”" if path else "the unsaved work"
-            question = f"MLP Sandbox did not close properly. Open {work} from {when}?"
+            question = f"Open {work} from {when}?"
             answer = ask(
                 self.document.window,
                 "Unsaved work",
@@ -81,7 +97,6 @@ class Recovery(QObject):
                 self._take_over(copy)
             elif answer == Button.Discard:
                 _remove(copy)
-            lock.unlock()
             if is_opened or answer == Button.Cancel:
                 break
         return found
@@ -140,6 +155,16 @@ class Recovery(QObject):
             if copy.with_suffix(suffix).exists():
                 copy.with_suffix(suffix).replace(self.copy.with_suffix(suffix))
         self._copied = self.document.controller.state
+
+
+def _lost_copies() -> Iterator[Path]:
+    """Newest first. Each is locked while it is in hand, so that no other window offers it too."""
+    for copy in sorted(folder().glob("*.json"), key=_changed_at, reverse=True):
+        if (lock := _lock_for(copy)).tryLock(0):
+            try:
+                yield copy
+            finally:
+                lock.unlock()
 
 
 def _lock_for(copy: Path) -> QLockFile:

@@ -71,10 +71,6 @@ class Plane:
     inverse: Array | None = None
 
     @property
-    def is_slice(self) -> bool:
-        return len(self.origin) > 2
-
-    @property
     def is_line(self) -> bool:
         return len(self.origin) == 1
 

@@ -43,7 +43,7 @@ def work(self):
     is_copied = lambda: self.copy.exists() and project.load(self.copy).step == 7
     watch.timeout.connect(lambda: is_copied() and os._exit(9))
     watch.start()
-recovery.Recovery.offer = work
+recovery.Recovery.announce = work
 app.run_window(project.load(Path(sys.argv[2])), None)
 """
 
@@ -57,8 +57,10 @@ def test_work_comes_back_after_a_crash_and_an_open_windows_is_left_alone(sit_dow
     assert subprocess.run(arguments, cwd=ROOT, capture_output=True, timeout=60).returncode == 9
 
     user = sit_down()
+    user.window.recovery.announce()
+    user.wait()
     with user.answering(pressing(Button.Cancel)):
-        user.menu("File", "Recover")
+        user.click(user.window.recovery.recover)
     with user.answering(pressing(Button.Open)):
         user.menu("File", "Recover")
     assert (user.state.title, user.state.step, user.window.isWindowModified()) == (
@@ -118,7 +120,7 @@ def work(self):
     window.board.seeds.toggle()
     QTimer.singleShot(300, lambda: window.exports.copy_picture(None))
     QTimer.singleShot(350, window.close)
-recovery.Recovery.offer = work
+recovery.Recovery.announce = work
 sys.exit(app.run_window(None, None))
 """
 

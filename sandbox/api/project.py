@@ -1,7 +1,4 @@
-"""The Python API. Everything here is also at the top of the package: `sandbox.load`, and so on.
-
-A `Project` never changes. What would change one gives a new one back.
-"""
+"""A project, which never changes: what would change one gives a new one back."""
 
 import os
 import re
@@ -9,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,12 +21,9 @@ from sandbox.engine.targets import class_probabilities, decide
 from sandbox.engine.training import readings, train
 from sandbox.errors import InputError, at, choose
 from sandbox.formats import project as project_file
-from sandbox.formats.files import read_bytes, write_atomically
-from sandbox.formats.from_python import as_inputs, built_state, with_settings
+from sandbox.formats.files import write_atomically
+from sandbox.formats.from_python import as_inputs, with_settings
 from sandbox.work import finish
-
-if TYPE_CHECKING:
-    from sandbox.data.tables.table import Table
 
 File = str | os.PathLike[str]
 
@@ -120,9 +114,10 @@ class Project:
     ) -> tuple[Iterator[str], list[str]]:
         """CSV of a table's rows with predictions, in pieces; and notes on rows that have none."""
         from sandbox.data.tables.matching import column_names
+        from sandbox.formats.importing import table_from_file
         from sandbox.formats.spreadsheets import predictions
 
-        read = _read_table(Path(table), column_names(self._state.data), decimal, sheet)
+        read = table_from_file(Path(table), column_names(self._state.data), decimal, sheet)
         with at(table):
             return predictions(self._state, read)
 
@@ -241,7 +236,7 @@ class Project:
         """In a process of its own, so that this one never loads Qt or needs an event loop."""
         import subprocess
 
-        home = str(Path(__file__).parent.parent)
+        home = str(Path(__file__).parents[2])
         path = os.pathsep.join(filter(None, [home, os.environ.get("PYTHONPATH")]))
         command = [sys.executable, "-P", "-m", "ui", *arguments]
         content, environment = project_file.encode(self._state), os.environ | {"PYTHONPATH": path}
@@ -263,90 +258,6 @@ class Project:
         return np.array([int(name) for name in self.classes] if is_numeric else self.classes)[
             labels
         ]
-
-
-def load(path: File) -> Project:
-    """Open a project file."""
-    return Project(project_file.load(Path(path)))
-
-
-def import_from(source: File) -> Project:
-    """From an ONNX file's path, a TensorFlow Playground link, or a project copied as text."""
-    from sandbox.formats.importing import imported
-
-    state, notes = imported(source)
-    return Project(state, tuple(notes))
-
-
-def build(
-    x: ArrayLike,
-    y: ArrayLike,
-    hidden: Sequence[int] = (16,),
-    *,
-    activation: str = "tanh",
-    classes: bool | None = None,
-    held_out: float = 0.0,
-    scale: bool = False,
-    seed: int = 0,
-    **training: object,
-) -> Project:
-    """An untrained network for arrays.
-
-    Text, booleans and a few different whole numbers in `y` are taken for classes, unless
-    `classes` says otherwise. `training` takes the keys of the file's `training` section.
-    """
-    state = built_state(x, y, hidden, activation, classes, held_out, scale, seed)
-    return Project(with_settings(state, training))
-
-
-def new(
-    data: File,
-    target: str | None = None,
-    hidden: Sequence[int] | None = None,
-    *,
-    inputs: Sequence[str] | None = None,
-    classes: bool | None = None,
-    held_out: float | None = None,
-    seed: int = 0,
-    decimal: str | None = None,
-    sheet: str | None = None,
-) -> Project:
-    """A project that is ready to train, for built-in data by its name or a table by its path."""
-    from sandbox.data.dataset import Recipe
-    from sandbox.data.generators import KINDS, generate
-    from sandbox.data.tables.choice import make_dataset, propose
-    from sandbox.engine.design import built_in_state, table_state
-
-    path = Path(data)
-    if not path.is_file() and (str(data).lower() in KINDS or not (path.suffix or path.parent.name)):
-        recipe = Recipe(
-            str(data),
-            seed=seed,
-            held_out_share=Recipe.held_out_share if held_out is None else held_out,
-        )
-        return Project(built_in_state(generate(recipe), hidden, seed))
-    table = _read_table(path, [*filter(None, [target]), *(inputs or ())], decimal, sheet)
-    with at(path):
-        choice = propose(table, None if target is None else table.find(target))
-        if inputs is not None:
-            choice = replace(choice, inputs=tuple(dict.fromkeys(map(table.find, inputs))))
-        if classes is not None:
-            choice = replace(choice, as_classes=classes)
-        dataset, notes = make_dataset(table, choice, held_out, seed)
-    return Project(table_state(dataset, hidden, seed), tuple(notes))
-
-
-def _read_table(
-    path: Path, expected: Sequence[str], decimal: str | None, sheet: str | None
-) -> "Table":
-    from sandbox.data.tables.source import from_bytes
-    from sandbox.data.tables.table import read_table
-
-    if decimal not in (None, ".", ","):
-        raise InputError('the decimal mark must be "." or ","')
-    content = read_bytes(path)
-    with at(path):
-        return finish(read_table(from_bytes(content, path.suffix, sheet), expected, decimal))
 
 
 def _flat(columns: Array) -> Array:
