@@ -18,7 +18,7 @@ Text = Annotated[str, Meta(max_length=20_000)]
 CONTROLS = {
     "data": "Choosing and drawing data",
     "dataset": "Choosing other built-in data",
-    "task": "Switching between classes and regression",
+    "task": "Classes or regression",
     "noise": "The data's noise",
     "held_out_share": "The held-out share",
     "features": "Input features and scaling",

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from ui import theme
 from ui.controller import Controller
@@ -21,7 +21,7 @@ from ui.panels.landscape import LandscapePanel
 from ui.panels.loss import LossPanel
 from ui.panels.seeds import SeedsPanel
 from ui.panels.table import TablePanel
-from ui.widgets.controls import Choice, Tabs
+from ui.widgets.controls import Tabs
 
 FIGURE_PANELS: dict[str, Callable[[Controller], Panel]] = {
     "network": NetworkPanel,
@@ -40,17 +40,12 @@ class Details(Panel):
         super().__init__(controller, "Details")
         self.title.hide()
         self.pages = {name: page for name, (page, _) in pages.items()}
-        self.tabs = Tabs({name: tip for name, (_, tip) in pages.items()})
+        self.tabs = Tabs("What this panel shows", {name: tip for name, (_, tip) in pages.items()})
         self.tabs.picked.connect(self.turn_to)
         self._stack = QStackedWidget()
         for page in self.pages.values():
             self._stack.addWidget(page)
-        # Stands in for the tabs where they do not fit.
-        self.list = Choice("Details", "What this panel shows", "compact")
-        self.list.picked.connect(self.turn_to)
-        self.tabs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.header.addWidget(self.tabs, 100)
-        self.header.addWidget(self.list)
+        self.header.addWidget(self.tabs)
         self.header.addStretch(1)
         self.turn_to(next(iter(pages)))
         self.body.addWidget(self._stack, 1)
@@ -65,13 +60,7 @@ class Details(Panel):
 
     def turn_to(self, name: str) -> None:
         self.tabs.show_value(name)
-        self.list.offer(zip(self.pages, self.pages, strict=True), name)
         self._stack.setCurrentWidget(self.pages[name])
-
-    def resizeEvent(self, _event: QEvent) -> None:
-        fits = self.tabs.sizeHint().width() <= self.width() - 2 * theme.PADDING - theme.GAP
-        self.tabs.setVisible(fits)
-        self.list.setVisible(not fits)
 
 
 class Board(QSplitter):

@@ -236,7 +236,7 @@ class Controller(QObject):
         job = replace(
             job,
             fine=(self._wants_fine or self.is_always_fine) and not job.steps,
-            hurried=is_running and self._budget.is_hurried(now),
+            hurried=is_running and self._budget.is_hurried(job.state, now),
             seconds=self._budget.training_seconds,
             snapshot=self._snapshot,
         )

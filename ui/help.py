@@ -49,7 +49,7 @@ class HelpDialog(QDialog):
         # The window itself is the picture, and the list at the side leads to the other pages.
         text = re.sub(r"!\[.*?\]\(.*?\)", "", self.pages[title])
         self.text.show_markdown(re.sub(r"\[([^\]]*)\]\([\w-]+\.md\S*?\)", r"\1", text))
-        self.text.verticalScrollBar().setValue(0)
+        self.text.show_top()
 
 
 def _keys_page(actions: Iterable[QAction]) -> str:

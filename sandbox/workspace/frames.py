@@ -2,6 +2,8 @@
 
 import math
 
+from sandbox.engine.state import State
+
 FRAME_SECONDS = 1 / 60
 DRAG_SECONDS = 0.022
 # At top speed, training gets at least this much of each frame.
@@ -13,6 +15,8 @@ FEWEST_TURNS, MOST_TURNS = 1.0, 8.0
 EVERY_FRAME, PICTURE, FIGURES = math.inf, 2.0, 1.0
 # A slow measurement is made only so often that it takes no more than this share of the time.
 MEASURING_SHARE = 0.1
+# Rows × parameters. Below this, a slow measurement was a hiccup, and must not thin the loss curve.
+LEAST_HURRIED_WORK = 100_000
 
 
 class FrameBudget:
@@ -44,7 +48,9 @@ class FrameBudget:
         change = -1 if seconds > DRAG_SECONDS else 0.1
         self._drag_turns = min(max(self._drag_turns + change, 2), MOST_TURNS)
 
-    def is_hurried(self, now: float) -> bool:
+    def is_hurried(self, state: State, now: float) -> bool:
+        if len(state.data) * state.network.parameters.size < LEAST_HURRIED_WORK:
+            return False
         is_slow = self._measuring_seconds > FRAME_SECONDS / 4
         return is_slow and (now - self._measured_at) * MEASURING_SHARE < self._measuring_seconds
 

@@ -160,6 +160,8 @@ def faults(window):
             and widget.maximumWidth() > least.width()
         ):
             yield f"{name} is squeezed"
+        if widget.property("role") == "title" and isinstance(widget, Text):
+            yield from [f"{widget.text()} is shortened"] * (widget.shown_text() != widget.text())
     controls = [
         w for w in shown if isinstance(w, QAbstractButton | QComboBox | Text | QAbstractSlider)
     ]
@@ -264,6 +266,7 @@ def test_the_layout_and_colours_are_remembered_and_help_is_at_hand(sit_down):
     user.menu("View", "Colours", "Dark")
     user.press("?")
     assert "Space" in user.window.menus.help.text.toPlainText()
+    assert user.window.menus.help.text.verticalScrollBar().value() == 0
     assert len(user.window.menus.help.pages) == 8
     sizes = user.board.sizes()
     user.window.close()

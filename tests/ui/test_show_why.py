@@ -151,7 +151,7 @@ def test_a_click_on_the_landscape_moves_the_network_there(sit_down):
     )
     assert np.count_nonzero(moved.parameters != start.network.parameters) == 2
     assert panel.landscape is shown
-    user.choose(panel.mode, "The training path")
+    user.choose(panel.mode, "Training path")
     assert "Train first" in panel.plot.notice
     with user.answering(typing(200)):
         user.press("Shift+S")

@@ -45,9 +45,10 @@ class Staging:
         """Those, and in an exercise the details and whatever is pointed at."""
         if not self.controller.state.exercise:
             return chosen
-        target, cards = self.spotlight.target, self.board.cards.values()
-        return {
-            *chosen,
-            self.board.details,
-            *(c for c in cards if target and (c is target or c.isAncestorOf(target))),
-        }
+        board, target = self.board, self.spotlight.target
+        cards = board.cards.values()
+        pointed_at = {c for c in cards if target and (c is target or c.isAncestorOf(target))}
+        # Beside the page, a row has room for two.
+        if board.hidden in pointed_at:
+            chosen = chosen - {board.decision}
+        return {*chosen, board.details, *pointed_at}

@@ -62,18 +62,26 @@ def node_labels(
                 if name and spare >= 2 * px(CAPTION) - 4:
                     name = shortened(name, room)
                     yield Label(name, text_box(name, centre * 2 - under), False)
-                text = shortened(
-                    text, min(room, 2 * (centre.x() - view.left())) if not column else room
-                )
-                yield Label(text, text_box(text, under), False, edge)
+                if not column:
+                    text = shortened(text, min(room, 2 * (centre.x() - view.left())))
+                elif text_width(text) > room and len(centres) > 1:
+                    # Half a number would mislead, so its label goes first.
+                    text = shortened(text.rpartition(" ")[2], room)
+                yield Label(text, _kept_in(view, text_box(text, under)), False, edge)
             elif column:
-                yield Label(text, pill_box(text, under), True, edge)
+                yield Label(text, _kept_in(view, pill_box(text, under)), True, edge)
             else:
                 text = shortened(text.split(" = ")[0], centre.x() - side / 2 - view.left() - 2)
                 beside = centre - QPointF(side / 2 + 3 + text_width(text) / 2, 0)
                 yield Label(text, text_box(text, beside), False)
             if value and column and side >= px(30):
-                yield Label(value, pill_box(value, centre), True)
+                yield Label(value, _kept_in(view, pill_box(value, centre)), True)
+
+
+def _kept_in(view: QRectF, box: QRectF) -> QRectF:
+    """A long number at the last neuron would run over the edge."""
+    over = box.right() - view.right()
+    return box.translated(-over, 0) if 0 < over < box.width() / 2 else box
 
 
 def _value(picture: Portraits, node: Node) -> str:

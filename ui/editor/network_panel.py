@@ -49,7 +49,7 @@ class NetworkPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Network")
         self.size_note = Text(role="quiet", room="")
-        self.mode = Tabs(MODES)
+        self.mode = Tabs("What the edges show", MODES)
         self.mode.picked.connect(lambda mode: controller.refocus(edge_mode=mode))
         self.header.addWidget(self.size_note, 1)
         self.header.addWidget(self.mode)
@@ -101,7 +101,7 @@ class NetworkPanel(Panel):
     def present(self, picture: Portraits, state: State) -> None:
         size = counted(state.network.parameters.size, "parameter")
         self.size_note.set_text(
-            f"{size}; edges show {picture.mode.lower()}" if self.is_figure else size
+            f"{size}; edges show {picture.mode.lower()}" if self.is_figure else size, ""
         )
         self.remove_layer.setEnabled(state.network.hidden_depth > 0)
         self.layers.setVisible(not is_hidden(state, "shape") and not is_hidden(state, "layers"))

@@ -35,11 +35,12 @@ class GradientPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Gradient flow")
         self.mode = Tabs(
+            "View of the gradients",
             {
                 "Now": "Each layer's gradient at this step",
                 "History": "The same, over the run",
                 "Why": "What each layer's weights and slopes do to the error on its way back",
-            }
+            },
         )
         self.mode.picked.connect(controller.repaint)
         self.header.addStretch()
@@ -128,7 +129,7 @@ class GradientPanel(Panel):
             for step in steps
             for sign in (1, -1)
         ]
-        self.plot.up.configure("error passed back", ticks=[(0, "×1"), *ticks])
+        self.plot.up.configure("error’s size", ticks=[(0, "×1"), *ticks])
         self.plot.across.configure(
             "into layer", ticks=[(at, str(at + 1)) for at in range(len(pairs))]
         )

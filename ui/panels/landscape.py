@@ -44,7 +44,7 @@ class LandscapePanel(Live):
         self.plot.dragged.connect(self._move)
         self.plot.released.connect(self._let_go)
         self.mode = Choice("Plane", "What the loss is drawn over", "compact")
-        self.mode.offer([(False, "Two parameters"), (True, "The training path")], False)
+        self.mode.offer([(False, "Two weights"), (True, "Training path")], False)
         self.mode.picked.connect(self._start_again)
         self.axes = [
             Choice(name, f"The parameter drawn {name.lower()}", "compact")

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from ui import theme
-from ui.widgets.layouts import row
+from ui.widgets.layouts import holding, row
 from ui.widgets.text import describe
 
 
@@ -75,29 +75,51 @@ class Tab(QToolButton):
 
 
 class Tabs(QWidget):
+    """A row of tabs, which folds into a list where it does not fit."""
+
     picked = Signal(str)
 
-    def __init__(self, tips: Mapping[str, str]) -> None:
+    def __init__(self, name: str, tips: Mapping[str, str]) -> None:
         super().__init__()
-        self.buttons = {name: Tab() for name in tips}
+        self.buttons = {label: Tab() for label in tips}
         self._group = QButtonGroup(self)
-        for name, tab in self.buttons.items():
-            tab.setText(name)
+        for label, tab in self.buttons.items():
+            tab.setText(label)
             tab.setCheckable(True)
             tab.setProperty("role", "tab")
-            describe(tab, name, tips[name])
+            describe(tab, label, tips[label])
             self._group.addButton(tab)
-        self._group.buttonClicked.connect(lambda tab: self.picked.emit(tab.text()))
-        self.setLayout(row(*self.buttons.values(), 1, spacing=1))
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._group.buttonClicked.connect(lambda tab: self._pick(tab.text()))
+        self._strip = holding(row(*self.buttons.values(), spacing=1))
+        self.list = Choice(name, role="compact")
+        self.list.picked.connect(self._pick)
+        self.list.hide()
+        self.setLayout(row(self._strip, self.list, 1, spacing=0))
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.show_value(next(iter(tips)))
 
     @property
     def value(self) -> str:
-        return next(name for name, tab in self.buttons.items() if tab.isChecked())
+        return str(self.list.value)
 
-    def show_value(self, name: str) -> None:
-        self.buttons[name].setChecked(True)
+    def show_value(self, label: str) -> None:
+        self.buttons[label].setChecked(True)
+        self.list.offer(zip(self.buttons, self.buttons, strict=True), label)
+
+    def sizeHint(self) -> QSize:
+        return self._strip.sizeHint().expandedTo(self.list.sizeHint())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.list.sizeHint()
+
+    def resizeEvent(self, _event: QEvent) -> None:
+        fits = self.width() >= self._strip.sizeHint().width()
+        self._strip.setVisible(fits)
+        self.list.setVisible(not fits)
+
+    def _pick(self, label: str) -> None:
+        self.show_value(label)
+        self.picked.emit(label)
 
 
 class Choice(QComboBox):

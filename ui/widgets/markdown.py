@@ -33,6 +33,11 @@ class MarkdownView(QTextBrowser):
             everything.mergeBlockFormat(spacing)
             self.verticalScrollBar().setValue(scrolled)
 
+    def show_top(self) -> None:
+        """The view goes to its cursor when it is first shown, so that has to move too."""
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.verticalScrollBar().setValue(0)
+
     def loadResource(self, _kind: int, _name: QUrl | str) -> Any:
         # Anything null would send Qt on to look for the file itself.
         blank = QImage(1, 1, QImage.Format.Format_ARGB32)

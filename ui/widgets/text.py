@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEAST_TITLE = 16
 
 
 class Text(QWidget):
@@ -50,7 +51,12 @@ class Text(QWidget):
         return QSize(metrics.horizontalAdvance(sample) + 2, metrics.height())
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint() if self._room else QSize(0, self.fontMetrics().height())
+        hint = self.sizeHint()
+        if self._room:
+            return hint
+        # A title gives way last, but it may be a name of any length.
+        least = LEAST_TITLE * self.fontMetrics().averageCharWidth()
+        return QSize(min(hint.width(), least) * (self.property("role") == "title"), hint.height())
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
