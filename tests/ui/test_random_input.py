@@ -19,45 +19,10 @@ from ui.widgets.dialogs import Button
 
 ACTIONS = int(os.environ.get("RANDOM_ACTIONS", "500"))
 KEYS = [
-    *(
-        "Space",
-        "S",
-        "E",
-        "R",
-        "N",
-        "P",
-        "F",
-        "B",
-        "T",
-        "T",
-        "G",
-        "D",
-        "I",
-        "M",
-        "L",
-        "1",
-        "2",
-        "3",
-        "4",
-    ),
-    *(
-        "Left",
-        "Right",
-        "Up",
-        "Down",
-        "Tab",
-        "Return",
-        "Esc",
-        "Del",
-        "Ins",
-        "+",
-        "-",
-        ".",
-        ",",
-        "PgUp",
-        "PgDown",
-    ),
-    *("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+=", "Ctrl+0", "Ctrl+1", "Ctrl+4", "Ctrl+V", "Ctrl+N"),
+    *"SERNPFBTTGDIML1234+-.,",
+    *("Space", "Left", "Right", "Up", "Down", "Tab", "Return", "Esc", "Del", "Ins"),
+    *("PgUp", "PgDown", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+=", "Ctrl+0", "Ctrl+1", "Ctrl+4"),
+    *("Ctrl+V", "Ctrl+N"),
 ]
 TEXTS = ["0", "1", "-3", "0,5", "1e9", "1e300", "1e-300", "7", "x", "12"]
 
@@ -134,11 +99,17 @@ def test_random_input(sit_down):
         else:
             window.document.open(chance.choice(example_files()), as_copy=True)
 
+    def let_the_job_in_hand_finish():
+        """At top speed the next job starts as this one ends, so the worker is never seen idle."""
+        waiting = user.controller.worker._waiting
+        in_hand = set(waiting)
+        user.wait_until(lambda: in_hand.isdisjoint(waiting))
+
     for _ in range(ACTIONS):
         chance.choices([click_or_drag, press, type_, open_another], [60, 32, 7, 1])[0]()
         QApplication.processEvents()
         if chance.random() < 0.5:
-            user.wait_until(lambda: not user.controller.worker.is_busy)
+            let_the_job_in_hand_finish()
     janitor.stop()
     while popup := QApplication.activePopupWidget():
         popup.close()
