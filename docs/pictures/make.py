@@ -1,0 +1,74 @@
+"""Redraws the manual's pictures with the product itself: python -m docs.pictures.make"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+import sandbox
+from resources import example_files, lesson_files
+from sandbox.engine.network import Node
+from sandbox.formats import project
+from ui import theme
+from ui.app import prepare
+from ui.window import Window
+
+HERE = Path(__file__).parent
+MOONS, BY_HAND = example_files()[0], example_files()[4]
+
+
+def settle(window: Window) -> None:
+    """Long enough for the fine pictures that follow the quick ones."""
+    while True:
+        QTimer.singleShot(600, (loop := QEventLoop()).quit)
+        loop.exec()
+        if window.controller.is_idle:
+            return
+
+
+def opened(path: Path) -> Window:
+    window = Window(project.load(path))
+    window.resize(1440, 900)
+    window.show()
+    settle(window)
+    return window
+
+
+def photograph(window: Window, name: str) -> None:
+    settle(window)
+    window.grab().save(str(HERE / f"{name}.png"))
+    window.recovery.close()
+    window.controller.close()
+
+
+def main() -> None:
+    sandbox.load(MOONS).export(HERE / "learning.gif", steps=400)
+
+    window = opened(MOONS)
+    window.controller.step(400)
+    window.controller.refocus(selected=Node(0, 1))
+    photograph(window, "window")
+
+    window = opened(BY_HAND)
+    window.board.details.turn_to("Backprop")
+    settle(window)
+    window.board.backprop.move_by(7)
+    photograph(window, "backprop")
+
+    window = opened(MOONS)
+    window.course.open_lesson(lesson_files()[2])
+    window.course.turn_by(1)
+    photograph(window, "lesson")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as settings:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        prepare(app := QApplication([]))
+        # The pictures must neither show nor change anyone's own layout and progress.
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+        theme.apply(theme.LIGHT)
+        main()
