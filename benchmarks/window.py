@@ -126,18 +126,21 @@ def play(window, speed="Top"):
 
 def drag_delay(window, widget, start, step):
     """From a mouse move to the end of the frame that shows it, at the 95th percentile."""
-    delays, loop, left = (
-        [],
-        QEventLoop(),
-        (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier),
-    )
-    window.controller.shown.connect(loop.quit)
+    delays, loop, controller = [], QEventLoop(), window.controller
+    left = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    (patience := QTimer(singleShot=True)).timeout.connect(loop.quit)
+    controller.shown.connect(loop.quit)
     QTest.mousePress(widget, *left, start)
     wait(0.1)
     for move in range(1, 100):
-        began = perf_counter()
+        began, before = perf_counter(), controller.state
         QTest.mouseMove(widget, start + step * (1 + abs(move % 20 - 10)))
+        # The timeline snaps, so a move may leave it where it was, with nothing to show.
+        if controller.state is before:
+            continue
+        patience.start(2000)
         loop.exec()
+        assert patience.isActive(), "the move was never shown"
         QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
         delays.append(perf_counter() - began)
         wait(0.005)
