@@ -33,7 +33,7 @@ class HelpDialog(QDialog):
         self.pages = {text.partition("\n")[0].lstrip("# "): text for text in texts}
         self.contents, self.text = QListWidget(), MarkdownView("Help")
         self.contents.addItems(list(self.pages))
-        self.contents.setFixedWidth(theme.look.px(200))
+        self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 2 * theme.PADDING)
         describe(self.contents, "Contents", "The pages of the manual")
         self.contents.currentTextChanged.connect(self._show)
         self.text.document().setDocumentMargin(16)
