@@ -71,7 +71,7 @@ class BackpropPanel(Live):
         self.row = Field("Row", parse_count, "000", "The example to work out, counting from 1")
         self.row.entered.connect(lambda number: controller.refocus(row=max(number - 1, 0)))
         self.row.refused.connect(controller.complain)
-        self.whole_batch, self.quiz = QCheckBox("Whole batch"), QCheckBox("Check my working")
+        self.whole_batch, self.quiz = QCheckBox("Batch"), QCheckBox("Check my working")
         describe(self.whole_batch, "Whole batch", "Work out the batch that Step would take next")
         describe(self.quiz, "Check my working", "Hide the results, and type your own")
         self.whole_batch.clicked.connect(lambda on: self._change(whole_batch=on))
@@ -88,7 +88,7 @@ class BackpropPanel(Live):
         page.setAutoFillBackground(False)
         self._options = holding(
             row(
-                Text("Row", "quiet"),
+                Text("Row", "quiet", room="Row"),
                 self.row,
                 self.whole_batch,
                 self.quiz,
