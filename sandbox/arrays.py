@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Digests = NDArray[np.uint64]
 AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
 
 

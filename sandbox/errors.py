@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
+NO_MEMORY = "there is not enough memory for this"
+
 
 class InputError(ValueError):
     """Bad input. The message names the place and the cause, and is fit to show as it is."""

@@ -93,9 +93,9 @@ def parse_count(text: str) -> int:
 
 
 def parse_share(text: str) -> float:
-    """Read `30%`, `30` or `0.3`."""
+    """Read `30%`, `30` or `0.3`. Without a per cent sign, 1 is the whole."""
     value = parse_number(text.replace("%", ""))
-    return value / 100 if "%" in text or value >= 1 else value
+    return value / 100 if "%" in text or value > 1 else value
 
 
 def parse_widths(text: str) -> list[int]:

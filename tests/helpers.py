@@ -1,6 +1,7 @@
 """States for tests to start from."""
 
 import json
+import math
 import types
 from dataclasses import replace
 from itertools import pairwise
@@ -23,6 +24,7 @@ from sandbox.engine.training import train
 from sandbox.formats import project
 from sandbox.workspace import edits, reshaping
 from sandbox.workspace.edits import set_training
+from tests.engine import textbook
 
 CASES = Path(__file__).parent / "cases"
 SMOOTH = ("linear", "sigmoid", "tanh", "silu", "sin")
@@ -123,3 +125,15 @@ def run_script(source):
     module = types.ModuleType("exported")
     exec(compile(source.encode(), "exported.py", "exec"), vars(module))
     return module
+
+
+def calculate(working):
+    """What a calculator makes of a line."""
+    for written, python in {"−": "-", "×": "*", "²": "**2", "½": "0.5", " (held)": ""}.items():
+        working = working.replace(written, python)
+    working = working.replace("leaky ReLU", "leaky_relu").replace("′", "_slope").lower()
+    functions = {"ln": math.log, "exp": math.exp, "cos": math.cos, "sign": np.sign}
+    for name, function in textbook.FUNCTIONS.items():
+        functions[name] = lambda z, f=function: f(np.array(z))
+        functions[f"{name}_slope"] = lambda z, f=function: np.imag(f(np.array(z + 1e-30j))) / 1e-30
+    return eval(working, functions)

@@ -1,10 +1,13 @@
 import doctest
+import json
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
+from packaging.requirements import Requirement
 
 import sandbox
 from sandbox import InputError
@@ -61,9 +64,43 @@ def test_divergence_is_told():
         (lambda: sandbox.build(XOR, [0, 1, 1, 0], activation="tan"), 'did you mean "tanh"'),
         (lambda: sandbox.new("moons").predict([[1, 2, 3]]), "rows of 2 numbers"),
         (lambda: sandbox.new("moons").train(-1), "number of steps"),
+        (lambda: sandbox.new("moons").sweep([0], 1, values=[1]), "no setting to vary"),
+        (lambda: sandbox.new("moons").sweep([0], 1, vary="width"), "no values"),
         (lambda: sandbox.new("moon"), 'did you mean "moons"'),
     ],
 )
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_another_optimiser_keeps_the_users_rate(tmp_path):
+    def rate(project):
+        project.save(tmp_path / "a.json")
+        return json.loads((tmp_path / "a.json").read_bytes())["training"]["learning_rate"]
+
+    start = sandbox.build(XOR, [0, 1, 1, 0], learning_rate=0.5)
+    assert rate(start.with_training(optimizer="adam")) == 0.5
+    assert rate(start.with_training(optimizer="adam", learning_rate=None)) == 0.01
+    assert rate(sandbox.build(XOR, [0, 1, 1, 0], optimizer="adam")) == 0.01
+
+
+def test_a_rows_answer_does_not_depend_on_the_rows_beside_it():
+    network = sandbox.build(XOR, [0.5, 1, 2, 3], hidden=[1])
+    x = np.geomspace(1e-20, 10, 2000).reshape(-1, 2)
+    alone = np.array([network.outputs(row)[0] for row in x])
+    for order in (slice(None), slice(None, None, -1)):
+        np.testing.assert_allclose(network.outputs(x[order]), alone[order], rtol=1e-12)
+
+
+@pytest.mark.parametrize("call", ["outputs", "predict", "probabilities"])
+def test_an_input_that_overflows_gets_no_answer(call):
+    with pytest.raises(InputError, match=r"x\[1\]: its numbers overflow"):
+        getattr(sandbox.load(CASES / "xor-or-and.json"), call)([[0, 1], [1e308, -1e308]])
+
+
+def test_versions_that_are_known_to_fail_cannot_be_installed():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    allowed = {each.name: each.specifier for each in map(Requirement, listed)}
+    assert "6.12.0" not in allowed["PySide6-Essentials"]
+    assert "0.20.0" not in allowed["msgspec"]

@@ -29,11 +29,11 @@ def prepare(application: QApplication) -> None:
     theme.choose(theme.system_look())
 
 
-def run_window(state: State | None, path: Path | None) -> int:
+def run_window(state: State | None, path: Path | None, seen: str | None = None) -> int:
     gc.disable()
     application = QApplication(["mlp-sandbox"])
     prepare(application)
-    window = Window(state or project.load(example_files()[0]), path if state else None)
+    window = Window(state or project.load(example_files()[0]), path if state else None, seen)
     sys.excepthook = CrashReporter(window.controller, window)
     if path and not state:
         QTimer.singleShot(0, window, lambda: window.document.open(path))

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
 from shiboken6 import isValid
 
-from sandbox.errors import InputError
+from sandbox.errors import NO_MEMORY, InputError
 from sandbox.workspace.chore import Chore
 from ui.controller import AFTER_PAINTING, Controller
 
@@ -76,6 +76,8 @@ class ChoreRunner(QObject):
         if chore is not self._chore:
             return
         error = future.exception()
+        if isinstance(error, MemoryError):
+            error = InputError(NO_MEMORY)
         if error or chore.is_done:
             self._chore = None
         try:

@@ -1,8 +1,7 @@
-"""The `mlp-sandbox` command: its arguments, and how it ends."""
+"""The arguments of the `mlp-sandbox` command."""
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,7 +9,9 @@ from typing import TypeVar
 
 from sandbox import InputError, __version__, notation
 from sandbox.formats import exporting
+from sandbox.formats.files import FileInTheWay
 from ui import commands
+from ui.endings import FAILED
 
 T = TypeVar("T")
 
@@ -30,16 +31,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         status: int = options.run(options)
-        sys.stdout.flush()
+    except FileInTheWay as error:
+        commands.tell(f"{error}; choose another name, or replace it with --force")
+        return FAILED
     except InputError as error:
         commands.tell(str(error))
-        return commands.BAD_INPUT
-    except KeyboardInterrupt:
-        return commands.INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python flushes once more at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return commands.DONE
+        return FAILED
     return status
 
 
@@ -101,7 +98,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     )
     export("out", type=Path, help=f"its extension says what: {', '.join(exporting.SUFFIXES)}")
     export("--panel", type=str.lower, choices=exporting.PANELS, help="by default all together")
-    export("--framework", type=str.lower, choices=["numpy", "torch"], default="numpy")
+    export("--framework", type=str.lower, choices=["numpy", "torch"], help="of a .py script")
     export("--steps", type=count, metavar="N", help="train this much further first")
     export("--morph", action="store_true", help="animate the morph, not the run")
 
@@ -111,6 +108,14 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     bring_in("source", help="an ONNX file, or a TensorFlow Playground link in quotes")
     bring_in("--out", type=Path, required=True, metavar="FILE")
 
+    bring_in(
+        "--task",
+        choices=["classes", "regression"],
+        help="classes reads a linear last layer as logits",
+    )
+
+    for add in (train, new, export, bring_in):
+        add("--force", action="store_true", help="replace a file that holds something else")
     for add in (train, sweep):
         add("--steps", type=count, required=True, metavar="N")
     for add in (inspect, train, sweep):

@@ -10,20 +10,27 @@ import sandbox
 from sandbox.engine.state import State
 from sandbox.errors import at
 from sandbox.formats import project
-from sandbox.formats.exporting import PICTURE_SUFFIXES
-from sandbox.formats.files import require_writable, write_atomically
-from sandbox.formats.json_text import compact
+from sandbox.formats.exporting import PICTURE_SUFFIXES, require_fitting
+from sandbox.formats.files import (
+    FileInTheWay,
+    fingerprint,
+    is_same_file,
+    require_writable,
+    write_atomically,
+)
+from sandbox.formats.json_text import compact, compact_pieces
 from sandbox.notation import one_line, percent
-
-DONE, NOT_ACHIEVED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+from ui.endings import DONE, FAILED, NOT_ACHIEVED
 
 
 def open_window(options: Namespace) -> int:
     path = options.file
-    state = _state(path) if path and not project.is_imported(path) else None
+    is_project = path and not project.is_imported(path)
+    seen = fingerprint(path) if is_project else None
+    state = _state(path) if is_project else None
     from ui.app import run_window
 
-    return run_window(state, None if str(path) == "-" else path)
+    return run_window(state, None if str(path) == "-" else path, seen)
 
 
 def inspect(options: Namespace) -> int:
@@ -32,22 +39,40 @@ def inspect(options: Namespace) -> int:
 
 
 def train(options: Namespace) -> int:
-    start = sandbox.load(options.file)
-    if options.out:
-        require_writable(options.out)
-    with at(options.file), _progress_bar(options.steps) as progress:
-        end = start.train(options.steps, progress)
-    if options.out:
-        end.save(options.out)
+    file, out = options.file, options.out
+    seen = fingerprint(file) if out and is_same_file(out, file) else None
+    start = sandbox.load(file)
+    if out:
+        require_writable(out)
+        if out.exists() and not (options.force or seen or _could_be_run(out, start, options.steps)):
+            raise FileInTheWay(out)
+    try:
+        with at(file), _progress_bar(options.steps) as progress:
+            end = start.train(options.steps, progress)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("interrupted; the run was not saved") from None
+
+    notes = [f"{file}: {note}" for note in end.notes]
+    if not out:
+        if end.step > start.step:
+            notes.append("The run was not saved; --out FILE keeps it.")
+    elif end.setback and out.exists() and not options.force:
+        notes.append(
+            f"The run was not saved, because {end.setback}. {out} is as it was; "
+            "to keep the run, choose another name or add --force."
+        )
+    else:
+        # Another program may have saved the file while this one trained.
+        end.save(out, replace=options.force or (seen is not None and seen == fingerprint(out)))
     _report(end, options.json)
-    tell(*(f"{options.file}: {note}" for note in end.notes))
-    return NOT_ACHIEVED if end.diverged else DONE
+    tell(*notes)
+    return NOT_ACHIEVED if end.setback else DONE
 
 
 def sweep(options: Namespace) -> int:
     start, done = sandbox.load(options.file), 0
     vary, _, listed = (options.vary or "").partition("=")
-    values = listed.split(",") if vary else []
+    values = listed.split(",") if listed else []
     total = len(options.seeds) * options.steps * max(len(values), 1)
     with at(options.file), _progress_bar(total) as progress:
 
@@ -60,7 +85,7 @@ def sweep(options: Namespace) -> int:
             options.seeds, options.steps, vary=vary or None, values=values, progress=hear
         )
     if options.json:
-        _print_json({"runs": runs})
+        print(compact({"runs": runs}).decode())
         return DONE
     room = 14 * bool(vary)
     print(f"{vary:{room}}{'seed':>6}{'loss':>12}{'accuracy':>10}{'held out':>12}{'accuracy':>10}")
@@ -88,7 +113,7 @@ def check(options: Namespace) -> int:
                 conditions = handed_in.check(handout)
         except sandbox.InputError as error:
             tell(str(error))
-            status = BAD_INPUT
+            status = FAILED
             continue
         failed = [text for text, is_met in conditions.items() if not is_met]
         print(
@@ -105,13 +130,13 @@ def new(options: Namespace) -> int:
         options.target,
         options.hidden,
         inputs=options.inputs,
-        classes=options.task and options.task == "classes",
+        classes=_as_classes(options.task),
         held_out=options.held_out,
         seed=options.seed,
         decimal=options.decimal,
         sheet=options.sheet,
     )
-    made.save(options.out)
+    made.save(options.out, replace=options.force)
     print(made.describe())
     tell(*(f"{options.data}: {note}" for note in made.notes))
     return DONE
@@ -137,8 +162,13 @@ def trace(options: Namespace) -> int:
 def export(options: Namespace) -> int:
     out, state = options.out, _state(options.file)
     require_writable(out, but_not=options.file)
+    with at(out):
+        require_fitting(out.suffix.lower(), options.panel, options.framework, options.morph)
     if out.suffix.lower() not in PICTURE_SUFFIXES:
-        tell(*sandbox.Project(state).export(out, framework=options.framework, steps=options.steps))
+        notes = sandbox.Project(state).export(
+            out, framework=options.framework, steps=options.steps, replace=options.force
+        )
+        tell(*notes)
         return DONE
     from ui.headless import draw
 
@@ -152,11 +182,9 @@ def export(options: Namespace) -> int:
 
 
 def bring_in(options: Namespace) -> int:
-    made = sandbox.import_from(options.source)
-    require_writable(
-        options.out, but_not=options.source if options.source.endswith(".onnx") else None
-    )
-    made.save(options.out)
+    require_writable(options.out, but_not=options.source)
+    made = sandbox.import_from(options.source, classes=_as_classes(options.task))
+    made.save(options.out, replace=options.force)
     print(made.summary())
     tell(*made.notes)
     return DONE
@@ -173,15 +201,27 @@ def _state(path: Path) -> State:
     return project.decode(sys.stdin.buffer.read()) if str(path) == "-" else project.load(path)
 
 
+def _as_classes(task: str | None) -> bool | None:
+    return None if task is None else task == "classes"
+
+
+def _could_be_run(path: Path, start: sandbox.Project, steps: int) -> bool:
+    """Whether a file may hold this very run. If not, it is refused before the wait, not after."""
+    try:
+        saved = project.load(path)
+    except sandbox.InputError:
+        return False
+    if saved.training.stops_itself:
+        return start.step <= saved.step <= start.step + steps
+    return saved.step == start.step + steps
+
+
 def _report(shown: sandbox.Project, as_json: bool) -> None:
     if as_json:
-        _print_json(shown.inspect())
+        sys.stdout.writelines(map(bytes.decode, compact_pieces(shown.inspect().for_json())))
+        print()
     else:
         print(shown.summary())
-
-
-def _print_json(value: object) -> None:
-    print(compact(value).decode())
 
 
 @contextmanager

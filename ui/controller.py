@@ -18,7 +18,6 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.state import State
 from sandbox.errors import InputError
 from sandbox.workspace import edits, jobs
-from sandbox.workspace.exercises import require_offered
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.frames import EVERY_FRAME, FRAME_SECONDS, FrameBudget
 from sandbox.workspace.jobs import Job, Request, Result
@@ -88,6 +87,8 @@ class Controller(QObject):
 
     def open(self, workspace: Workspace) -> None:
         self.workspace.stop()
+        # It may come back, after a lesson, and the end of a drag would not reach it.
+        self.workspace.end_gesture()
         self.workspace, self.focus = workspace, Focus()
         self._drawn.clear()
         self.say("")
@@ -127,13 +128,11 @@ class Controller(QObject):
             elif self.workspace.is_on_long_run:
                 self.workspace.stop()
             else:
-                require_offered(self.state, "play")
                 self.workspace.play()
                 self.pace.start(perf_counter())
 
     def step(self, steps: int = 1, label: str = "step") -> None:
         with self._changing():
-            require_offered(self.state, "step" if steps == 1 else "play")
             self.workspace.request_steps(label, steps)
 
     def stop(self) -> None:
@@ -143,7 +142,6 @@ class Controller(QObject):
     def rewind(self) -> None:
         with self._changing():
             self.workspace.stop()
-            require_offered(self.state, "rewind")
             self.workspace.edit("rewind", edits.rewind)
 
     def travel(self, move: Callable[[Timeline], Timeline]) -> None:

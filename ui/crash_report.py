@@ -2,12 +2,14 @@
 
 import platform
 import traceback
+from functools import partial
 from types import TracebackType
 
 from PySide6.QtCore import QTimer, qVersion
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
 from sandbox import __version__
+from sandbox.errors import NO_MEMORY, InputError
 from ui.controller import Controller
 from ui.widgets.controls import button
 from ui.widgets.layouts import column, row
@@ -30,6 +32,10 @@ class CrashReporter:
         was_training, self._last, last = bool(workspace.runs), report, self._last
         workspace.stop()
         workspace.end_gesture()
+        if isinstance(error, MemoryError):
+            complain = partial(self.controller.complain, InputError(NO_MEMORY))
+            QTimer.singleShot(0, self.window, complain)
+            return
         # A fault in painting comes again with every repaint, and once is enough to hear of it.
         if report != last or was_training:
             traceback.print_exception(kind, error, trace)

@@ -16,6 +16,7 @@ from sandbox.data.generators import KINDS, MOST_CLASSES, OFFERED, generate
 from sandbox.notation import parse_count, parse_number, parse_share, significant
 from sandbox.workspace import data_edits, reshaping
 from sandbox.workspace.exercises import is_hidden
+from sandbox.workspace.workspace import Edit
 from ui import theme
 from ui.controller import Controller
 from ui.plots import markers
@@ -85,7 +86,16 @@ def choose_data(controller: Controller, **changes: Any) -> None:
     """Change some ingredients of the built-in data, and keep the others."""
     recipe = replace(controller.state.data.recipe or Recipe("moons"), **changes)
     if recipe != controller.state.data.recipe:
-        controller.edit("change the data", lambda s: reshaping.set_data(s, generate(recipe)))
+        _edit(controller, "change the data", lambda s: reshaping.set_data(s, generate(recipe)))
+
+
+def _edit(controller: Controller, label: str, change: Edit) -> None:
+    was_trained = controller.state.step > 0
+    controller.edit(label, change)
+    if was_trained and not controller.state.step:
+        controller.say(
+            "Rewound, so that no held-out row has been trained on. Undo brings the run back."
+        )
 
 
 class DataChooser(Popup):
@@ -122,7 +132,7 @@ class DataChooser(Popup):
 
     def _change(self, key: str, value: Any, *_: object) -> None:
         if key == "held_out_share" and not self.controller.state.data.recipe:
-            self.controller.edit("hold rows out", partial(data_edits.hold_out, share=value))
+            _edit(self.controller, "hold rows out", partial(data_edits.hold_out, share=value))
         else:
             choose_data(self.controller, **{key: value})
         self._refresh()
@@ -142,10 +152,8 @@ class DataChooser(Popup):
             applies = {"classes": kind and kind.many_classes, "label_noise": data.classes}.get(
                 key, True
             )
-            applies = applies and not is_hidden(self.controller.state, key)
-            control.setEnabled(
-                bool(applies and not kind.is_table) if kind else key == "held_out_share"
-            )
+            applies = applies and not kind.is_table if kind else key == "held_out_share"
+            control.setEnabled(bool(applies) and not is_hidden(self.controller.state, key))
 
 
 def _picture(name: str) -> QIcon:

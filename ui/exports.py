@@ -1,6 +1,6 @@
 """Everything that leaves the window: File → Export, and the right button on a panel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from sandbox.analysis.trace import trace
 from sandbox.formats import exporting, project
-from sandbox.formats.files import write_atomically
+from sandbox.formats.files import Content
 from sandbox.formats.worked_step import markdown
 from sandbox.work import Work, finish, in_one_go
 from ui import figures
@@ -62,10 +62,14 @@ class Exports:
             self._draw(path, ".gif", self._name(card), of_morph)
 
     def model(self, kind: str, extension: str, framework: str = "numpy") -> None:
-        state = self.controller.state
-        self._ask_and_write(
-            {extension: kind}, "", lambda: exporting.model_file(state, f".{extension}", framework)
-        )
+        state, notes = self.controller.state, list[str]()
+
+        def make() -> bytes:
+            content, notes[:] = exporting.model_file(state, f".{extension}", framework)
+            return content
+
+        if path := self.document.ask_where("Export", {extension: kind}):
+            self._write(path, make, notes)
 
     def loss_history(self) -> None:
         history = self.controller.workspace.timeline.readings()
@@ -87,7 +91,7 @@ class Exports:
         """Written as a copy; the lecturer's own project stays open, unlocked."""
         dialog = ExerciseDialog(self.controller, self.document.window)
         if dialog.exec() and (handout := dialog.handout):
-            self._ask_and_write({"json": "Exercise"}, "-exercise", lambda: project.encode(handout))
+            self._ask_and_write({"json": "Exercise"}, "-exercise", lambda: project.pieces(handout))
 
     def copy_project(self) -> None:
         work = in_one_go(partial(project.to_text, self.controller.state))
@@ -126,14 +130,13 @@ class Exports:
             on_gui_thread=True,
         )
 
-    def _ask_and_write(self, kinds: dict[str, str], ending: str, make: Callable[[], bytes]) -> None:
+    def _ask_and_write(
+        self, kinds: dict[str, str], ending: str, make: Callable[[], Content]
+    ) -> None:
         if path := self.document.ask_where("Export", kinds, ending):
             self._write(path, make)
 
-    def _write(self, path: Path, make: Callable[[], bytes]) -> None:
-        def write() -> bool:
-            write_atomically(path, make())
-            return True
-
-        if self.document.wait_for(f"Writing {path.name}", "Cannot export", in_one_go(write)):
-            self.controller.say(f"Wrote {path.name}.")
+    def _write(self, path: Path, make: Callable[[], Content], notes: Sequence[str] = ()) -> None:
+        """`make` may add to `notes`."""
+        if self.document.write(path, make):
+            self.controller.say(" ".join([f"Wrote {path.name}.", *notes]))

@@ -1,5 +1,6 @@
 """Waiting for work that the next line of code needs, while the window stays alive."""
 
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -44,7 +45,9 @@ def wait_for(
         bar = progress.findChild(QProgressBar)
         assert bar
         bar.setTextVisible(False)
-        runner.news.connect(lambda share: bar.setValue(round(1000 * share)))
+        # Until the work says how far it has come, the bar only shows that it is going on.
+        bar.setMaximum(0)
+        runner.news.connect(partial(_show_share, bar))
         progress.show()
         loop.exec()
         progress.hide()
@@ -53,3 +56,9 @@ def wait_for(
     if refusals:
         ask(parent, failure, str(refusals[0]))
     return results[0] if results else None
+
+
+def _show_share(bar: QProgressBar, share: float) -> None:
+    if share:
+        bar.setMaximum(1000)
+        bar.setValue(round(1000 * share))

@@ -30,10 +30,11 @@ USUAL_SIZE = QSize(1440, 900)
 
 
 class Window(QMainWindow):
-    def __init__(self, state: State, path: Path | None = None) -> None:
+    def __init__(self, state: State, path: Path | None = None, seen: str | None = None) -> None:
+        """`seen` is the fingerprint that `path` had when `state` was read from it."""
         super().__init__()
         self.controller = controller = Controller(state, self)
-        self.document = Document(controller, self, path)
+        self.document = Document(controller, self, path, seen)
         self.toolbar, self.board = Toolbar(controller), Board(controller)
         self.status = StatusLine(controller)
         self.exports = Exports(self.document, self.board)
@@ -102,7 +103,6 @@ class Window(QMainWindow):
 
     def _show_name(self) -> None:
         name, is_modified = self.document.name, self.controller.workspace.is_modified
-        is_modified &= self.document.lesson is None
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – MLP Sandbox")
         self.setWindowModified(is_modified)
         self.status.file.set_text(name + " (unsaved)" * is_modified)

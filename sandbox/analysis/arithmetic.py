@@ -1,8 +1,10 @@
 """A trace written out as lines of arithmetic. Every result is read from the trace."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from sandbox.analysis import names
 from sandbox.analysis.neuron import added
@@ -11,7 +13,7 @@ from sandbox.arrays import Array
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.optimisers import OPTIMISERS
-from sandbox.notation import rounded
+from sandbox.notation import counted, rounded
 
 TITLES = {
     "sum": "weighted sums",
@@ -58,6 +60,8 @@ class Line(NamedTuple):
 class Term(NamedTuple):
     symbol: str
     value: float
+    # The line that works it out, unless it is given.
+    key: Key | None = None
 
 
 def title(trace: Trace, stage: Stage) -> str:
@@ -67,7 +71,15 @@ def title(trace: Trace, stage: Stage) -> str:
 
 
 class Arithmetic:
-    def __init__(self, trace: Trace, decimals: int, most_terms: int) -> None:
+    def __init__(
+        self,
+        trace: Trace,
+        decimals: int,
+        most_terms: int,
+        learners: Mapping[Key, float | None] | None = None,
+    ) -> None:
+        """`learners` are results to write as the learner has them; None leaves the symbol."""
+        self.learners = learners or {}
         self.trace, self.state, self.network = trace, trace.state, trace.state.network
         self.backward, self.forward = trace.backward, trace.backward.forward
         self.decimals, self.most_terms = decimals, most_terms
@@ -86,12 +98,13 @@ class Arithmetic:
         return rounded(value, self.decimals)
 
     def _sum(self, node: Node) -> Iterator[Line]:
-        weights = [
-            self._weight(Edge(*node, s)) for s in self._first(self.network.widths[node.layer])
+        sources = self._first(self.network.widths[node.layer])
+        pairs = [
+            (self._weight(Edge(*node, s)), self._value(Node(node.layer - 1, s))) for s in sources
         ]
-        pairs = [(w, self._value(Node(node.layer - 1, s))) for s, w in enumerate(weights)]
-        bias = self._weight(Edge(*node, BIAS))
-        sides = self._sum_of(pairs, self.network.widths[node.layer], bias)
+        weights = self.network.blocks[node.layer][:BIAS, node.unit]
+        products = weights * self.forward.below[node.layer][:BIAS, self.trace.column]
+        sides = self._sum_of(pairs, products, self._weight(Edge(*node, BIAS)))
         yield self._line("sum", node, self._z(node), *sides)
 
     def _activate(self, node: Node) -> Iterator[Line]:
@@ -101,9 +114,10 @@ class Arithmetic:
         if neuron.activation == "softmax":
             rivals = self._first(len(self.network.outputs))
             terms |= {f"z{unit}": self._z(Node(node.layer, unit)) for unit in rivals}
-            parts = self._elided(
-                [f"exp({{z{unit}}})" for unit in rivals], len(self.network.outputs)
-            )
+            parts = [f"exp({{z{unit}}})" for unit in rivals]
+            if len(self.network.outputs) > self.most_terms:
+                parts.append("{rest}")
+                terms["rest"] = self._rest(np.exp(self.forward.sums[-1][:, self.trace.column]))
             form = f"exp({{z}}) / ({' + '.join(parts)})"
         yield self._line("activate", node, self._value(node), *self._fill(form, **terms))
 
@@ -123,14 +137,22 @@ class Arithmetic:
                 }[outputs[unit].activation if loss == "cross_entropy" else loss]
             )
         each = trace.objective.losses(self.forward)
-        own = Term(f"L(row {trace.row + 1})" if len(trace.rows) > 1 else "L", each[trace.column])
-        form = added(self._elided(forms, len(outputs)))
-        yield self._line("loss", node, own, *self._fill(form, **terms))
-        if len(trace.rows) > 1:
-            parts = [self.number(value) for value in each[: self.most_terms]]
-            yield self._line(
-                "batch loss", node, Term("L", trace.loss), *self._over_batch("L(row)", parts)
-            )
+        is_batch = len(trace.rows) > 1
+        symbol = f"L(row {trace.row + 1})" if is_batch else "L"
+        own = Term(symbol, each[trace.column], Key("loss", *node))
+        if len(outputs) > self.most_terms:
+            arrays = self.forward.sums[-1], self.forward.values[-1], self.forward.targets
+            columns = (array[:, [trace.column]] for array in arrays)
+            forms.append("{rest}")
+            terms["rest"] = self._rest(LOSSES[loss].terms(outputs, *columns)[:, 0])
+        yield self._line("loss", node, own, *self._fill(added(forms), **terms))
+        if is_batch:
+            parts = [
+                self._text(own) if column == trace.column else self.number(value)
+                for column, value in enumerate(each[: self.most_terms])
+            ]
+            sides = self._over_batch("L(row)", parts, each, trace.loss)
+            yield self._line("batch loss", node, Term("L", trace.loss), *sides)
 
     def _error(self, node: Node) -> Iterator[Line]:
         loss = LOSSES[self.state.training.loss]
@@ -144,7 +166,9 @@ class Arithmetic:
         count = len(self.network.layers[node.layer + 1])
         above = [Node(node.layer + 1, unit) for unit in self._first(count)]
         pairs = [(self._weight(Edge(*other, node.unit)), self._delta(other)) for other in above]
-        yield self._line("reweight", node, self._e(node), *self._sum_of(pairs, count))
+        deltas = self.backward.deltas[node.layer + 1][:, self.trace.column]
+        products = self.network.blocks[node.layer + 1][node.unit] * deltas
+        yield self._line("reweight", node, self._e(node), *self._sum_of(pairs, products))
 
     def _gate(self, node: Node) -> Iterator[Line]:
         neuron, a, e = self.network.neuron(node), self._value(node), self._e(node)
@@ -153,7 +177,7 @@ class Arithmetic:
             mean = Term("Σ p × e", (values * errors)[:, self.trace.column].sum())
             sides = self._fill("{a} × ({e} − {mean})", a=a, e=e, mean=mean)
         else:
-            slope = self._read("slope", self.backward.slopes, node)
+            slope = self._read("slope", self.backward.slopes, node, "slope")
             form = SLOPES.get(neuron.function.label, f"{neuron.function.label}′({{z}})")
             yield self._line("slope", node, slope, *self._fill(form, a=a, z=self._z(node)))
             sides = self._fill("{e} × {slope}", e=e, slope=slope)
@@ -162,20 +186,20 @@ class Arithmetic:
     def _gradients(self, node: Node) -> Iterator[Line]:
         delta, deltas = self._delta(node), self.backward.deltas[node.layer][node.unit]
         for edge in self._incoming(node):
-            sides = self._fill("{d}", d=delta)
-            parts = [self.number(value) for value in deltas[: self.most_terms]]
-            if edge.source != BIAS:
-                sides = self._fill(
-                    "{a} × {d}", a=self._value(Node(node.layer - 1, edge.source)), d=delta
-                )
-                below = self.forward.below[node.layer][edge.source]
+            gradient, below = self._gradient(edge), self.forward.below[node.layer][edge.source]
+            if edge.source == BIAS:
+                sides = self._fill("{d}", d=delta)
+                parts = [self.number(value) for value in deltas[: self.most_terms]]
+            else:
+                source = self._value(Node(node.layer - 1, edge.source))
+                sides = self._fill("{a} × {d}", a=source, d=delta)
                 parts = [
-                    self._times(a, d)
+                    f"{self.number(a)} × {_bracketed(self.number(d))}"
                     for a, d in zip(below, deltas[: self.most_terms], strict=False)
                 ]
             if len(self.trace.rows) > 1:
-                sides = self._over_batch(sides[0], parts)
-            yield self._line("gradients", edge, self._gradient(edge), *sides)
+                sides = self._over_batch(sides[0], parts, below * deltas, gradient.value)
+            yield self._line("gradients", edge, gradient, *sides)
 
     def _update(self, node: Node) -> Iterator[Line]:
         training, trainable = self.state.training, self.network.trainable
@@ -207,59 +231,78 @@ class Arithmetic:
 
     def _fill(self, form: str, **terms: Term) -> tuple[str, str]:
         symbols = form.format_map({key: term.symbol for key, term in terms.items()})
-        numbers = form.format_map({key: self._bracketed(term.value) for key, term in terms.items()})
+        numbers = form.format_map(
+            {key: _bracketed(self._text(term)) for key, term in terms.items()}
+        )
         # A negative number needs no brackets at the start, or inside brackets of its own.
         return symbols, re.sub(r"(?:^|(?<=\())\((−[\d.e+−]+)\)(?!²)", r"\1", numbers)
 
     def _sum_of(
-        self, pairs: Sequence[tuple[Term, Term]], count: int, *last: Term
+        self, pairs: Sequence[tuple[Term, Term]], products: Array, *last: Term
     ) -> tuple[str, str]:
-        symbols = self._elided([f"{a.symbol} × {b.symbol}" for a, b in pairs], count)
-        numbers = self._elided([self._times(a.value, b.value) for a, b in pairs], count)
+        """`pairs` are the first few factors, and `products` those of all."""
+        ends = [self._rest(products), *last] if len(products) > len(pairs) else last
+        symbols = [f"{a.symbol} × {b.symbol}" for a, b in pairs]
+        numbers = [f"{self._text(a)} × {_bracketed(self._text(b))}" for a, b in pairs]
         return (
-            " + ".join([*symbols, *(term.symbol for term in last)]),
-            added([*numbers, *(self.number(term.value) for term in last)]),
+            " + ".join([*symbols, *(term.symbol for term in ends)]),
+            added([*numbers, *map(self._text, ends)]),
         )
 
-    def _over_batch(self, formula: str, parts: list[str]) -> tuple[str, str]:
+    def _over_batch(
+        self, formula: str, parts: list[str], each: Array, result: float
+    ) -> tuple[str, str]:
+        """`parts` are the first few rows' terms, and `each` their values."""
         count, reduction = len(self.trace.rows), self.state.training.reduction
-        total = added(self._elided(parts, count))
-        return f"{reduction} of {formula}", f"({total}) / {count}" if reduction == "mean" else total
+        if count > len(parts):
+            total = result * count if reduction == "mean" else result
+            parts = [*parts, self.number(total - each[: len(parts)].sum())]
+            formula += f", the last {counted(count - len(parts) + 1, 'row')} added up"
+        total_text = added(parts)
+        working = f"({total_text}) / {count}" if reduction == "mean" else total_text
+        return f"{reduction} of {formula}", working
 
-    def _times(self, a: float, b: float) -> str:
-        return f"{self.number(a)} × {self._bracketed(b)}"
+    def _rest(self, terms: Array) -> Term:
+        """The terms that there is no room for, as one number, so that the line still adds up."""
+        left_out = terms[self.most_terms :]
+        return Term(f"({counted(len(left_out), 'more term')})", left_out.sum())
 
-    def _bracketed(self, value: float) -> str:
-        text = self.number(value)
-        return f"({text})" if text.startswith("−") else text
+    def _text(self, term: Term) -> str:
+        if term.key is None or term.key not in self.learners:
+            return self.number(term.value)
+        own = self.learners[term.key]
+        return term.symbol if own is None else rounded(own, 12)
 
     def _first(self, count: int) -> range:
         return range(min(count, self.most_terms))
 
-    def _elided(self, parts: list[str], count: int) -> list[str]:
-        return parts + ["…"] * (len(parts) < count)
-
     def _incoming(self, node: Node) -> list[Edge]:
         return [Edge(*node, source) for source in (*range(self.network.widths[node.layer]), BIAS)]
 
-    def _read(self, letter: str, layers: Sequence[Array], node: Node) -> Term:
+    def _read(self, letter: str, layers: Sequence[Array], node: Node, kind: str) -> Term:
         value = layers[node.layer][node.unit, self.trace.column]
-        return Term(f"{letter}({names.symbol(self.state, node)})", value)
+        return Term(f"{letter}({names.symbol(self.state, node)})", value, Key(kind, *node))
 
     def _z(self, node: Node) -> Term:
-        return self._read("z", self.forward.sums, node)
+        return self._read("z", self.forward.sums, node, "sum")
 
     def _e(self, node: Node) -> Term:
-        return self._read("e", self.backward.errors, node)
+        is_output = node.layer == self.network.hidden_depth
+        return self._read("e", self.backward.errors, node, "error" if is_output else "reweight")
 
     def _delta(self, node: Node) -> Term:
-        return self._read("δ", self.backward.deltas, node)
+        is_error = node.layer == self.network.hidden_depth and self.backward.loss.cancels_slope
+        return self._read("δ", self.backward.deltas, node, "error" if is_error else "gate")
 
     def _value(self, node: Node) -> Term:
         values = (
             self.forward.inputs if node.layer == names.INPUTS else self.forward.values[node.layer]
         )
-        return Term(names.symbol(self.state, node), values[node.unit, self.trace.column])
+        return Term(
+            names.symbol(self.state, node),
+            values[node.unit, self.trace.column],
+            Key("activate", *node),
+        )
 
     def _y(self, unit: int) -> Term:
         output = names.plain_symbol(self.state, Node(self.network.hidden_depth, unit))
@@ -270,4 +313,8 @@ class Arithmetic:
 
     def _gradient(self, edge: Edge) -> Term:
         name = f"∂L/∂{names.weight_symbol(self.state, edge)}"
-        return Term(name, self.trace.gradient[self.network.index(edge)])
+        return Term(name, self.trace.gradient[self.network.index(edge)], Key("gradients", *edge))
+
+
+def _bracketed(number: str) -> str:
+    return f"({number})" if number.startswith("−") else number

@@ -11,6 +11,7 @@ from sandbox.analysis.health import health
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import norm
 from sandbox.data.dataset import Dataset
+from sandbox.engine.design import starting_parameters
 from sandbox.engine.encoding import Encoding
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS, Layer, Node
@@ -24,6 +25,8 @@ History = Sequence[tuple[int, Reading]]
 # Past this product of learning rate and L2, decay overshoots zero by more each step.
 DECAY_LIMITS = {"sgd": 2.0, "momentum": 2 * (1 + MOMENTUM)}
 DEPTH_RATIO_LIMIT = 100
+# A loss of this many times both its start and the baseline has diverged, though it is finite.
+BLOW_UP = 50
 STALL_STEPS, STALL_EPOCHS, STALL_GAIN = 1000, 20, 0.005
 
 
@@ -80,7 +83,7 @@ def divergence(case: Case) -> Finding | None:
         )
     if not case.diverged:
         first = (case.history[0][1].loss or 0) if case.history else case.loss
-        if not case.loss > 50 * max(first, case.baseline):
+        if not case.loss > BLOW_UP * max(first, case.baseline):
             return None
         rise = f"from {significant(first)} to {significant(case.loss)}"
         what = f"Training is diverging: the loss rose {rise}. "
@@ -221,6 +224,29 @@ CAUSES: list[Callable[[Case], Finding | None]] = [
     stuck_units,
     gradient_flow,
 ]
+
+
+def setback(state: State, first: float, last: float) -> str:
+    """How a run from the loss `first` to the loss `last` has ruined a network, if it has."""
+    baseline, rise = baseline_loss(state), f"from {significant(first)} to {significant(last)}"
+    if last > BLOW_UP * max(first, baseline):
+        return f"it diverged, and the loss rose {rise}"
+    if first < 0.5 * baseline and last > 0.9 * baseline:
+        return f"the loss rose {rise}, which is about that of guessing, or worse"
+    return ""
+
+
+def is_untrained(snapshot: Snapshot) -> bool:
+    """Weights that were typed or imported are at step 0 too, but may have the answer."""
+    state = snapshot.state
+    if state.step:
+        return False
+    if np.array_equal(state.network.parameters, starting_parameters(state, state.init.seed)):
+        return bool(state.network.trainable.any())
+    loss = snapshot.reading.loss
+    if loss is None or (snapshot.accuracy or 0) >= 0.95:
+        return False
+    return loss > 0.5 * baseline_loss(state)
 
 
 def baseline_loss(state: State) -> float:

@@ -8,6 +8,7 @@ from sandbox.analysis.plane import Box
 from sandbox.analysis.scatter import Scatter, scatter
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Indexes, norm, tamed
+from sandbox.engine.targets import NO_CLASS
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ def errors(snapshot: Snapshot, held_out: bool, output: int = 0) -> Indexes | Fit
     data = snapshot.data
     rows = data.held_out_rows if held_out else data.training_rows
     if count := len(data.classes):
+        rows = rows[snapshot.predicted[rows] != NO_CLASS]
         pairs = data.labels[rows] * count + snapshot.predicted[rows]
         return np.bincount(pairs, minlength=count**2).reshape(count, count)
     pairs_of_numbers = tamed(np.column_stack([data.y[:, output], snapshot.outputs[:, output]]))

@@ -13,6 +13,7 @@ from sandbox.analysis.neuron import added
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.analysis.trace import trace
 from sandbox.engine.network import BIAS, Node
+from sandbox.engine.passes import layer_outputs
 from sandbox.notation import as_markdown_text, fixed, rounded, scientific
 
 MOST_LISTED = 16
@@ -70,10 +71,14 @@ def _output_weights(snapshot: Snapshot, decimals: int) -> str:
 def _bias_interval(snapshot: Snapshot, decimals: int) -> str | None:
     """Every output bias at which all rows are right, with the other numbers as they are."""
     data, network = snapshot.data, snapshot.network
-    labels = data.labels[snapshot.shown_rows]
+    labels, output = data.labels, network.outputs[0]
     if len(data.classes) != 2 or len(network.outputs) > 1 or labels.all() or not labels.any():
         return None
-    unbiased = snapshot.shown.sums[-1][0] - network.blocks[-1][BIAS, 0]
+    if output.activation == "sin":
+        # It is right again on every turn, so no one interval holds them all.
+        return None
+    sums = layer_outputs(network, data.x)[0][:, 0]
+    unbiased = sums - network.blocks[-1][BIAS, 0] - output.function.deciding_sum
     low, high = -unbiased[labels == 1].min(), -unbiased[labels == 0].max()
     if low >= high:
         return "no value at all"
@@ -89,9 +94,10 @@ def _weighted(snapshot: Snapshot, layer: int, weights: Iterable[float], decimals
 
 
 def _output_line(snapshot: Snapshot, decimals: int) -> str | None:
-    """Where the output's sum is 0, scaled so that its first weight is 1."""
+    """Where the output decides, scaled so that its first weight is 1."""
     network = snapshot.network
     *weights, bias = network.blocks[-1][:, 0].tolist()
+    bias -= network.outputs[0].function.deciding_sum if len(snapshot.data.classes) == 2 else 0
     if not weights[0]:
         return None
     terms = _weighted(snapshot, network.hidden_depth - 1, np.divide(weights, weights[0]), decimals)

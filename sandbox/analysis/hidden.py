@@ -81,7 +81,7 @@ def hidden_map(
     if progress == end and width <= 2:
         shading, line = _later_layers(snapshot, layer, pose.box, pose.basis)
         if width == 2 and layer == network.hidden_depth - 1 and len(network.outputs) == 1:
-            lines = neuron_lines(network, layer + 1, np.zeros(2), pose.basis)
+            lines = neuron_lines(snapshot.state, layer + 1, np.zeros(2), pose.basis)
     return HiddenMap(
         pose.box,
         pose.axis_names,

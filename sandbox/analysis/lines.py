@@ -8,6 +8,7 @@ import numpy as np
 from sandbox.analysis.plane import Box
 from sandbox.arrays import Array
 from sandbox.engine.network import BIAS, Network, Node
+from sandbox.engine.state import State
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,17 +71,14 @@ class NeuronLine:
         return parameters
 
 
-def neuron_lines(network: Network, layer: int, origin: Array, basis: Array) -> list[NeuronLine]:
-    """A hidden neuron's line is where its sum is 0; a lone output's is where it decides."""
+def neuron_lines(state: State, layer: int, origin: Array, basis: Array) -> list[NeuronLine]:
+    """A neuron's line is where its sum is 0; a lone output's is where it decides the class."""
+    network = state.network
+    decides = layer == network.hidden_depth and len(network.outputs) == 1 and state.data.classes
     block, lines = network.blocks[layer], []
     normals, offsets = (basis @ block[:BIAS]).T, origin @ block[:BIAS] + block[BIAS]
     for unit, neuron in enumerate(network.layers[layer]):
-        decides = layer == network.hidden_depth and neuron.activation in (
-            "linear",
-            "relu",
-            "leaky_relu",
-        )
-        level = neuron.function.threshold if decides else 0.0
+        level = neuron.function.deciding_sum if decides else 0.0
         if not neuron.off and neuron.activation != "softmax":
             offset = float(offsets[unit]) - level
             lines.append(NeuronLine(Node(layer, unit), origin, basis, level, normals[unit], offset))

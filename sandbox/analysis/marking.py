@@ -4,12 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 
-import numpy as np
-
 from sandbox.analysis.arithmetic import Arithmetic, Key, Line
+from sandbox.analysis.leeway import Leeway, Typed
 from sandbox.analysis.trace import MOST_KEPT, Stage, Trace, stages, trace
 from sandbox.arrays import Array
-from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS, Node
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.notation import parse_number
@@ -32,7 +30,8 @@ class Verdict:
     slip: str = ""
 
 
-def mark(worked: Trace, entries: Mapping[Key, str]) -> Verdict:
+def mark(worked: Trace, entries: Mapping[Key, str], decimals: int = 9) -> Verdict:
+    """Right arithmetic passes, from numbers as the diagram shows them or to `decimals` places."""
     order = stages(worked.state)
     known = [key for key in entries if stage_of(worked, key) in order]
 
@@ -43,11 +42,11 @@ def mark(worked: Trace, entries: Mapping[Key, str]) -> Verdict:
         return order.index(stage_of(worked, key)), -key.layer, key.unit, is_second, key.source
 
     known.sort(key=position)
-    strays: dict[Key, float] = {}
+    accepted: dict[Key, Typed] = {}
     for key in known:
         line, typed = _line(worked, key), parse_number(entries[key])
         unit = _last_place(entries[key])
-        carried = _carried(worked, strays, min(unit, 0.01) / 2, key)
+        carried = Leeway(worked, accepted, decimals, min(unit, 0.01)).of(key)
         if not _agrees(typed, line.value, unit, carried):
             slips = (
                 SLIPS[slip]
@@ -55,9 +54,9 @@ def mark(worked: Trace, entries: Mapping[Key, str]) -> Verdict:
                 if _agrees(typed, _line(slipped, key).value, unit, carried)
             )
             flipped = SLIPS["sign"] if _agrees(-typed, line.value, unit, carried) else ""
-            return Verdict(len(strays), line, flipped or next(slips, ""))
-        strays[key] = abs(typed - line.value)
-    return Verdict(len(strays))
+            return Verdict(len(accepted), line, flipped or next(slips, ""))
+        accepted[key] = Typed(abs(typed - line.value), unit)
+    return Verdict(len(accepted))
 
 
 def stage_of(worked: Trace, key: Key) -> Stage:
@@ -86,68 +85,6 @@ def _agrees(typed: float, true: float, unit: float, carried: float) -> bool:
     """Rounded or cut off at its last digit, from a number that earlier rounding had moved."""
     is_cut_off = typed * true >= 0 and abs(typed) <= abs(true)
     return abs(typed - true) <= unit * (1 if is_cut_off and typed else 0.5) + carried + 1e-12
-
-
-def _carried(worked: Trace, strays: Mapping[Key, float], untyped: float, key: Key) -> float:
-    """How far the rounding of earlier numbers can have moved this one, to first order.
-
-    A typed number is off by what it is seen to be off; any other by as much as `untyped`.
-    """
-    backward, network = worked.backward, worked.state.network
-    forward, last, column = backward.forward, network.hidden_depth, worked.column
-    inherited: dict[tuple[str, int], Array] = {}
-
-    def settle(kind: str, layer: int, moved: Array) -> Array:
-        inherited[kind, layer], off = moved, moved + untyped
-        for other, stray in strays.items():
-            if (other.kind, other.layer) == (kind, layer):
-                off[other.unit] = stray
-        return off
-
-    def size(array: Array) -> Array:
-        return np.abs(array[:, column])
-
-    values = [np.zeros(network.inputs)]
-    for at, block in enumerate(network.blocks):
-        sums = settle("sum", at, values[-1] @ np.abs(block[:BIAS]))
-        # A softmax output also feels the sums of its rivals.
-        sums += sums.max() * (at == last and network.has_softmax)
-        values.append(settle("activate", at, _steepness(worked, at) * sums))
-    loss = LOSSES[worked.state.training.loss]
-    outputs = size(forward.values[last])
-    leverage = loss.factor * size(forward.values[last] - forward.targets)
-    if loss.cancels_slope:
-        leverage = leverage / np.maximum(outputs * (1 - outputs), 1e-6)
-    inherited["loss", last] = inherited["batch loss", last] = np.array(
-        [leverage @ values[-1] + untyped]
-    )
-    errors = settle("error", last, loss.factor * values[-1])
-    for at in range(last, -1, -1):
-        deltas = errors
-        if at < last or not loss.cancels_slope:
-            slopes = settle("slope", at, 2 * values[at + 1])
-            moved = _steepness(worked, at) * errors + size(backward.errors[at]) * slopes
-            deltas = settle("gate", at, moved)
-        if at == key.layer and key.kind in ("gradients", "update"):
-            below = np.append(values[at], 0)[key.source]
-            gradient = size(forward.below[at])[key.source] * deltas[key.unit]
-            gradient += size(backward.deltas[at])[key.unit] * below
-            if key.kind == "gradients":
-                return float(gradient)
-            off = strays.get(key._replace(kind="gradients"), gradient + untyped)
-            return float(worked.state.training.learning_rate * off)
-        if at:
-            errors = settle("reweight", at - 1, np.abs(network.blocks[at][:BIAS]) @ deltas)
-    return float(inherited[key.kind, key.layer][key.unit])
-
-
-def _steepness(worked: Trace, layer: int) -> Array:
-    forward = worked.backward.forward
-    sums, values = (array[layer][:, [worked.column]] for array in (forward.sums, forward.values))
-    slopes = np.empty_like(sums)
-    for unit, neuron in enumerate(worked.state.network.layers[layer]):
-        neuron.function.slope(sums[unit], values[unit], slopes[unit])
-    return np.abs(slopes[:, 0])
 
 
 def _slips(worked: Trace) -> Iterator[tuple[str, Trace]]:

@@ -29,7 +29,8 @@ class Portraits:
     # For the inputs, then each layer: the value of each unit on the chosen example.
     values: list[Array] | None
     mode: str
-    health: Health
+    # None in a frame that had no time for a pass over every row.
+    health: Health | None
     # During the backprop walk-through.
     stage: Stage | None = None
 
@@ -47,7 +48,8 @@ def portraits(
         numbers = [block * below for block, below in zip(numbers, forward.below, strict=True)]
         values = [forward.below[0][:BIAS, 0], *(layer[:, 0] for layer in forward.values)]
     side = max(4, min(side, int((MOST_PIXELS / sum(network.widths)) ** 0.5)))
-    return Portraits(_pictures(snapshot, plane, side), numbers, values, mode, health(snapshot))
+    found = None if snapshot.hurried else health(snapshot)
+    return Portraits(_pictures(snapshot, plane, side), numbers, values, mode, found)
 
 
 def feature_pictures(state: State, plane: Plane, features: Sequence[Feature], side: int) -> Array:

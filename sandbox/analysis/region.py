@@ -56,7 +56,7 @@ def region(
     picture = (_along_line if plane.is_line else _over_plane)(snapshot, plane, neuron, output)
     if not plane.is_line and network.encoding.is_linear:
         origin, *tips = network.encoding.encode(plane.inputs_at(np.eye(3, 2, -1)))
-        picture = replace(picture, lines=neuron_lines(network, 0, origin, tips - origin))
+        picture = replace(picture, lines=neuron_lines(snapshot.state, 0, origin, tips - origin))
     if with_pieces and has_pieces(network):
         picture = replace(picture, creases=creases(snapshot, replace(plane, box=picture.box)))
         if plane.is_line and not neuron and not snapshot.data.classes:

@@ -1,8 +1,11 @@
 """What `inspect` and `train` say about a state."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from sandbox.analysis import names
 from sandbox.analysis.diagnosis import Finding
@@ -13,7 +16,8 @@ from sandbox.arrays import Array
 from sandbox.data.dataset import Dataset
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS
-from sandbox.engine.passes import feed
+from sandbox.engine.passes import feed_in_pieces
+from sandbox.engine.state import State
 from sandbox.notation import counted, one_line, percent
 
 MOST_LISTED = 12
@@ -21,13 +25,30 @@ MOST_LISTED = 12
 
 @dataclass(frozen=True)
 class LayerReport:
-    #: The neurons' values, a row for each example.
-    activations: Array
     #: Of the reported loss, over all training rows.
     weight_gradients: Array
     bias_gradients: Array
     #: The Frobenius norm of `weight_gradients`.
     gradient_norm: float
+    _state: State = field(repr=False)
+    _layer: int = field(repr=False)
+
+    @cached_property
+    def activations(self) -> Array:
+        """The neurons' values, a row for each example. They are worked out when first asked for."""
+        values = np.empty((len(self._state.data), len(self.bias_gradients)))
+        for rows, forward in feed_in_pieces(self._state.network, self._state.data.x):
+            values[rows] = forward.values[self._layer].T
+        return values
+
+    def for_json(self) -> dict[str, object]:
+        pieces = feed_in_pieces(self._state.network, self._state.data.x)
+        return {
+            "activations": (forward.values[self._layer].T for _, forward in pieces),
+            "weight_gradients": self.weight_gradients,
+            "bias_gradients": self.bias_gradients,
+            "gradient_norm": self.gradient_norm,
+        }
 
 
 @dataclass(frozen=True)
@@ -43,11 +64,14 @@ class Report:
     outputs: Array
     layers: tuple[LayerReport, ...]
 
+    def for_json(self) -> dict[str, object]:
+        """With the activations as iterators, for there may be more of them than memory holds."""
+        return vars(self) | {"layers": [layer.for_json() for layer in self.layers]}
+
 
 def report(snapshot: Snapshot, findings: Sequence[Finding]) -> Report:
     network, reading = snapshot.network, snapshot.reading
-    values = feed(network, snapshot.data.x).values
-    layers = zip(values, network.split(snapshot.gradient), reading.gradient_norms, strict=True)
+    layers = zip(network.split(snapshot.gradient), reading.gradient_norms, strict=True)
     return Report(
         snapshot.state.step,
         reading.loss,
@@ -57,7 +81,8 @@ def report(snapshot: Snapshot, findings: Sequence[Finding]) -> Report:
         tuple(findings),
         snapshot.outputs,
         tuple(
-            LayerReport(a.T, gradient[:BIAS], gradient[BIAS], norm) for a, gradient, norm in layers
+            LayerReport(gradient[:BIAS], gradient[BIAS], norm, snapshot.state, at)
+            for at, (gradient, norm) in enumerate(layers)
         ),
     )
 

@@ -65,6 +65,11 @@ class Trace:
     def row(self) -> int:
         return int(self.rows[self.column])
 
+    @property
+    def is_held_out(self) -> bool:
+        """Its step can be worked out, but must not be made."""
+        return bool(self.state.data.held_out[self.row])
+
     def finite_difference(self, edge: Edge) -> float:
         """The slope of the loss, from nudging one number both ways. No backward pass is used."""
         objective, index = Objective(self.batch), self.state.network.index(edge)
@@ -86,6 +91,9 @@ def trace(state: State, row: int | None = None, whole_batch: bool = False) -> Tr
         raise InputError(f"there is no row {row + 1}; the data has {len(data):,}")
     if whole_batch:
         rows = data.training_rows[batch_rows(state, state.step)]
+        # The row that is asked for has to be among those that are kept.
+        if (position := int(np.argmax(rows == row))) >= MOST_KEPT:
+            rows = np.roll(rows, -position)
     else:
         rows = data.training_rows[:1] if row is None else np.array([row])
     batch = replace(
@@ -104,3 +112,10 @@ def trace(state: State, row: int | None = None, whole_batch: bool = False) -> Tr
     backward.run(kept.T)
     column = int(np.argmax(rows[:MOST_KEPT] == row))
     return Trace(state, batch, objective, backward, rows, column, loss, gradient, after)
+
+
+def step_on_row(state: State, row: int | None) -> State:
+    worked = trace(state, row)
+    if worked.is_held_out:
+        raise InputError(f"row {worked.row + 1} is held out, so training never sees it")
+    return worked.after

@@ -14,6 +14,7 @@ from sandbox.analysis.trace import Stage, Trace, stages, trace
 from sandbox.arrays import Array
 from sandbox.engine.network import Edge, Node
 from sandbox.engine.state import State
+from sandbox.notation import parse_number
 
 MOST_TERMS, MOST_LINES = 4, 17
 
@@ -35,6 +36,7 @@ class Sheet:
     idea: str
     lines: list[Line]
     row: int
+    is_held_out: bool
     # The selected gradient's line, and the same slope measured by finite differences.
     estimate: tuple[Line, float] | None
     verdict: Verdict
@@ -76,7 +78,15 @@ def sheet(
     stage = order[walk.stage]
     node = node_at(snapshot.state, stage, selected)
     node = node._replace(unit=0) if stage.kind == "loss" else node
-    lines = list(Arithmetic(worked, decimals, MOST_TERMS).lines(stage, node))
+    arithmetic = Arithmetic(worked, decimals, MOST_TERMS)
+    nodes = _asked(arithmetic, stage, node) if walk.is_quiz else [node]
+    lines = [line for each in nodes for line in arithmetic.lines(stage, each)]
+    if walk.is_quiz:
+        # What this stage asks for stays a symbol until it is typed. Skipped results are given.
+        learners: dict[Key, float | None] = dict.fromkeys(line.key for line in lines)
+        learners |= {key: parse_number(text) for key, text in entries}
+        arithmetic = Arithmetic(worked, decimals, MOST_TERMS, learners)
+        lines = [line for each in nodes for line in arithmetic.lines(stage, each)]
     source = selected.source if isinstance(selected, Edge) and stage.is_everywhere else 0
     chosen = lines[source]
     if len(lines) > MOST_LINES:
@@ -84,12 +94,14 @@ def sheet(
     estimate = None
     if stage.kind == "gradients" and not walk.is_quiz:
         estimate = chosen, worked.finite_difference(Edge(*node, source))
-    verdict = mark(worked, dict(entries))
+    verdict = mark(worked, dict(entries), decimals)
     place = None
     if wrong := verdict.wrong:
         place = order.index(stage_of(worked, wrong.key)), Node(wrong.key.layer, wrong.key.unit)
     heading, idea = title(worked, stage), IDEAS[stage.kind]
-    return Sheet(walk, heading, idea, lines, worked.row, estimate, verdict, place)
+    return Sheet(
+        walk, heading, idea, lines, worked.row, worked.is_held_out, estimate, verdict, place
+    )
 
 
 def staged(snapshot: Snapshot, plane: Plane, side: int, walk: Walk, row: int | None) -> Portraits:
@@ -119,6 +131,15 @@ def staged(snapshot: Snapshot, plane: Plane, side: int, walk: Walk, row: int | N
         own = forward.sums if stage.kind == "sum" else forward.values
     values[at + 1] = own[at][:, column]
     return picture
+
+
+def _asked(arithmetic: Arithmetic, stage: Stage, selected: Node) -> list[Node]:
+    """The neurons whose results the later lines write out, and the selected one."""
+    return (
+        [selected]
+        if stage.is_everywhere
+        else sorted({*arithmetic.nodes(stage)[:MOST_TERMS], selected})
+    )
 
 
 @lru_cache(maxsize=1)

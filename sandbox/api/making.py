@@ -1,13 +1,14 @@
 """The ways to get a project."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from numpy.typing import ArrayLike
 
 from sandbox.api.project import File, Project
-from sandbox.errors import at
+from sandbox.data.dataset import Dataset, Recipe
+from sandbox.errors import InputError, at
 from sandbox.formats import project as project_file
 from sandbox.formats.from_python import built_state, with_settings
 
@@ -17,11 +18,14 @@ def load(path: File) -> Project:
     return Project(project_file.load(Path(path)))
 
 
-def import_from(source: File) -> Project:
-    """From an ONNX file's path, a TensorFlow Playground link, or a project copied as text."""
+def import_from(source: File, *, classes: bool | None = None) -> Project:
+    """From an ONNX file's path, a TensorFlow Playground link, or a project copied as text.
+
+    For ONNX, `classes=True` reads a linear last layer as logits.
+    """
     from sandbox.formats.importing import imported
 
-    state, notes = imported(source)
+    state, notes = imported(source, classes)
     return Project(state, tuple(notes))
 
 
@@ -43,7 +47,8 @@ def build(
     `classes` says otherwise. `training` takes the keys of the file's `training` section.
     """
     state = built_state(x, y, hidden, activation, classes, held_out, scale, seed)
-    return Project(with_settings(state, training))
+    # Without a rate of the user's, the optimiser has its own.
+    return Project(with_settings(state, {"learning_rate": None} | training))
 
 
 def new(
@@ -59,7 +64,6 @@ def new(
     sheet: str | None = None,
 ) -> Project:
     """A project that is ready to train, for built-in data by its name or a table by its path."""
-    from sandbox.data.dataset import Recipe
     from sandbox.data.generators import KINDS, generate
     from sandbox.data.tables.choice import make_dataset, propose
     from sandbox.engine.design import built_in_state, table_state
@@ -67,12 +71,12 @@ def new(
 
     path = Path(data)
     if not path.is_file() and (str(data).lower() in KINDS or not (path.suffix or path.parent.name)):
-        recipe = Recipe(
-            str(data),
-            seed=seed,
-            held_out_share=Recipe.held_out_share if held_out is None else held_out,
-        )
-        return Project(built_in_state(generate(recipe), hidden, seed))
+        share = Recipe.held_out_share if held_out is None else held_out
+        dataset = generate(Recipe(str(data), seed=seed, held_out_share=share))
+        for_tables = {"target": target, "inputs": inputs, "decimal": decimal, "sheet": sheet}
+        with at(data):
+            _require_built_in_options(dataset, for_tables, classes, held_out)
+        return Project(built_in_state(dataset, hidden, seed))
     table = table_from_file(path, [*filter(None, [target]), *(inputs or ())], decimal, sheet)
     with at(path):
         choice = propose(table, None if target is None else table.find(target))
@@ -82,3 +86,16 @@ def new(
             choice = replace(choice, as_classes=classes)
         dataset, notes = make_dataset(table, choice, held_out, seed)
     return Project(table_state(dataset, hidden, seed), tuple(notes))
+
+
+def _require_built_in_options(
+    data: Dataset, for_tables: Mapping[str, object], classes: bool | None, held_out: float | None
+) -> None:
+    for name, value in for_tables.items():
+        if value is not None:
+            raise InputError(f"--{name} applies only to a table, and this is built-in data")
+    if classes not in (None, bool(data.classes)):
+        task = "classes" if data.classes else "regression"
+        raise InputError(f"--task cannot change built-in data, and this is for {task}")
+    if held_out and not len(data.held_out_rows):
+        raise InputError("--held-out does not apply; it has too few rows to hold that share out")

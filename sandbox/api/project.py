@@ -5,17 +5,18 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sandbox.analysis.diagnosis import Finding, diagnose
+from sandbox.analysis.diagnosis import Finding, History, diagnose, is_untrained, setback
 from sandbox.analysis.report import Report, describe, report, summary
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
-from sandbox.engine.passes import layer_outputs
+from sandbox.engine.passes import answers
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide
 from sandbox.engine.training import readings, train
@@ -65,6 +66,14 @@ class Project:
         return self._state.step
 
     @property
+    def setback(self) -> str:
+        """How the `train` that gave this project left it far worse than it found it, if it did."""
+        if self.diverged:
+            return "it diverged"
+        losses = [reading.loss or 0.0 for _, reading in self._history]
+        return setback(self._state, losses[0], losses[-1]) if losses else ""
+
+    @property
     def weights(self) -> list[Array]:
         """For each layer, a read-only matrix with a row for each input: a layer is `x @ W + b`."""
         return [block[:-1] for block in self._state.network.blocks]
@@ -92,8 +101,10 @@ class Project:
 
     def outputs(self, x: ArrayLike) -> Array:
         """The output layer's values, a row for each row of `x`, with any scaling applied."""
-        network = self._state.network
-        return network.encoding.decode(layer_outputs(network, as_inputs(x, self.x.shape[1]))[1])
+        outputs = answers(self._state.network, as_inputs(x, self.x.shape[1]))
+        if (overflowed := np.isnan(outputs[:, 0])).any():
+            raise InputError(f"x[{overflowed.argmax()}]: its numbers overflow in the network")
+        return outputs
 
     def predict(self, x: ArrayLike) -> NDArray[Any]:
         """A class for each row (its name, or its number if the names are numbers), or a value."""
@@ -119,10 +130,15 @@ class Project:
 
         read = table_from_file(Path(table), column_names(self._state.data), decimal, sheet)
         with at(table):
-            return predictions(self._state, read)
+            pieces, notes = predictions(self._state, read)
+        if is_untrained(Snapshot(self._state)):
+            notes.append(
+                "These predictions are from an untrained network; train and save it first."
+            )
+        return pieces, notes
 
     def with_training(self, **settings: object) -> "Project":
-        """With other values for keys of the file's `training` section."""
+        """With other values for these keys of the file's `training` section, and no others."""
         return Project(with_settings(self._state, settings))
 
     def train(self, steps: int, progress: Callable[[int], object] | None = None) -> "Project":
@@ -164,8 +180,12 @@ class Project:
         """
         from sandbox.workspace.experiments import VARIATIONS, experiment
 
+        if len(values) and not vary:
+            raise InputError("values were given, but no setting to vary")
         if vary:
             vary = choose(vary, VARIATIONS, "setting to vary")
+            if not len(values):
+                raise InputError(f"no values were given for {vary}")
             values = [VARIATIONS[vary].parse(str(value)) for value in values]
         listed = seeds if isinstance(seeds, range) else list(map(int, seeds))
         found = finish(experiment(self._state, listed, steps, vary, values), progress)
@@ -188,31 +208,36 @@ class Project:
         from sandbox.analysis.trace import trace
         from sandbox.formats.worked_step import markdown
 
-        return markdown(trace(self._state, row, batch), answers)
+        worked = trace(self._state, row, batch)
+        if row not in (None, worked.row):
+            raise InputError("that row is not in the next batch; leave out the row or the batch")
+        return markdown(worked, answers)
 
-    def save(self, path: File) -> None:
-        """Write a project file, atomically."""
-        project_file.save(self._state, Path(path))
+    def save(self, path: File, *, replace: bool = True) -> None:
+        """Write a project file, atomically. Without `replace`, a different file is left alone."""
+        project_file.save(self._state, Path(path), replace)
 
     def export(
         self,
         path: File,
         *,
         panel: str | None = None,
-        framework: str = "numpy",
+        framework: str | None = None,
         steps: int | None = None,
         morph: bool = False,
+        replace: bool = True,
     ) -> list[str]:
         """Write a model, a script, the loss history or a picture, by the name's extension.
 
         `steps` trains so much further first. Gives notes on anything that could not be shown.
+        Without `replace`, a different file is left alone, unless it is a picture.
         """
         from sandbox.formats import exporting
         from sandbox.workspace.replay import replayed
 
         path, suffix = Path(path), Path(path).suffix.lower()
         with at(path):
-            exporting.require_known(suffix)
+            exporting.require_fitting(suffix, panel, framework, morph)
         if suffix in exporting.PICTURE_SUFFIXES:
             options = [f"--panel={panel}"] * bool(panel) + [f"--steps={steps}"] * (
                 steps is not None
@@ -222,11 +247,14 @@ class Project:
             )
         if suffix == ".csv":
             timeline, notes = replayed(self._state, steps or 0)
-            write_atomically(path, exporting.history_csv(timeline.readings()))
+            write_atomically(path, exporting.history_csv(timeline.readings()), replace)
             return notes
-        state = self.train(steps)._state if steps else self._state
-        write_atomically(path, exporting.model_file(state, suffix, framework))
-        return []
+        end = self.train(steps) if steps else Project(self._state)
+        content, notes = exporting.model_file(end._state, suffix, framework or "numpy")
+        write_atomically(path, content, replace)
+        if end.setback and not end.diverged:
+            notes.append(f"The further steps did harm: {end.setback}.")
+        return [*end.notes, *notes]
 
     def show(self) -> None:
         """Open a copy in the window, and wait until that is closed."""
@@ -248,8 +276,12 @@ class Project:
             raise InputError(said.removeprefix("mlp-sandbox: "))
         return re.findall("^mlp-sandbox: (.*)", said, re.MULTILINE)
 
+    @cached_property
+    def _history(self) -> History:
+        return readings(self._waypoints)
+
     def _findings(self, snapshot: Snapshot) -> list[Finding]:
-        return diagnose(snapshot, readings(self._waypoints), self.diverged)
+        return diagnose(snapshot, self._history, self.diverged)
 
     def _named(self, labels: NDArray[np.intp]) -> NDArray[Any]:
         is_numeric = all(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sandbox import limits
 from sandbox.arrays import Array, Indexes, Mask, freeze
 from sandbox.errors import InputError
 from sandbox.notation import subscript
@@ -59,6 +60,9 @@ class Dataset:
     frame: tuple[Array, Array] | None = None
 
     def __post_init__(self) -> None:
+        limits.require(len(self.x), limits.ROWS, "rows")
+        limits.require(self.x.size, limits.CELLS, "cells")
+        limits.require(len(self.classes), limits.CLASSES, "classes")
         freeze(self.x, self.y, self.held_out)
 
     def __len__(self) -> int:
@@ -164,10 +168,10 @@ def are_class_numbers(targets: Array) -> bool:
     )
 
 
-def _hold_out(groups: Indexes, share: float, seed: int) -> Mask:
+def _hold_out(groups: Indexes, share: float, seed: int, first: Mask) -> Mask:
     """Pick a share of the rows, the same share of each group, leaving each a training row."""
     order = np.random.RandomState(seed).permutation(len(groups))
-    order = order[np.argsort(groups[order], kind="stable")]
+    order = order[np.argsort(2 * groups[order] + ~first[order], kind="stable")]
     sizes = np.bincount(groups)
     # Rounding the running total, not each group, keeps the overall count right.
     taken = np.diff(np.round(np.cumsum(sizes) * share), prepend=0).astype(np.intp)
@@ -178,8 +182,14 @@ def _hold_out(groups: Indexes, share: float, seed: int) -> Mask:
 
 
 def split(data: Dataset, share: float, seed: int = 0) -> Dataset:
-    """With this share of its rows held out, and the classes' shares kept on both sides."""
+    """With this share of its rows held out, and the classes' shares kept on both sides.
+
+    Rows that are held out already come first, so a smaller share holds out no new ones.
+    """
     if not 0 <= share <= MOST_HELD_OUT:
         raise InputError(f"the held-out share must be from 0 to {MOST_HELD_OUT:.0%}")
     groups = data.labels if data.classes else np.zeros(len(data), np.intp)
-    return replace(data, held_out=_hold_out(groups, share, seed))
+    held_out = _hold_out(groups, share, seed, data.held_out)
+    if share * len(data) <= len(data.held_out_rows):
+        held_out &= data.held_out
+    return replace(data, held_out=held_out)

@@ -8,7 +8,7 @@ and 1 / (1 + inf) is the right answer, 0.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from math import inf, log
+from math import inf, log, pi
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,8 +30,8 @@ from sandbox.arrays import Array
 
 LEAK = 0.01
 # NumPy converts a Python number on every call; these are converted once.
-ZERO, ONE, TWO, MINUS_TWO_IN_BITS = map(np.array, (0.0, 1.0, 2.0, -2 / log(2)))
-MANY = 288
+ZERO, TINY, ONE, TWO, MINUS_TWO_IN_BITS = map(np.array, (0.0, 1e-3, 1.0, 2.0, -2 / log(2)))
+MANY = 560
 
 
 class Code(NamedTuple):
@@ -53,6 +53,8 @@ class Activation:
     high: float = inf
     # An output at or above the threshold says "class 1".
     threshold: float = 0.5
+    # The sum at which the value rises through the threshold.
+    deciding_sum: float = 0.0
     saturates: bool = False
     # More calls than `apply`, but less time for each number.
     apply_to_many: Callable[[Array, Array], object] | None = None
@@ -94,13 +96,11 @@ def sigmoid_slope(_z: Array, a: Array, out: Array) -> None:
 
 def tanh_of_many(z: Array, out: Array) -> None:
     """2 / (1 + exp(−2z)) − 1"""
-    # This is within 4e-16 of np.tanh. That is too coarse only for a layer whose sums have all
-    # faded away, which any one of them betrays.
-    if abs(z.item(0)) < 1e-3:
-        np.tanh(z, out)
-    else:
-        exp2(multiply(z, MINUS_TWO_IN_BITS, out), out)
-        subtract(divide(TWO, add(out, ONE, out), out), ONE, out)
+    # This is within 4e-16 of np.tanh, which is too coarse only for sums that are themselves tiny.
+    is_tiny = np.less(np.abs(z, out), TINY)
+    exp2(multiply(z, MINUS_TWO_IN_BITS, out), out)
+    subtract(divide(TWO, add(out, ONE, out), out), ONE, out)
+    np.tanh(z, out, where=is_tiny)
 
 
 def tanh_slope(_z: Array, a: Array, out: Array) -> None:
@@ -169,14 +169,18 @@ ACTIVATIONS = {
             "0 * z",
             "0 * z + (z >= 0)",
             lambda graph, z: graph.add(
-                "Cast", graph.add("GreaterOrEqual", z, graph.constant(0)), to=1
+                "Cast", graph.add("GreaterOrEqual", z, graph.constant(0)), to=graph.element_type
             ),
         ),
         low=0,
         high=1,
     ),
     "linear": Activation(
-        "linear", linear, linear_slope, Code("z", "np.ones_like(z)", "z", lambda _graph, z: z)
+        "linear",
+        linear,
+        linear_slope,
+        Code("z", "np.ones_like(z)", "z", lambda _graph, z: z),
+        deciding_sum=0.5,
     ),
     "sigmoid": Activation(
         "sigmoid",
@@ -204,6 +208,7 @@ ACTIVATIONS = {
         relu_slope,
         Code("np.maximum(z, 0)", "1.0 * (z > 0)", "torch.relu(z)", _operator("Relu")),
         low=0,
+        deciding_sum=0.5,
     ),
     "leaky_relu": Activation(
         "leaky ReLU",
@@ -215,6 +220,7 @@ ACTIVATIONS = {
             f"nn.functional.leaky_relu(z, {LEAK})",
             _operator("LeakyRelu", alpha=LEAK),
         ),
+        deciding_sum=0.5,
     ),
     "silu": Activation(
         "SiLU",
@@ -226,6 +232,7 @@ ACTIVATIONS = {
             "nn.functional.silu(z)",
             lambda graph, z: graph.add("Mul", z, graph.add("Sigmoid", z)),
         ),
+        deciding_sum=0.7388350311316078,
     ),
     "sin": Activation(
         "sin",
@@ -234,6 +241,7 @@ ACTIVATIONS = {
         Code("np.sin(z)", "np.cos(z)", "torch.sin(z)", _operator("Sin")),
         low=-1,
         high=1,
+        deciding_sum=pi / 6,
     ),
     # Only for a whole output layer. Its slope here is that of a value against its own sum.
     "softmax": Activation(

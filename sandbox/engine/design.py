@@ -72,7 +72,9 @@ def starting_parameters(state: State, seed: int) -> Array:
 
 def at_step_zero(state: State, parameters: Array) -> State:
     network = replace(state.network, parameters=parameters)
-    return replace(state, network=network, step=0, start=None, memory=Memory(), best=None)
+    return replace(
+        state, network=network, step=0, start=None, memory=Memory(), best=None, rows_seen=None
+    )
 
 
 def restarted(state: State, seed: int) -> State:

@@ -12,8 +12,8 @@ from sandbox.engine.network import Layer
 @dataclass(frozen=True)
 class Loss:
     label: str
-    # (output layer, sums, values, targets) -> the loss of each example
-    each: Callable[[Layer, Array, Array, Array], Array]
+    # (output layer, sums, values, targets) -> each output's part of each example's loss
+    terms: Callable[[Layer, Array, Array, Array], Array]
     factor: float
     # Cross-entropy's slope cancels the output's, so its error is already that of the sum.
     cancels_slope: bool = False
@@ -23,19 +23,17 @@ def cross_entropy(outputs: Layer, z: Array, _a: Array, target: Array) -> Array:
     """−Σ y·log p, worked from the sums so that a p which rounds to 0 or 1 does no harm."""
     if outputs[0].activation == "softmax":
         shifted = z - z.max(axis=0)
-        terms = target * (np.log(np.exp(shifted).sum(axis=0)) - shifted)
+        terms: Array = target * (np.log(np.exp(shifted).sum(axis=0)) - shifted)
     else:
         # A tanh output stands for p = (1 + a) / 2, which is sigmoid(2z).
         low = np.reshape([neuron.function.low for neuron in outputs], (-1, *[1] * (z.ndim - 1)))
         z, y = z * (1 - low), (target - low) / (1 - low)
         terms = np.maximum(z, 0) - y * z + np.log1p(np.exp(-np.abs(z)))
-    each: Array = terms.sum(axis=0)
-    return each
+    return terms
 
 
 def squared_error(_outputs: Layer, _z: Array, a: Array, target: Array) -> Array:
-    each: Array = np.square(a - target).sum(axis=0)
-    return each
+    return np.square(a - target)
 
 
 def half_squared_error(outputs: Layer, z: Array, a: Array, target: Array) -> Array:

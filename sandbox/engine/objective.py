@@ -99,7 +99,9 @@ class Objective:
     def losses(self, forward: Forward) -> Array:
         """The loss of each example that has just gone forward."""
         outputs = self.network.outputs
-        return self._loss.each(outputs, forward.sums[-1], forward.values[-1], forward.targets)
+        terms = self._loss.terms(outputs, forward.sums[-1], forward.values[-1], forward.targets)
+        each: Array = terms.sum(axis=0)
+        return each
 
     @np.errstate(all="ignore")
     def measure(self) -> Measurement:

@@ -158,24 +158,40 @@ def feed(network: Network, x: Array, dtype: DTypeLike = np.float64) -> Forward:
     return forward
 
 
-@np.errstate(all="ignore")
+def feed_in_pieces(
+    network: Network, x: Array, dtype: DTypeLike = np.float64
+) -> Iterator[tuple[slice, Forward]]:
+    """As `feed`, in bounded memory: each piece's numbers last only until the next is asked for."""
+    size, forward = piece_size(network) * 8 // np.dtype(dtype).itemsize, None
+    for start in range(0, len(x), size):
+        rows = slice(start, start + size)
+        if forward is None or len(x[rows]) < size:
+            forward = Forward(network, network.parameters.astype(dtype, copy=False), len(x[rows]))
+        with np.errstate(all="ignore"):
+            forward.inputs[...] = network.encoding.encode(x[rows]).T
+            forward.run()
+        yield rows, forward
+
+
 def layer_outputs(
     network: Network, x: Array, layer: int = -1, dtype: DTypeLike = np.float64
 ) -> tuple[Array, Array]:
-    """One layer's sums and values, a row for each row of `x`, in bounded working memory."""
-    size = piece_size(network) * 8 // np.dtype(dtype).itemsize
-    if len(x) <= size:
-        whole = feed(network, x, dtype)
-        return whole.sums[layer].T, whole.values[layer].T
-    forward = Forward(network, network.parameters.astype(dtype, copy=False), size)
+    """One layer's sums and values, a row for each row of `x`."""
     sums, values = np.empty((2, len(network.layers[layer]), len(x)), dtype)
-    for start in range(0, len(x), size):
-        # The last piece overlaps the one before, so that one set of buffers serves all.
-        piece = slice(min(start, len(x) - size), start + size)
-        forward.inputs[...] = network.encoding.encode(x[piece]).T
-        forward.run()
-        sums[:, piece], values[:, piece] = forward.sums[layer], forward.values[layer]
+    for rows, forward in feed_in_pieces(network, x, dtype):
+        sums[:, rows], values[:, rows] = forward.sums[layer], forward.values[layer]
     return sums.T, values.T
+
+
+def answers(network: Network, x: Array) -> Array:
+    """The outputs in the targets' own units. A row on which anything overflowed has NaN."""
+    outputs = np.empty((len(x), len(network.outputs)))
+    for rows, forward in feed_in_pieces(network, x):
+        decoded = network.encoding.decode(forward.values[-1].T)
+        # An infinite sum may come out of its activation finite, and yet have the wrong sign.
+        is_finite = [np.isfinite(numbers).all(axis=0) for numbers in (*forward.sums, decoded.T)]
+        outputs[rows] = np.where(np.all(is_finite, axis=0)[:, None], decoded, np.nan)
+    return outputs
 
 
 def _alike(neurons: Sequence[Neuron]) -> Iterator[tuple[Activation, slice]]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sandbox.arrays import Array, freeze
+from sandbox.arrays import Array, Digests, freeze
 from sandbox.data.dataset import Dataset
 from sandbox.engine.initialisation import Init
 from sandbox.engine.losses import LOSSES
@@ -76,6 +76,8 @@ class State:
     title: str = ""
     exercise: Exercise | None = None
     best: Best | None = None
+    # A digest of each row of earlier data that the weights may have been trained on. Not saved.
+    rows_seen: Digests | None = None
 
     def __post_init__(self) -> None:
         freeze(self.start)

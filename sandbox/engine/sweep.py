@@ -1,8 +1,7 @@
 """One set-up trained afresh from many seeds. Small networks go through the passes together."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -39,20 +38,22 @@ class Run:
     set_up: State
     seed: int
     step: int
-    parameters: Array
     scores: Scores
     diverged: bool
     # A row for each point along the way: the step, and the training loss.
     curve: Array
 
-    @cached_property
-    def state(self) -> State:
-        """For looking at; it has no optimiser memory to go on with."""
-        network = replace(self.set_up.network, parameters=self.parameters)
-        return replace(self.set_up, network=network, step=self.step)
+    # What the sweep's `keep` made of its last state. The weights of all runs might not fit.
+    kept: Any = None
 
 
-def sweep(state: State, seeds: Sequence[int], steps: int) -> Work[list[Run]]:
+# A run with its last parameters.
+_End = tuple[Run, Array]
+
+
+def sweep(
+    state: State, seeds: Sequence[int], steps: int, keep: Callable[[State], object] | None = None
+) -> Work[list[Run]]:
     """Gives the share that is done every few milliseconds, and returns a run for each seed."""
     require_training_rows(state)
     require_steps(steps)
@@ -67,14 +68,18 @@ def sweep(state: State, seeds: Sequence[int], steps: int) -> Work[list[Run]]:
         group = seeds[first : first + together]
         work = _together(state, group, marks) if len(group) > 1 else _alone(state, group[0], marks)
         for news in work:
-            if isinstance(news, Run):
-                runs.append(news)
+            if isinstance(news, int):
+                done = first + len(group) * news / max(steps, 1)
             else:
-                yield (first + len(group) * news / max(steps, 1)) / len(seeds)
+                run, parameters = news
+                end = replace(state, network=replace(state.network, parameters=parameters))
+                runs.append(replace(run, kept=keep(end)) if keep else run)
+                done = first + len(group)
+            yield done / len(seeds)
     return runs
 
 
-def _alone(state: State, seed: int, marks: list[int]) -> Iterator[int | Run]:
+def _alone(state: State, seed: int, marks: list[int]) -> Iterator[int | _End]:
     trainer, curve = Trainer(restarted(state, seed)), []
     for mark in marks:
         while trainer.step < mark and trainer.can_go_on:
@@ -87,11 +92,11 @@ def _alone(state: State, seed: int, marks: list[int]) -> Iterator[int | Run]:
     scores = Scores(
         *(None if s is None else float(s) for s in _scores(Objective(end.state), state))
     )
-    parameters = end.state.network.parameters
-    yield Run(state, seed, trainer.step, parameters, scores, end.diverged, np.array(curve, float))
+    run = Run(state, seed, trainer.step, scores, end.diverged, np.array(curve, float))
+    yield run, end.state.network.parameters
 
 
-def _together(state: State, seeds: Sequence[int], marks: list[int]) -> Iterator[int | Run]:
+def _together(state: State, seeds: Sequence[int], marks: list[int]) -> Iterator[int | _End]:
     objective = Objective(state, np.array([starting_parameters(state, seed) for seed in seeds]))
     descent, table = Descent(objective, state.training), objective.training_table
     shuffles = state.training.shuffle and state.steps_per_epoch > 1
@@ -114,11 +119,11 @@ def _together(state: State, seeds: Sequence[int], marks: list[int]) -> Iterator[
         if np.isfinite(vectors[:, index]).all():
             curve = np.column_stack([marks, [loss[index] for loss in losses]])
             own = Scores(*(None if score is None else float(score[index]) for score in scores))
-            yield Run(state, seed, step, objective.parameters[:, index].copy(), own, False, curve)
+            yield Run(state, seed, step, own, False, curve), objective.parameters[:, index].copy()
         else:
             # Runs never mix, so the others are unharmed. This one is replayed to find its end.
             for news in _alone(state, seed, marks):
-                yield news if isinstance(news, Run) else step
+                yield step if isinstance(news, int) else news
 
 
 def _spread(groups: Iterable[Batches]) -> Iterator[Batches]:

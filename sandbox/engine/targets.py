@@ -9,6 +9,9 @@ from sandbox.data.dataset import Dataset
 from sandbox.engine.encoding import AS_GIVEN, Encoding
 from sandbox.engine.network import Layer, Network
 
+# The label of a row whose outputs overflowed. It is wrong whatever the row's class.
+NO_CLASS = -1
+
 
 def targets(data: Dataset, outputs: Layer) -> Array:
     """What the outputs should be, a row for each example."""
@@ -21,10 +24,9 @@ def targets(data: Dataset, outputs: Layer) -> Array:
 
 def decide(values: Array, outputs: Layer) -> Indexes:
     """The class that each row of outputs stands for."""
-    if len(outputs) == 1:
-        return (values[:, 0] >= outputs[0].function.threshold).astype(np.intp)
-    labels: Indexes = values.argmax(axis=1)
-    return labels
+    is_single = len(outputs) == 1
+    labels = values[:, 0] >= outputs[0].function.threshold if is_single else values.argmax(axis=1)
+    return np.where(np.isnan(values).any(axis=1), NO_CLASS, labels)
 
 
 def class_probabilities(values: Array, outputs: Layer) -> Array | None:

@@ -93,7 +93,7 @@ class Trainer:
     def _make_steps(self, steps: int) -> int:
         """Stops short at the next step at which the stopping rules are tried."""
         origin = self._origin
-        every = max(CHECK_STEPS, origin.steps_per_epoch)
+        every = check_interval(origin)
         if origin.training.stops_itself:
             steps = min(steps, every - self.step % every)
         self._descent.run(batches(origin, self.objective.training_table, self.step, steps))
@@ -115,7 +115,8 @@ class Trainer:
                 self._best = Best(self.step, loss)
             elif self.step - self._best.step >= training.patience:
                 self._stopped = (
-                    f"Stopped early: the held-out loss was lowest at step {self._best.step:,}."
+                    f"Stopped early: checked every {check_interval(self._origin):,} steps, "
+                    f"the held-out loss was lowest at step {self._best.step:,}."
                 )
                 # Going on from here starts the wait afresh.
                 self._best = None
@@ -146,6 +147,11 @@ class Trainer:
         self.objective.parameters[...] = state.network.parameters
         self._descent.recall(state.memory)
         self._best, self._stopped = state.best, ""
+
+
+def check_interval(state: State) -> int:
+    """The stopping rules are tried at every multiple of this."""
+    return max(CHECK_STEPS, state.steps_per_epoch)
 
 
 def require_training_rows(state: State) -> None:

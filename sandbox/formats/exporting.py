@@ -11,21 +11,30 @@ SUFFIXES = (".onnx", ".py", ".csv", *PICTURE_SUFFIXES)
 PANELS = ("network", "decision", "hidden", "gradients", "loss")
 
 
-def require_known(suffix: str) -> None:
-    if suffix.lower() not in SUFFIXES:
+def require_fitting(suffix: str, panel: str | None, framework: str | None, morph: bool) -> None:
+    """An option that would do nothing is refused, because the user expects it to do something."""
+    if suffix not in SUFFIXES:
         raise InputError(f"the name must end in one of {', '.join(SUFFIXES)}")
+    if panel and suffix not in PICTURE_SUFFIXES:
+        raise InputError("--panel applies only to pictures")
+    if framework and suffix != ".py":
+        raise InputError("--framework applies only to a name that ends in .py")
+    if morph and suffix != ".gif":
+        raise InputError("--morph applies only to a name that ends in .gif")
+    if morph and panel and panel.lower() != "hidden":
+        raise InputError("--morph applies only to the panel hidden")
 
 
-def model_file(state: State, suffix: str, framework: str = "numpy") -> bytes:
+def model_file(state: State, suffix: str, framework: str = "numpy") -> tuple[bytes, list[str]]:
+    """With notes on whatever its user has to know."""
     if suffix.lower() == ".onnx":
         from sandbox.formats.onnx.writing import to_onnx
 
         return to_onnx(state)
     from sandbox.formats.scripts import FRAMEWORKS, script
 
-    return script(
-        state, choose(framework.lower().removeprefix("py"), FRAMEWORKS, "framework")
-    ).encode()
+    framework = choose(framework.lower().removeprefix("py"), FRAMEWORKS, "framework")
+    return script(state, framework).encode(), []
 
 
 def history_csv(history: Iterable[tuple[int, Reading]]) -> bytes:

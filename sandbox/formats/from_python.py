@@ -49,8 +49,6 @@ def built_state(
     seed: int,
 ) -> State:
     inputs, given = as_inputs(x).copy(), np.asarray(y)
-    limits.require(len(inputs), limits.ROWS, "rows")
-    limits.require(inputs.size, limits.CELLS, "cells")
     if given.shape[:1] != (len(inputs),) or not given.size:
         raise InputError(
             f"y: expected a target for each of {len(inputs)} rows, got shape {given.shape}"
@@ -86,9 +84,7 @@ def with_settings(state: State, settings: Mapping[str, object]) -> State:
         key: value.item() if isinstance(value, np.generic) else value
         for key, value in settings.items()
     }
-    # Another optimiser comes with its own usual rate, unless one is given.
-    fresh = {"learning_rate": None} if "optimizer" in changes and not state.step else {}
-    section = json_text.convert(asdict(state.training) | fresh | changes, schema.Training)
+    section = json_text.convert(asdict(state.training) | changes, schema.Training)
     training = read_training(section, state.data, state.network)
     memory = state.memory if training.optimizer == state.training.optimizer else Memory()
     return replace(state, training=training, memory=memory, best=None)

@@ -10,7 +10,7 @@ from sandbox.engine.state import State
 from sandbox.errors import InputError, at
 from sandbox.formats import playground, project
 from sandbox.formats.files import read_bytes
-from sandbox.formats.onnx.reading import from_onnx
+from sandbox.formats.onnx.reading import from_onnx, with_task
 from sandbox.work import finish
 
 Imported = tuple[State, list[str]]
@@ -23,9 +23,22 @@ def from_pasted(text: str) -> Imported | None:
     return playground.from_link(text) if playground.is_link(text) else None
 
 
-def imported(source: str | os.PathLike[str]) -> Imported:
+def imported(source: str | os.PathLike[str], as_classes: bool | None = None) -> Imported:
     is_text = isinstance(source, str) and not os.path.isfile(source)  # noqa: PTH113, safe on any text
-    return (is_text and from_pasted(str(source))) or (from_onnx(Path(source)), [])
+    if is_text and (found := from_pasted(str(source))):
+        if as_classes is not None:
+            raise InputError("--task applies only to an ONNX model")
+        return found
+    state, notes, may_give_logits = from_onnx(Path(source))
+    if as_classes is not None:
+        with at(source):
+            return with_task(state, as_classes), notes
+    if may_give_logits:
+        notes.append(
+            "Its last layer is linear, so it is taken for a regression. "
+            "If it is a classifier that gives logits, add --task classes."
+        )
+    return state, notes
 
 
 def table_from_file(

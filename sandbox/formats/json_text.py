@@ -94,9 +94,7 @@ def lay_out(value: object, indent: bytes = b"\n") -> Iterator[bytes]:
             yield from lay_out(item, inner)
         yield indent + b"]"
     elif isinstance(value, np.ndarray) and value.ndim == 2 and value.size:
-        count = max(1, PIECE_NUMBERS // value.shape[1])
-        for at in range(0, len(value), count):
-            rows = msgspec.json.encode(value[at : at + count].tolist())[1:-1]
+        for at, rows in enumerate(_row_texts(value)):
             yield (
                 (b"," if at else b"[")
                 + inner
@@ -109,6 +107,36 @@ def lay_out(value: object, indent: bytes = b"\n") -> Iterator[bytes]:
 
 def compact(value: object) -> bytes:
     return msgspec.json.encode(value, enc_hook=lambda array: array.tolist())
+
+
+def compact_pieces(value: object) -> Iterator[bytes]:
+    """As `compact`, in bounded memory. An iterator of arrays stands for all their rows."""
+    if isinstance(value, np.ndarray) and value.ndim == 2:
+        value = iter([value])
+    if isinstance(value, Iterator):
+        yield b"["
+        for at, rows in enumerate(rows for array in value for rows in _row_texts(array)):
+            yield b"," + rows if at else rows
+        yield b"]"
+    elif isinstance(value, dict) and value:
+        for at, (key, item) in enumerate(value.items()):
+            yield (b"," if at else b"{") + compact(key) + b":"
+            yield from compact_pieces(item)
+        yield b"}"
+    elif isinstance(value, list) and value:
+        for at, item in enumerate(value):
+            yield b"," if at else b"["
+            yield from compact_pieces(item)
+        yield b"]"
+    else:
+        yield compact(value)
+
+
+def _row_texts(matrix: Array) -> Iterator[bytes]:
+    """A few rows at a time, with commas between the rows of each piece."""
+    count = max(1, PIECE_NUMBERS // matrix.shape[1])
+    for at in range(0, len(matrix), count):
+        yield msgspec.json.encode(matrix[at : at + count].tolist())[1:-1]
 
 
 def without_matrix(text: bytes, section: str, key: str) -> Work[tuple[bytes, Array | None]]:

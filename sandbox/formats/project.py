@@ -36,8 +36,8 @@ def loading(path: Path) -> Work[State]:
         return (yield from _decoding(content))
 
 
-def save(state: State, path: Path) -> None:
-    write_atomically(path, pieces(state))
+def save(state: State, path: Path, replace: bool = True) -> None:
+    write_atomically(path, pieces(state), replace)
 
 
 def decode(text: bytes | str) -> State:
@@ -48,10 +48,10 @@ def _decoding(text: bytes) -> Work[State]:
     x = None
     if len(text) > LARGE_BYTES:
         # Counted before they are made: a few bytes of text can stand for a hundred of memory.
-        limits.require(text.count(b"[") + text.count(b"{"), MOST_LISTS, "lists")
+        _require_few_lists(_count_lists(text))
         yield 0.0
         text, x = yield from json_text.without_matrix(text, "data", "x")
-        limits.require(text.count(b","), MOST_OTHER_VALUES, "values outside data.x")
+        _require_few_values(text.count(b","))
     parsed = json_text.parse(text)
     if not isinstance(parsed, dict) or str(parsed.get("format")).strip().lower() != schema.FORMAT:
         raise InputError(f'not a project file: it lacks "format": "{schema.FORMAT}"')
@@ -78,16 +78,19 @@ def json_schema() -> bytes:
 
 def pieces(state: State) -> Iterator[bytes]:
     """Refuses to write what could not be opened again."""
-    size = 0
-    for piece in json_text.lay_out(write_state(state)):
+    sections = _readable_sections(state)
+    size, lists, values = 1, 0, -max(state.data.x.size - 1, 0)
+    for piece in json_text.lay_out(sections):
         limits.require(size := size + len(piece), limits.FILE_BYTES, "bytes")
+        _require_few_lists(lists := lists + _count_lists(piece))
+        _require_few_values(values := values + piece.count(b","))
         yield piece
     yield b"\n"
 
 
 def to_text(state: State) -> str:
     """On one line, for sending in a chat."""
-    return json_text.compact(write_state(state)).decode()
+    return json_text.compact(_readable_sections(state)).decode()
 
 
 def from_text(text: str) -> State | None:
@@ -96,3 +99,24 @@ def from_text(text: str) -> State | None:
         return None
     text = text[text.index("{") : text.rfind("}") + 1 or None]
     return decode(text if '"' in text else text.replace("“", '"').replace("”", '"'))
+
+
+def _readable_sections(state: State) -> schema.Project:
+    """Put through the reader's own checks. The matrices are checked as the arrays that they are."""
+    sections = write_state(state)
+    with at("the project would not open again"):
+        json_text.convert(msgspec.to_builtins(sections, enc_hook=lambda _: []), schema.Project)
+        read_state(sections)
+    return sections
+
+
+def _count_lists(text: bytes) -> int:
+    return text.count(b"[") + text.count(b"{")
+
+
+def _require_few_lists(count: int) -> None:
+    limits.require(count, MOST_LISTS, "lists")
+
+
+def _require_few_values(count: int) -> None:
+    limits.require(count, MOST_OTHER_VALUES, "values outside data.x")

@@ -100,10 +100,10 @@ class Training(Section, omit_defaults=False):
     learning_rate: Amount | None = None
     l2: Amount = 0.0
     l1: Amount = 0.0
-    batch_size: Annotated[int, Meta(ge=1, le=limits.STEPS)] | None = None
+    batch_size: Annotated[int, Meta(ge=1)] | None = None
     shuffle: bool = True
     stop_at_loss: Annotated[float, Meta(gt=0)] | None = None
-    patience: Annotated[int, Meta(ge=1, le=limits.STEPS)] | None = None
+    patience: Annotated[int, Meta(ge=1)] | None = None
 
 
 class Start(Section):

@@ -4,7 +4,10 @@ The scripts' fixed text is in resources/scripts/. A user's words reach them only
 as string literals.
 """
 
+import base64
+import zlib
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from string import Template
 
 import numpy as np
@@ -22,6 +25,22 @@ from sandbox.engine.targets import targets
 
 FRAMEWORKS = ("numpy", "torch")
 INDENT = "    "
+# Python takes some 600 bytes to compile each number. Past this many, arrays are packed as text.
+MOST_WRITTEN_OUT = 50_000
+
+
+@dataclass(frozen=True)
+class Arrays:
+    """How a group of arrays is written: as numbers that can be read, or packed."""
+
+    make: str
+    are_packed: bool
+
+    def code(self, array: AnyArray, depth: int = 0) -> str:
+        if not self.are_packed:
+            return f"{self.make}({_literal(array, depth)})"
+        packed = base64.encodebytes(zlib.compress(array.astype("<f8").tobytes(), level=1))
+        return f'unpack({array.shape}, """\n{packed.decode()}""")'
 
 
 def script(state: State, framework: str) -> str:
@@ -38,13 +57,20 @@ def script(state: State, framework: str) -> str:
         )
         if amount
     )
+    x, y = data.x[rows], network.encoding.encode_targets(targets(data, network.outputs))[rows]
+    make = "tensor" if is_torch else "np.array"
+    weights = Arrays(make, network.parameters.size > MOST_WRITTEN_OUT)
+    examples = Arrays(make, x.size + y.size > MOST_WRITTEN_OUT)
+    packs = weights.are_packed or examples.are_packed
+    helpers = [name for name, is_needed in (("mixed", is_mixed), ("unpack", packs)) if is_needed]
     parts = {
+        "imports": "import base64\nimport zlib\n\n" if packs else "",
         "shape": "-".join(map(str, network.widths)),
         "step": state.step,
         "title": repr(state.title),
         "inputs": repr(list(data.input_names) if data.columns else column_names(data)),
         "classes": repr(list(data.classes)),
-        "functions": "\n\n\n".join(_definitions(functions, is_mixed, is_torch)),
+        "functions": "\n\n\n".join(_definitions(functions, helpers, framework)),
         "activations": ", ".join(_activation(layer) for layer in network.layers),
         "encode": _indented(_encoding(network, "torch" if is_torch else "np"), 1 + is_torch),
         "decode": " * TARGET_SPREAD + TARGET_SHIFT" * bool(network.encoding.targets),
@@ -59,7 +85,7 @@ def script(state: State, framework: str) -> str:
         "memory": _indented(
             (f"{slot} = [0 * each for each in parameters]" for slot in optimiser.slots), 1
         ),
-        "batch": training.batch_size or "len(X)",
+        "batch": state.batch_size if 0 < state.batch_size < len(rows) else "len(X)",
         "order": ("torch.randperm" if is_torch else "random.permutation")
         if training.shuffle
         else ("torch.arange" if is_torch else "np.arange"),
@@ -67,9 +93,9 @@ def script(state: State, framework: str) -> str:
         "optimiser": optimiser.torch_code,
         "steer": _indented(optimiser.numpy_code.splitlines(), 3),
         "error": _output_error(state),
-        "constants": "\n".join(_constants(network, "tensor" if is_torch else "np.array")),
-        "x": _literal(data.x[rows]),
-        "y": _literal(network.encoding.encode_targets(targets(data, network.outputs))[rows]),
+        "constants": "\n".join(_constants(network, weights)),
+        "x": examples.code(x),
+        "y": examples.code(y),
     }
     return Template(
         (FOLDER / "scripts" / f"{framework}.txt").read_text(encoding="utf-8")
@@ -80,20 +106,16 @@ def _name(function: Activation) -> str:
     return function.label.lower().replace(" ", "_")
 
 
-def _definitions(functions: list[Activation], is_mixed: bool, is_torch: bool) -> Iterator[str]:
+def _definitions(functions: list[Activation], helpers: list[str], framework: str) -> Iterator[str]:
     for function in functions:
         code = function.code
-        if is_torch:
+        if framework == "torch":
             yield f"def {_name(function)}(z):\n{INDENT}return {code.torch}"
         else:
             body = _indented([f"a = {code.numpy}", f"return a, {code.slope}"], 1).rstrip()
             yield f"def {_name(function)}(z):\n{body}"
-    if is_mixed:
-        yield (
-            (FOLDER / "scripts" / f"mixed_{'torch' if is_torch else 'numpy'}.txt")
-            .read_text()
-            .rstrip()
-        )
+    for helper in helpers:
+        yield (FOLDER / "scripts" / f"{helper}_{framework}.txt").read_text("utf-8").rstrip()
 
 
 def _activation(layer: Layer) -> str:
@@ -147,22 +169,22 @@ def _output_error(state: State) -> str:
     return f"{error} * slopes[-1]"
 
 
-def _constants(network: Network, make: str) -> Iterator[str]:
-    encoding = network.encoding
+def _constants(network: Network, arrays: Arrays) -> Iterator[str]:
+    encoding, make = network.encoding, arrays.make
     for name, scale in (("INPUT", encoding.inputs), ("TARGET", encoding.targets)):
         if scale:
             yield f"{name}_SHIFT = {make}({scale.shift.tolist()})"
             yield f"{name}_SPREAD = {make}({scale.spread.tolist()})"
     for name, rows in (("WEIGHTS", slice(BIAS)), ("BIASES", BIAS)):
         yield f"{name} = ["
-        yield from (f"{INDENT}{make}({_literal(block[rows], 1)})," for block in network.blocks)
+        yield from (f"{INDENT}{arrays.code(block[rows], 1)}," for block in network.blocks)
         yield "]"
     yield "# For each layer's weights, then its biases: 0 where training must not move them."
     masks = [
         block[rows] for rows in (slice(BIAS), BIAS) for block in network.split(network.trainable)
     ]
     written = (
-        f"{make}({(m * 1).tolist()})" if m.any() != m.all() else str(int(m.all())) for m in masks
+        arrays.code(m.astype(int)) if m.any() != m.all() else str(int(m.all())) for m in masks
     )
     yield f"FREE = [{', '.join(written)}]"
 

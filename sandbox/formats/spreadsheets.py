@@ -10,12 +10,13 @@ from itertools import islice
 import numpy as np
 
 from sandbox.data.tables import cells
+from sandbox.data.tables.choice import named_rows
 from sandbox.data.tables.matching import matched_inputs
 from sandbox.data.tables.table import Table, body
-from sandbox.engine.passes import layer_outputs
+from sandbox.engine import passes
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide
-from sandbox.notation import number_text
+from sandbox.notation import counted, number_text
 
 ROWS_AT_ONCE = 500
 _DRESSED = re.compile(r"[^0-9.eE -]|-(?![0-9])")
@@ -38,7 +39,12 @@ def predictions(state: State, table: Table) -> tuple[Iterator[str], list[str]]:
     """The table's rows with the network's answers, in pieces; and notes on rows that have none."""
     x, kept, notes = matched_inputs(table, state.data)
     network, classes = state.network, state.data.classes
-    outputs = network.encoding.decode(layer_outputs(network, x)[1])
+    outputs = passes.answers(network, x)
+    if (overflowed := np.isnan(outputs[:, 0])).any():
+        lost = np.flatnonzero(kept)[overflowed]
+        kept[lost], outputs = False, outputs[~overflowed]
+        named = named_rows(table, lost, lambda _: "its numbers overflow in the network")
+        notes.append(f"No prediction for {counted(len(lost), 'row')} ({named}).")
     titles = (
         [f"prediction {at + 1}" for at in range(outputs.shape[1])]
         if outputs.shape[1] > 1

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from sandbox import limits
 from sandbox.arrays import Array, with_item
 from sandbox.data.dataset import Dataset, numbered_classes, split
 from sandbox.data.tables import cells
@@ -28,7 +27,6 @@ def add_points(state: State, x: Array, y: Array) -> State:
     data = state.data
     if x.shape[1] != data.inputs or y.shape[1] != data.y.shape[1]:
         raise InputError("those points are for other data")
-    limits.require(len(data) + len(x), limits.ROWS, "rows")
     held_out = np.append(data.held_out, np.zeros(len(x), bool))
     return _changed(state, x=np.vstack([data.x, x]), y=np.vstack([data.y, y]), held_out=held_out)
 
@@ -51,7 +49,6 @@ def remove_points(state: State, rows: Sequence[int]) -> State:
 
 def add_class(state: State, name: str | None = None) -> State:
     classes = state.data.classes
-    limits.require(len(classes) + 1, limits.CLASSES, "classes")
     unused = next(str(n) for n in range(len(classes), 3 * len(classes)) if str(n) not in classes)
     data = replace(state.data, classes=(*classes, name or unused), recipe=None)
     grown = set_data(state, data)

@@ -1,6 +1,6 @@
 """What an exercise lets the learner change, and the marking of one that is handed in."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,9 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.dataset import Dataset, Recipe
 from sandbox.data.generators import generate
 from sandbox.engine.activations import NEURON_ACTIVATIONS
+from sandbox.engine.design import starting_parameters
 from sandbox.engine.encoding import Feature
-from sandbox.engine.network import Node
+from sandbox.engine.network import Network, Node
 from sandbox.engine.state import State
 from sandbox.errors import InputError, choose
 from sandbox.exercise import CONTROLS, Action
@@ -42,9 +43,12 @@ def _encoding(state: State) -> object:
 def _activations(state: State) -> object:
     """Which kinds are in use, so that a neuron can still be added."""
     *hidden, outputs = state.network.layers
-    return {neuron.activation for layer in hidden for neuron in layer}, {
-        n.activation for n in outputs
-    }
+    return {n.activation for layer in hidden for n in layer}, {n.activation for n in outputs}
+
+
+def _held_out_share(state: State) -> object:
+    data = state.data
+    return data.recipe.held_out_share if data.recipe else len(data.held_out_rows)
 
 
 def _setting(key: str) -> Callable[[State], object]:
@@ -58,7 +62,7 @@ HELD: dict[str, Callable[[State], object]] = {
     "task": lambda state: bool(state.data.classes),
     "layers": lambda state: state.network.hidden_depth,
     "noise": lambda state: state.data.recipe and state.data.recipe.noise,
-    "held_out_share": lambda state: state.data.recipe and state.data.recipe.held_out_share,
+    "held_out_share": _held_out_share,
     "features": _encoding,
     "shape": lambda state: state.network.widths[1:-1],
     "activation": _activations,
@@ -77,20 +81,52 @@ def require_offered(state: State, control: str) -> None:
         raise InputError(f"this exercise is done without {CONTROLS[control]}")
 
 
+def require_steps_offered(state: State, steps: int) -> None:
+    require_offered(state, "step" if steps == 1 else "play")
+
+
 def breaches(handout: State, work: State) -> Iterator[str]:
     """What `work` has changed that the exercise holds."""
     if _locked(handout) != _locked(work):
         yield "its locked numbers"
+    elif not _keeps_activations(handout, work, _fully_locked(handout.network)):
+        yield "the activations of its locked neurons"
     for control, read in HELD.items():
-        if is_hidden(handout, control) and read(handout) != read(work):
+        if is_hidden(handout, control) and (
+            read(handout) != read(work) or (control == "activation" and _swaps_kinds(handout, work))
+        ):
             yield f"this: {CONTROLS[control].lower()}"
 
 
-def guard(before: State, after: State) -> None:
-    """Turning a page or leaving the exercise is not bound by it."""
-    if before.exercise is not None and after.exercise is before.exercise:
-        for breach in breaches(before, after):
-            raise InputError(f"the exercise holds {breach}")
+def guard_edit(page_start: State, before: State, after: State) -> None:
+    """Judges an edit by what it does, so that no route to it needs a rule of its own.
+
+    Turning a page or leaving the exercise is not bound by it.
+    """
+    if before.exercise is None or after.exercise is not before.exercise:
+        return
+    for breach in breaches(page_start, after):
+        raise InputError(f"the exercise holds {breach}")
+    if after.step > before.step:
+        require_steps_offered(before, after.step - before.step)
+    elif not after.step and after.init.seed == before.init.seed:
+        _guard_return_to_start(before, after)
+
+
+def guard_travel(before: State, after: State) -> None:
+    if before.step and not after.step:
+        require_offered(before, "rewind")
+
+
+def _guard_return_to_start(before: State, after: State) -> None:
+    old, new = before.network.parameters, after.network.parameters
+    if before.step and np.array_equal(new, edits.rewind(before).network.parameters):
+        require_offered(before, "rewind")
+    elif is_hidden(before, "seed") and old.shape == new.shape:
+        # One number typed back to what it was is not a new draw.
+        is_drawn = np.array_equal(new, starting_parameters(after, after.init.seed))
+        if is_drawn and np.count_nonzero(old != new) > 1:
+            require_offered(before, "seed")
 
 
 def check(work: State, handout: State | None = None) -> list[Condition]:
@@ -165,6 +201,26 @@ def _locked(state: State) -> list[object]:
             ]
             places.append((at, np.argwhere(locks).tobytes(), block[locks].tobytes(), off))
     return places
+
+
+def _fully_locked(network: Network) -> list[Node]:
+    return [
+        Node(at, int(unit))
+        for at, locks in enumerate(network.split(network.locked))
+        for unit in np.flatnonzero(locks.all(axis=0))
+    ]
+
+
+def _keeps_activations(handout: State, work: State, nodes: Iterable[Node]) -> bool:
+    old, new = handout.network, work.network
+    return all(old.neuron(node).activation == new.neuron(node).activation for node in nodes)
+
+
+def _swaps_kinds(handout: State, work: State) -> bool:
+    """In the same shape, each neuron has to keep its own activation."""
+    network = handout.network
+    nodes = (node for at in range(len(network.layers)) for node in edits.nodes(network, at))
+    return network.widths == work.network.widths and not _keeps_activations(handout, work, nodes)
 
 
 def _yardstick(state: State) -> object:

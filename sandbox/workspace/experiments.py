@@ -34,8 +34,16 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class Experiment:
+    start: State
     vary: str | None
     trials: list[Trial]
+
+    def change_since(self, now: State) -> str:
+        """What the user has changed that opening a run would take back, if anything."""
+        set_ups = {self.start, *(trial.run.set_up for trial in self.trials)}
+        if any(not _difference(set_up, now) for set_up in set_ups):
+            return ""
+        return _difference(self.start, now)
 
     @property
     def groups(self) -> dict[Any, list[Trial]]:
@@ -48,6 +56,23 @@ class Experiment:
         name = VARIATIONS[self.vary].label.lower()
         tallies = [f"{_tally(trials)} at {name} {value}" for value, trials in self.groups.items()]
         return f"Succeeded: {', '.join(tallies)}"
+
+
+def _difference(old: State, new: State) -> str:
+    """Other than in the seed, the step and the weights that are free to train."""
+
+    def design(state: State) -> object:
+        network = state.network
+        held = network.locked | network.cut
+        return network.layers, network.encoding, held.tobytes(), network.parameters[held].tobytes()
+
+    if old.data is not new.data:
+        return "the data"
+    if design(old) != design(new):
+        return "the network"
+    if (old.training, replace(old.init, seed=new.init.seed)) != (new.training, new.init):
+        return "a setting"
+    return ""
 
 
 def _tally(trials: list[Trial]) -> str:
@@ -109,19 +134,20 @@ def experiment(
     steps: int,
     vary: str | None = None,
     values: Sequence[Any] = (),
+    keep: Callable[[State], object] | None = None,
 ) -> Work[Experiment]:
+    limits.require(len(seeds) * max(len(values), 1), limits.RUNS, "runs")
     set_ups = (
         {value: VARIATIONS[vary].apply(state, value) for value in values} if vary else {None: state}
     )
-    limits.require(len(seeds) * len(set_ups), limits.RUNS, "runs")
     trials = []
     for at, (value, set_up) in enumerate(set_ups.items()):
         runs = yield from part(
-            sweep(set_up, seeds, steps), at / len(set_ups), (at + 1) / len(set_ups)
+            sweep(set_up, seeds, steps, keep), at / len(set_ups), (at + 1) / len(set_ups)
         )
         enough = SUCCESS_LOSS_SHARE * baseline_loss(set_up)
         for run in runs:
             loss, accuracy = run.scores.loss or 0, run.scores.accuracy
             succeeded = loss <= enough if accuracy is None else accuracy >= SUCCESS_ACCURACY
             trials.append(Trial(value, run, succeeded and not run.diverged))
-    return Experiment(vary, trials)
+    return Experiment(state, vary, trials)

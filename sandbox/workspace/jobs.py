@@ -11,11 +11,8 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.objective import Reading
 from sandbox.engine.state import State
 from sandbox.engine.training import Checkpoint, Trainer
+from sandbox.workspace.schedule import is_mark, next_mark, next_point
 from sandbox.workspace.timeline import Moment
-
-POINTS_PER_CURVE = 100
-# Past this many rows, a point on the curve costs so many steps that it waits for a quarter epoch.
-MANY_ROWS = 2000
 
 
 class Request(NamedTuple):
@@ -87,22 +84,23 @@ def run(job: Job) -> Result:
 def _train(job: Job) -> _Stretch:
     deadline = perf_counter() + job.seconds
     trainer, last_step = Trainer(job.state), job.state.step + job.steps
+    before = job.state.step
     if job.hurried:
-        trainer.advance(job.steps, job.seconds)
-        if state := trainer.unmeasured():
-            return _Stretch([Moment(state.step, state, trained=True)])
+        trainer.advance(min(next_mark(job.state, before), last_step) - before, job.seconds)
+        if (state := trainer.unmeasured()) and not is_mark(state):
+            return _Stretch([Moment.reached(state)])
     moments: list[Moment] = []
-    before, measuring_seconds = job.state.step, 0.0
-    least = job.state.steps_per_epoch // 4 if len(job.state.data) > MANY_ROWS else 0
+    measuring_seconds = 0.0
     while True:
         if not job.hurried:
-            stride = min(max(1, least, before // POINTS_PER_CURVE), last_step - before)
+            stride = min(next_point(job.state, before), last_step) - before
             trainer.advance(stride, deadline - measuring_seconds - perf_counter())
         began = perf_counter()
         end = trainer.checkpoint()
         measuring_seconds = perf_counter() - began
         if trainer.step > before:
-            moments.append(Moment(before := trainer.step, end.state, end.reading, trained=True))
+            moments.append(Moment.reached(end.state, end.reading))
+            before = trainer.step
         is_late = job.hurried or perf_counter() + 2 * measuring_seconds > deadline
         if is_late or end.diverged or end.stopped or trainer.step == last_step:
             return _Stretch(moments, end, measuring_seconds)

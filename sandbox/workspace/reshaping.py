@@ -1,19 +1,20 @@
 """Edits that change the network's shape and keep every weight that still has a place."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from sandbox.arrays import AnyArray, Array
+from sandbox.arrays import AnyArray, Array, with_item
 from sandbox.data.dataset import Dataset
-from sandbox.engine.design import natural_loss, output_layer, scaled
+from sandbox.engine.design import natural_loss, output_layer, scaled, starting_parameters
 from sandbox.engine.encoding import AS_GIVEN, FEATURE_KINDS, Encoding, Feature
 from sandbox.engine.network import BIAS, Layer, Network, Neuron, Node, check_size, join
 from sandbox.engine.state import State
 from sandbox.errors import InputError
-from sandbox.workspace.edits import set_training, with_fitting_loss
+from sandbox.workspace.edits import set_training, with_fitting_loss, with_network
+from sandbox.workspace.held_out import unspoilt_for
 
 NEW = -1
 
@@ -164,25 +165,77 @@ def toggle_feature(state: State, feature: Feature) -> State:
 
 
 def set_data(state: State, data: Dataset) -> State:
-    """Refit the input and output layers. The output stays as it is if the task is the same."""
+    """Refit the input and output layers, and keep the network's answers as far as they can be."""
+    state = unspoilt_for(state, data)
     network, old = state.network, state.data
     same_task = len(old.classes) == len(data.classes) and old.y.shape[1] == data.y.shape[1]
-    outputs = network.outputs if same_task else output_layer(data)
-    features = (network.encoding if old.inputs == data.inputs else AS_GIVEN).features_of(
-        data.inputs
-    )
-    check_size([len(features), *network.widths[1:-1], len(outputs)])
+    same_inputs = old.inputs == data.inputs
+    features = (network.encoding if same_inputs else AS_GIVEN).features_of(data.inputs)
+
+    is_scaled = network.encoding.inputs and same_inputs
+    keeps_scaling = is_scaled and _weights_need_scaling(state, data)
+
+    if not same_task:
+        state = _with_outputs_for(state, data)
     draft = Draft(state)
     draft.pick_features(features, data.inputs)
-    draft.resize(network.hidden_depth, len(outputs))
-    draft.layers[-1], draft.encoding = outputs, Encoding(draft.encoding.features)
+    draft.encoding = Encoding(draft.encoding.features)
     state = replace(draft.finish(), data=data)
-    # A table's scaling is not carried over to data of another kind.
-    if network.encoding.inputs and old.columns == data.columns:
+    if keeps_scaling:
+        targets = network.encoding.targets if same_task else None
+        state = with_network(state, encoding=replace(network.encoding, targets=targets))
+    elif network.encoding.inputs and old.columns == data.columns:
+        # A table's scaling is not carried over to data of another kind.
         state = scaled(state)
     if same_task:
         return with_fitting_loss(state)
-    return set_training(state, loss=natural_loss(data, outputs))
+    return set_training(state, loss=natural_loss(data, state.network.outputs))
+
+
+def _with_outputs_for(state: State, data: Dataset) -> State:
+    """Where the outputs are scores for classes, each class keeps its own."""
+    network, count = state.network, len(data.classes)
+    outputs, width, last = output_layer(data), len(network.outputs), network.hidden_depth
+    units = _first(len(outputs), of=width)
+    if count == width > 1:
+        outputs, units = (Neuron("softmax"),) * count, list(range(count))
+    elif count == 2 and width > 1:
+        # One output decides between two classes by how far the second's sum is above the first's.
+        state, units = _with_output_block(state, lambda block: block - block[:, :1]), [1]
+    elif count > 2 and len(state.data.classes) == 2 and width == 1:
+        units = [NEW, 0, *[NEW] * (count - 2)]
+    draft = Draft(state)
+    draft.pick_units(last, units)
+    draft.layers[last] = outputs
+    if units[0] != NEW:
+        return draft.finish()
+    # The lone output spoke for class 1, against a sum of 0 for class 0.
+    return _with_output_block(draft.finish(), lambda block: with_item(block, np.s_[:, 0], 0))
+
+
+def _with_output_block(state: State, change: Callable[[Array], Array]) -> State:
+    network = state.network
+
+    def changed(parameters: Array) -> Array:
+        *hidden, output = network.split(parameters)
+        return np.where(network.cut, 0, join([*hidden, change(output)]))
+
+    start = None if state.start is None else changed(state.start)
+    return replace(with_network(state, parameters=changed(network.parameters)), start=start)
+
+
+def _weights_need_scaling(state: State, data: Dataset) -> bool:
+    """Whether fitting the scaling afresh to `data` would spoil what the weights have learnt."""
+    old, network = state.data, state.network
+    if state.step and np.array_equal(old.x, data.x):
+        return True
+    if np.array_equal(network.parameters, starting_parameters(state, state.init.seed)):
+        return False
+    # A scaling that was not fitted to the rows came with the weights, as an imported model's does.
+    own, fitted = network.encoding.inputs, scaled(state).network.encoding.inputs
+    assert own and fitted
+    is_fitted = np.array_equal([own.shift, own.spread], [fitted.shift, fitted.spread])
+    return not is_fitted and (old.columns == data.columns or not len(old))
 
 
 def _first(count: int, of: int) -> list[int]:

@@ -10,6 +10,7 @@ import numpy as np
 from sandbox.arrays import Array
 from sandbox.engine.objective import Reading
 from sandbox.engine.state import State
+from sandbox.workspace import schedule
 
 MOST_MOMENTS = 600
 CHECKPOINT_BYTES = 48_000_000
@@ -23,6 +24,12 @@ class Moment:
     # None until the worker has measured it.
     reading: Reading | None = None
     trained: bool = False
+    # Every run of this set-up is measured here, however its frames fall.
+    is_mark: bool = True
+
+    @classmethod
+    def reached(cls, state: State, reading: Reading | None = None) -> "Moment":
+        return cls(state.step, state, reading, trained=True, is_mark=schedule.is_mark(state))
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +57,7 @@ class Timeline:
     def edited(self, state: State) -> "Timeline":
         """Go on from the cursor. What training reached stays, so the curve jumps straight up."""
         if state.step == self.now.step + 1:
-            return self.extended([Moment(state.step, state, trained=True)])
+            return self.extended([Moment.reached(state)])
         if state.step != self.now.step or not state.step:
             return Timeline.starting_at(state)
         return _ending([*self.moments[: self.cursor + self.now.trained], Moment(state.step, state)])
@@ -94,16 +101,18 @@ class Timeline:
         return Timeline((*past, self.now), self.cursor)
 
     def best(self) -> Moment | None:
-        """The checkpoint of the latest run with the lowest held-out loss."""
+        """The mark of the latest run with the lowest held-out loss."""
         return _best(self.moments)
 
     def since_last_edit(self) -> tuple[tuple[int, Reading], ...]:
-        """The readings that training alone has led through, up to the cursor."""
+        """The readings at the marks that training alone has led through, up to the cursor."""
         first = next(
             at for at in range(self.cursor, -1, -1) if not at or not self.moments[at].trained
         )
         return tuple(
-            (m.step, m.reading) for m in self.moments[first : self.cursor + 1] if m.reading
+            (m.step, m.reading)
+            for m in self.moments[first : self.cursor + 1]
+            if m.reading and m.is_mark
         )
 
     def path(self) -> list[Array]:
@@ -151,7 +160,7 @@ def _best(moments: Sequence[Moment]) -> Moment | None:
     best, lowest = None, math.inf
     for moment in reversed(moments):
         loss = moment.reading and moment.reading.held_out_loss
-        if moment.state and isinstance(loss, float) and loss < lowest:
+        if moment.state and moment.is_mark and isinstance(loss, float) and loss < lowest:
             best, lowest = moment, loss
         if not moment.trained:
             break

@@ -2,6 +2,8 @@
 
 An edit applies at once and raises the revision. Training happens elsewhere, on a copy, and its
 result counts only if the revision is still the one that it started from.
+
+Every change passes through here, so this is where an exercise's rules are enforced.
 """
 
 from collections import deque
@@ -11,7 +13,12 @@ from dataclasses import dataclass, replace
 from sandbox.engine.state import State
 from sandbox.engine.training import require_training_rows
 from sandbox.errors import InputError
-from sandbox.workspace.exercises import guard
+from sandbox.workspace.exercises import (
+    guard_edit,
+    guard_travel,
+    require_offered,
+    require_steps_offered,
+)
 from sandbox.workspace.jobs import Job, Result
 from sandbox.workspace.timeline import Timeline
 from sandbox.workspace.undo import UndoStack
@@ -43,6 +50,7 @@ class Workspace:
         self._training: Run | None = None
         self._gesture: object | None = None
         self._entry_owner: object | None = None
+        self._page_start = state
         self._replace(Timeline.starting_at(state))
 
     @property
@@ -56,7 +64,7 @@ class Workspace:
     def edit(self, label: str, change: Edit) -> None:
         state = change(self.state)
         if state is not self.state:
-            guard(self.state, state)
+            guard_edit(self._page_start, self.state, state)
             self._record(label, self._gesture)
             # Early stopping starts its wait afresh on a changed network.
             self._replace(self.timeline.edited(replace(state, best=None) if state.best else state))
@@ -82,6 +90,7 @@ class Workspace:
         self.stop()
         timeline = move(self.timeline)
         if timeline is not self.timeline:
+            guard_travel(self.state, timeline.state)
             self._record("move along the timeline", self._gesture)
             self._replace(timeline)
 
@@ -92,11 +101,13 @@ class Workspace:
         self._restore(self.history.redo(self.timeline))
 
     def request_steps(self, label: str, steps: int) -> None:
+        require_steps_offered(self.state, steps)
         require_training_rows(self.state)
         self.pause()
         self.runs.append(Run(label, steps))
 
     def play(self) -> None:
+        require_offered(self.state, "play")
         require_training_rows(self.state)
         if not self.is_playing:
             self.runs.append(Run("training", None))
@@ -171,3 +182,5 @@ class Workspace:
         self.timeline = timeline
         self.revision += 1
         self.diverged = False
+        if self.state.exercise is not self._page_start.exercise:
+            self._page_start = self.state

@@ -2,16 +2,18 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+import sandbox
 from sandbox.analysis.hidden import HiddenView, hidden_map
 from sandbox.analysis.landscape import SIDES, landscapes
 from sandbox.analysis.plane import input_plane
 from sandbox.analysis.region import region
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.passes import feed
 from sandbox.formats import project
 from sandbox.workspace import edits, reshaping
-from tests.helpers import built_in, case, random_state, same, trained, with_parameters
+from tests.helpers import built_in, case, from_json, random_state, same, trained, with_parameters
 
 
 @pytest.mark.parametrize("name", ["xor-relu", "deep-tanh"])
@@ -81,3 +83,14 @@ def test_the_landscape_is_the_true_loss_coarse_first(seed, edges):
     if edges is None:
         # Three points always lie in a plane.
         assert all(map(landscape.holds, run))
+
+
+@pytest.mark.parametrize("activation", NEURON_ACTIVATIONS)
+def test_a_lone_outputs_line_is_where_its_class_changes(activation):
+    layer = {"weights": [[0.6], [0.3]], "biases": [0.1], "activation": activation}
+    state = from_json([layer], {"x": [[-2, -2], [2, 2]], "y": [0, 1]})
+    plane = input_plane(state.data)
+    (line,) = region(Snapshot(state), plane).lines
+    middle = line.chord(plane.box).mean(axis=0)
+    sides = [middle - 1e-9 * line.normal, middle + 1e-9 * line.normal]
+    assert sandbox.Project(state).predict(sides).tolist() == [0, 1]

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 
 from sandbox.analysis.components import principal_plane
 from sandbox.analysis.curves import decades
-from sandbox.analysis.health import health
+from sandbox.analysis.health import Health, health
 from sandbox.analysis.hidden import HiddenView, hidden_map
 from sandbox.analysis.neuron import formulas
 from sandbox.analysis.plane import input_plane
@@ -116,3 +116,14 @@ def test_a_formula_has_the_real_numbers_and_names():
     assert (
         formulas(case("xor-or-and"), Node(1, 0))[0] == "p = sigmoid(20.00·OR − 20.00·AND − 10.00)"
     )
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh"])
+def test_one_row_outside_the_plotted_sample_keeps_a_neuron_alive(activation):
+    hidden = {"weights": [[1]], "biases": [-9], "activation": activation}
+    layers, x = [hidden, {"units": 1, "activation": "sigmoid"}], [0] * 5000
+    stuck = Snapshot(from_json(layers, {"x": x, "y": x}))
+    row = min(set(range(5000)) - set(stuck.shown_rows.tolist()))
+    data = {"x": [*x[:row], 9.5, *x[row + 1 :]], "y": x}
+    assert health(Snapshot(from_json(layers, data))) == Health() != health(stuck)
+    assert health(Snapshot(from_json(layers, data | {"held_out": [row]}))) == health(stuck)

@@ -1,38 +1,36 @@
-import math
 import re
+from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from sandbox.analysis.arithmetic import Arithmetic, Key
-from sandbox.analysis.marking import SLIPS, mark
+from sandbox.analysis.marking import SLIPS, Verdict, mark
+from sandbox.analysis.snapshot import Snapshot
 from sandbox.analysis.trace import stages, trace
+from sandbox.analysis.walk import Walk, sheet
 from sandbox.engine.network import Node
 from sandbox.formats.worked_step import markdown
 from sandbox.workspace import edits
 from tests.engine import textbook
-from tests.helpers import case, random_state, same, smooth_states, states, trained
+from tests.helpers import (
+    calculate,
+    case,
+    random_state,
+    same,
+    smooth_states,
+    states,
+    trained,
+    with_parameters,
+)
 
 
 def all_lines(worked, decimals=12):
     arithmetic = Arithmetic(worked, decimals, most_terms=99)
     places = [(stage, node) for stage in stages(worked.state) for node in arithmetic.nodes(stage)]
     return [line for stage, node in places for line in arithmetic.lines(stage, node)]
-
-
-def calculate(working):
-    """What a calculator makes of a line."""
-    for written, python in {"−": "-", "×": "*", "²": "**2", "½": "0.5", " (held)": ""}.items():
-        working = working.replace(written, python)
-    working = working.replace("leaky ReLU", "leaky_relu").replace("′", "_slope").lower()
-    functions = {"ln": math.log, "exp": math.exp, "cos": math.cos, "sign": np.sign}
-    for name, function in textbook.FUNCTIONS.items():
-        functions[name] = lambda z, f=function: f(np.array(z))
-        functions[f"{name}_slope"] = lambda z, f=function: np.imag(f(np.array(z + 1e-30j))) / 1e-30
-    return eval(working, functions)
 
 
 @given(states, st.booleans())
@@ -67,6 +65,51 @@ def test_rounded_answers_are_right_and_the_first_wrong_one_is_found(seed, decima
         entries[line.key] = f"{line.value + 3:.{decimals}f}"
     verdict = mark(worked, entries)
     assert (verdict.right, verdict.wrong.key) == (first, lines[first].key)
+
+
+@given(states, st.booleans())
+def test_lines_that_are_cut_short_still_add_up(state, whole_batch):
+    worked = trace(trained(state, 2), None, whole_batch)
+    arithmetic = Arithmetic(worked, 12, most_terms=2)
+    for stage in stages(state):
+        for line in arithmetic.lines(stage, arithmetic.nodes(stage)[-1]):
+            assert calculate(line.working) == pytest.approx(line.value, rel=1e-7, abs=1e-8), line
+
+
+@pytest.mark.parametrize(("shown", "typed"), [(2, 2), (2, 6), (4, 3), (4, 8)])
+@pytest.mark.parametrize("seed", range(10))
+def test_working_from_the_numbers_in_the_panel_passes(seed, shown, typed):
+    state, entries = random_state(seed), {}
+    snapshot = Snapshot(state)
+
+    def look(stage):
+        walk = Walk(state.network.widths, stage, whole_batch=bool(seed % 2), is_quiz=True)
+        return sheet(snapshot, walk, None, None, shown, tuple(entries.items()))
+
+    # Every other stage is skipped on some seeds, so that its results have to be given.
+    for stage in range(0, len(stages(state)), 1 + (seed % 3 == 0)):
+        for at in range(len(look(stage).lines)):
+            line = look(stage).lines[at]
+            entries[line.key] = f"{calculate(line.working):.{typed}f}"
+    assert look(0).verdict == Verdict(len(entries))
+
+
+@given(states, st.booleans())
+def test_working_from_the_numbers_in_the_diagram_passes(state, whole_batch):
+    # Adam's direction and the sign of a weight are in the panel alone.
+    state = edits.set_training(state, optimizer="sgd", l1=0.0, learning_rate=0.5)
+    as_shown = with_parameters(state, state.network.parameters.round(2))
+    as_shown = replace(as_shown, data=replace(state.data, x=state.data.x.round(2)))
+    lines = all_lines(trace(as_shown, None, whole_batch))
+    entries = {line.key: f"{line.value:.5f}" for line in lines}
+    assert mark(trace(state, None, whole_batch), entries, 4) == Verdict(len(lines))
+
+
+def test_a_result_is_not_given_away_by_the_next_line_of_its_own_stage():
+    state = case("worked-2-2-2")
+    walk = Walk(state.network.widths, 6, is_quiz=True)
+    lines = sheet(Snapshot(state), walk, None, None, 4, ()).lines
+    assert [line.working for line in lines[:2]] == ["0.7514 × (1 − 0.7514)", "0.7414 × slope(ŷ₁)"]
 
 
 def test_rounding_that_is_carried_forward_is_allowed_for():

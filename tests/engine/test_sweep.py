@@ -17,11 +17,11 @@ from tests.helpers import SMOOTH, built_in, random_state, same, trained
 @pytest.mark.parametrize("seed", range(14))
 def test_each_run_ends_as_its_seed_does_alone(seed, count):
     state = random_state(seed, SMOOTH)
-    runs = finish(sweep(state, range(count), 25))
+    runs = finish(sweep(state, range(count), 25, keep=lambda end: end.network.parameters))
     assert [run.seed for run in runs] == list(range(count))
     for run in (runs[0], runs[-1]):
         alone = Snapshot(trained(edits.new_weights(state, run.seed), 25))
-        assert_allclose(run.parameters, alone.network.parameters, atol=1e-9)
+        assert_allclose(run.kept, alone.network.parameters, atol=1e-9)
         expected = (
             alone.reading.loss,
             alone.accuracy,

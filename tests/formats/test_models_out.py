@@ -1,5 +1,7 @@
 import sys
+import tracemalloc
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import onnx
@@ -14,7 +16,7 @@ from sandbox.engine.network import Node
 from sandbox.formats.onnx.writing import to_onnx
 from sandbox.formats.scripts import script
 from sandbox.workspace import edits
-from tests.helpers import case, dressed_states, from_json, run_script, trained
+from tests.helpers import case, dressed_states, from_json, run_script, trained, with_parameters
 
 
 def raw_inputs(state):
@@ -50,7 +52,7 @@ def test_a_bare_network_exports():
 
 @given(dressed_states)
 def test_onnx_passes_the_checker_runs_and_comes_back(tmp_path_factory, state):
-    content, x = to_onnx(state), raw_inputs(state)
+    (content, _), x = to_onnx(state), raw_inputs(state)
     expected = sandbox.Project(state).outputs(x)
     onnx.checker.check_model(content, full_check=True)
     session = onnxruntime.InferenceSession(content)
@@ -112,3 +114,48 @@ def test_without_onnx_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnx", None)
     with pytest.raises(sandbox.InputError, match="pip install onnx"):
         to_onnx(case("xor-relu"))
+
+
+@pytest.mark.parametrize("scale", [True, False])
+@pytest.mark.parametrize("what", ["times in", "places in", "times out"])
+def test_onnx_keeps_what_float32_would_lose(tmp_path, what, scale):
+    small = np.random.default_rng(0).uniform(0, 1, (200, 1))
+    x, y = {
+        "times in": (1.7e9 + 100 * small, small),
+        "places in": (52.52 + 1e-5 * small, small),
+        "times out": (small, 1.7e9 + 100 * small),
+    }[what]
+    state = sandbox.build(x, y, [], scale=True, learning_rate=0.3).train(50)._state
+    if not scale:
+        slope, intercept = np.polyfit(x[:, 0] - x.min(), y[:, 0], 1)
+        state = with_parameters(
+            edits.set_scaling(state, False), [slope, intercept - slope * x.min()]
+        )
+    notes = sandbox.Project(state).export(path := tmp_path / "m.onnx")
+    session = onnxruntime.InferenceSession(path)
+    given = x.astype({"tensor(float)": "f4", "tensor(double)": "f8"}[session.get_inputs()[0].type])
+    assert_allclose(session.run(None, {"x": given})[0], y, 0, 1e-3 * np.ptp(y))
+    assert_allclose(sandbox.import_from(path).outputs(x), y, 0, 1e-3 * np.ptp(y))
+    assert "float64" in notes[0]
+
+
+@given(dressed_states)
+def test_a_packed_script_is_the_same_program(state):
+    plain = run_script(script(state, "numpy"))
+    with mock.patch("sandbox.formats.scripts.MOST_WRITTEN_OUT", 0):
+        packed = run_script(source := script(state, "numpy"))
+    for module in (plain, packed):
+        module.train(3)
+    assert "X = unpack(" in source
+    assert_allclose(packed.predict(state.data.x), plain.predict(state.data.x), 0, 0)
+
+
+def test_a_large_script_is_imported_in_a_few_times_the_memory_of_its_numbers():
+    x = np.random.default_rng(0).random((500, 784))
+    source = script(sandbox.build(x, np.arange(500) % 10, [128])._state, "numpy")
+    tracemalloc.start()
+    module = run_script(source)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert np.array_equal(module.X, x)
+    assert peak < 10 * x.nbytes

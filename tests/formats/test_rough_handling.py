@@ -8,20 +8,23 @@ import os
 import random
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import jsonschema
+import numpy as np
 import openpyxl
 import pytest
 
 import sandbox
 from resources import FOLDER, example_files, lesson_files
 from sandbox import InputError, limits
+from sandbox.exercise import Exercise
 from sandbox.formats import project
 from sandbox.formats.onnx.writing import to_onnx
 from tests.data.test_tables import HEADER, ROWS, text
 from tests.formats.test_playground import SITE, SPIRAL
-from tests.helpers import CASES, built_in, dressed_state, same, trained
+from tests.helpers import CASES, built_in, dressed_state, same, trained, with_parameters
 
 ROOT = Path(__file__).parents[2]
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "150"))
@@ -119,7 +122,7 @@ def test_a_damaged_input_opens_or_is_refused_clearly(tmp_path, kind):
         "json": (projects, sandbox.load),
         "csv": ([text().encode(), text(delimiter=";", header=None).encode("utf-16")], sandbox.new),
         "xlsx": ([workbook()], sandbox.new),
-        "onnx": ([to_onnx(dressed_state(seed)) for seed in range(6)], sandbox.import_from),
+        "onnx": ([to_onnx(dressed_state(seed))[0] for seed in range(6)], sandbox.import_from),
         "link": (
             [(SITE + SPIRAL).encode()],
             lambda p: sandbox.import_from(p.read_text("utf-8", "replace")),
@@ -152,6 +155,7 @@ PAST_LIMITS = {
     "points": lambda: past_limit(
         more=', "data": {"recipe": {"name": "moons", "size": 10000000000}}'
     ),
+    "classes": lambda: past_limit('{"units": 201, "activation": "softmax"}'),
     "nested": lambda: "[" * 1_000_000,
     "bytes": None,
 }
@@ -174,6 +178,22 @@ def test_input_past_a_limit_is_refused_within_two_gigabytes(tmp_path, what):
         what in ended.stderr.replace(str(path), ""),
         ended.stderr.count("\n"),
     ) == (2, True, 1)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda state: replace(state, step=limits.STEPS + 1),
+        lambda state: with_parameters(state, state.network.parameters * np.inf),
+        lambda state: replace(state, exercise=Exercise(text="a" * 30_000)),
+        lambda state: replace(state, title="[" * (project.MOST_LISTS + 1)),
+    ],
+)
+def test_what_would_not_open_is_not_saved(tmp_path, spoil):
+    project.save(state := trained(built_in(), 1), path := tmp_path / "f.json")
+    with pytest.raises(InputError):
+        project.save(spoil(state), path)
+    assert same(project.load(path), state)
 
 
 def test_a_large_file_takes_the_fast_way_in_and_keeps_its_messages():

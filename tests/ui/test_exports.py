@@ -15,10 +15,12 @@ from sandbox.engine.network import Edge
 from sandbox.formats import project
 from sandbox.formats.exporting import PANELS
 from sandbox.workspace import edits
+from tests.formats.test_models_in import MODELS
 from tests.formats.test_playground import SITE
 from tests.helpers import CASES, built_in, case, from_json, run_script, same, trained
 from tests.ui.test_cli import ROOT
-from tests.ui.user import typing
+from tests.ui.user import pressing, typing
+from ui.widgets.dialogs import Button
 
 RIGHT = Qt.MouseButton.RightButton
 
@@ -91,7 +93,7 @@ def test_an_animation_moves(command, saved, tmp_path, monkeypatch, options):
 
 def test_the_loss_history_of_a_file_is_its_run_made_again(command, saved, tmp_path):
     def history(state):
-        notes = command("export", saved(state), out := tmp_path / "h.csv")[2]
+        notes = command("export", saved(state), out := tmp_path / "h.csv", "--force")[2]
         return list(csv.DictReader(out.read_text().splitlines())), notes
 
     rows, _ = history(state := trained(case("xor-learned"), 99))
@@ -166,3 +168,20 @@ def test_a_pasted_link_opens_with_its_hidden_controls_hidden(sit_down):
     assert not user.toolbar.controls["learning_rate"].isVisible()
     user.press("S")
     assert (user.state.step, user.toolbar.step.isVisible()) == (0, False)
+
+
+@pytest.mark.parametrize(("answer", "classes"), [(Button.Yes, ("0", "1")), (Button.No, ())])
+def test_the_window_asks_what_a_linear_last_layer_means(sit_down, answer, classes):
+    user = sit_down()
+    with user.answering(pressing(answer)):
+        user.drop(MODELS / "two-logits.onnx")
+    assert (user.state.data.classes, user.state.network.widths) == (classes, (2, 8, 2))
+    user.menu("Data", "Built in", "Two moons")
+    assert user.board.decision.score.text().startswith("train 100.0%")
+
+
+def test_the_command_reads_logits_when_told_to(command, tmp_path):
+    arguments = ["import", MODELS / "two-logits.onnx", "--out"]
+    assert "--task classes" in command(*arguments, tmp_path / "a.json")[2]
+    assert command(*arguments, tmp_path / "b.json", "--task", "classes")[2] == ""
+    assert project.load(tmp_path / "b.json").network.has_softmax

@@ -40,7 +40,7 @@ recovery.folder, recovery.DELAY_SECONDS = lambda: Path(sys.argv[1]), 0
 def work(self):
     self.document.controller.step(7)
     watch = QTimer(self, interval=5)
-    is_copied = lambda: self.copy.exists() and project.load(self.copy).step == 7
+    is_copied = lambda: self.own.file.exists() and project.load(self.own.file).step == 7
     watch.timeout.connect(lambda: is_copied() and os._exit(9))
     watch.start()
 recovery.Recovery.announce = work
@@ -52,7 +52,7 @@ def test_work_comes_back_after_a_crash_and_an_open_windows_is_left_alone(sit_dow
     monkeypatch.setattr(recovery, "DELAY_SECONDS", 0)
     neighbour = sit_down()
     neighbour.press("S")
-    neighbour.wait_until(neighbour.window.recovery.copy.exists)
+    neighbour.wait_until(neighbour.window.recovery.own.file.exists)
     arguments = [sys.executable, "-c", CRASHING, recovery.folder(), CASES / "xor-learned.json"]
     assert subprocess.run(arguments, cwd=ROOT, capture_output=True, timeout=60).returncode == 9
 
@@ -68,13 +68,13 @@ def test_work_comes_back_after_a_crash_and_an_open_windows_is_left_alone(sit_dow
         7,
         True,
     )
-    assert same(project.load(user.window.recovery.copy), user.state)
+    assert same(project.load(user.window.recovery.own.file), user.state)
     user.menu("File", "Recover")
     assert "no lost work" in user.status
     with user.answering(pressing(Button.Discard)):
         user.menu("File", "New")
     user.wait_until(
-        lambda: list(recovery.folder().glob("*.json")) == [neighbour.window.recovery.copy]
+        lambda: list(recovery.folder().glob("*.json")) == [neighbour.window.recovery.own.file]
     )
 
 

@@ -1,12 +1,17 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.exercise import Exercise
 from sandbox.workspace import edits
-from tests.helpers import CASES, built_in, case, same, trained
-from tests.ui.user import typing
+from tests.helpers import CASES, built_in, calculate, case, same, trained
+from tests.ui.user import LEFT, NO_KEYS, typing
 
 
 def open_tab(user, name):
@@ -64,7 +69,10 @@ def test_checking_ones_working(sit_down):
     user = sit_down(case("worked-2-2-2"))
     panel = open_tab(user, "Backprop")
     user.click(panel.quiz, QPointF(8, 8))
-    assert panel.lines[0].working.text() == ""
+    assert [view.working.text() for view in panel.lines] == [
+        "= 0.15 × 0.05 + 0.2 × 0.1 + 0.35",
+        "= 0.25 × 0.05 + 0.3 × 0.1 + 0.35",
+    ]
     assert np.isnan(user.diagram.drawing.picture.values[1]).all()
     user.enter("0,38", panel.lines[0].answer)
     assert "1 number right" in panel.note.text()
@@ -75,6 +83,56 @@ def test_checking_ones_working(sit_down):
     user.click(panel.go_to_wrong)
     user.enter("0.138", panel.lines[1].answer)
     assert "2 numbers right" in panel.note.text()
+
+
+def test_a_forward_pass_worked_from_the_screen_is_right(sit_down):
+    user = sit_down(trained(built_in(hidden=[2]), 30))
+    panel = open_tab(user, "Backprop")
+    user.click(panel.quiz, QPointF(8, 8))
+    for _ in range(5):
+        for view in [view for view in panel.lines if view.isVisible()]:
+            user.enter(f"{calculate(view.working.text()[2:]):.4f}", view.answer)
+        user.press("F")
+    assert panel.note.text() == "✓ 7 numbers right so far."
+
+
+def test_apply_does_not_train_on_a_held_out_row(sit_down):
+    user = sit_down(start := built_in(hidden=[2]))
+    panel = open_tab(user, "Backprop")
+    user.enter(str(row := start.data.held_out_rows[0] + 1), panel.row)
+    user.press(*"F" * 10)
+    assert (user.state, panel.next.text(), panel.next.isEnabled()) == (start, "Apply", False)
+    assert user.status == f"Row {row} is held out, so training never sees it."
+
+
+def test_apply_does_not_train_where_an_exercise_hides_training(sit_down):
+    user = sit_down(start := replace(case("xor-learned"), exercise=Exercise(hide=("step", "play"))))
+    open_tab(user, "Backprop")
+    user.press(*"F" * 10)
+    assert (user.state, user.status) == (start, "This exercise is done without Step.")
+
+
+@pytest.mark.parametrize("interruption", ["right click", "D"])
+@pytest.mark.parametrize("held", ["number", "line", "slider"])
+def test_training_goes_on_after_a_drag_is_interrupted(sit_down, held, interruption):
+    user = sit_down(case("xor-or-and"))
+    plot = user.board.decision.plot
+    widget, place = {
+        "number": (user.diagram, user.number(Edge(0, 0, 0)).box.center()),
+        "line": (plot, user.place(plot, 0.25, 0.25)),
+        "slider": (user.inspector.rows[0].slider, None),
+    }[held]
+    user.mouse(QTest.mousePress, widget, place, LEFT, NO_KEYS)
+    assert user.controller.workspace.is_in_gesture
+    if interruption == "D":
+        user.press("D")
+    else:
+        user.click(widget, place, button=Qt.MouseButton.RightButton)
+    popup = QApplication.activePopupWidget()
+    QTest.mouseRelease(popup, LEFT, pos=QPoint(-50, -50))
+    popup.close()
+    user.press("S")
+    user.wait_until(lambda: user.state.step == 1)
 
 
 def test_the_menu_and_the_command_write_the_same_step(sit_down, command, tmp_path):

@@ -146,6 +146,15 @@ class User:
             self.window.activateWindow()
         self.wait()
 
+    @contextmanager
+    def meanwhile(self, action):
+        """Again and again, for as long as the block is busy."""
+        poll = QTimer(interval=1)
+        poll.timeout.connect(action)
+        poll.start()
+        yield
+        poll.stop()
+
     def drop(self, path):
         content = QMimeData()
         content.setUrls([QUrl.fromLocalFile(str(path))])
@@ -194,6 +203,10 @@ def typing(text):
     def answer(dialog):
         name = "fileNameEdit" if isinstance(dialog, QFileDialog) else ""
         field = dialog.findChild(QLineEdit, name)
+        # A file dialog goes by the file that it has selected, unless its field has the focus.
+        dialog.activateWindow()
+        assert QTest.qWaitForWindowActive(dialog)
+        field.setFocus()
         field.setText(str(text))
         QTest.keyClick(field, Qt.Key.Key_Return)
 

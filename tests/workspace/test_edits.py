@@ -76,7 +76,12 @@ def test_the_ends_cannot_be_resized_and_limits_hold(state):
 def test_any_network_refits_to_any_data_and_shape(state, name, widths):
     state = trained(state, 2)
     refitted = reshaping.set_data(state, generate(Recipe(name, size=20, classes=3)))
-    for old, new in zip(state.network.blocks, refitted.network.blocks, strict=True):
+    pairs = list(zip(state.network.blocks, refitted.network.blocks, strict=True))
+    # Between one output and several, classes keep their answers instead; see test_new_data.py.
+    is_recoded = refitted.data.classes and (pairs[-1][0].shape[1] == 1) != (
+        pairs[-1][1].shape[1] == 1
+    )
+    for old, new in pairs[:-1] if is_recoded else pairs:
         rows, units = min(len(old), len(new)) - 1, min(old.shape[1], new.shape[1])
         assert_array_equal(new[[*range(rows), BIAS], :units], old[[*range(rows), BIAS], :units])
     reshaped = reshaping.set_hidden_widths(refitted, widths)

@@ -142,3 +142,21 @@ def test_each_speed_keeps_its_rate(speed, rate):
         pace.pay(due := pace.due(100 + frame / 60))
         made += due
     assert made == 10 * rate + 1
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_the_best_step_does_not_depend_on_how_the_frames_fall(monkeypatch, is_large):
+    if is_large:
+        monkeypatch.setattr("sandbox.workspace.schedule.MUCH_WORK", 0)
+    recipe = {"size": 80, "label_noise": 0.2, "held_out_share": 0.5}
+    start, found = built_in(hidden=[16], recipe=recipe, batch_size=4, learning_rate=0.05), set()
+    for frame in (3, 17, 41, 1000):
+        workspace = Workspace(start)
+        workspace.play()
+        while workspace.state.step < 2000:
+            job = workspace.next_job(min(frame, 2000 - workspace.state.step))
+            workspace.commit(jobs.run(replace(job, seconds=10, hurried=is_large and frame < 20)))
+        lowest = min(workspace.timeline.since_last_edit(), key=lambda at: at[1].held_out_loss)
+        found |= {workspace.timeline.best().step, lowest[0]}
+    assert len(found) == 1
+    assert 200 < found.pop() < 2000

@@ -92,12 +92,10 @@ class ExerciseDialog(Form):
     def _make(self) -> None:
         if self.goal.value is None:
             raise InputError("an exercise needs data to be judged on")
-        text = self.bound.text()
-        bound = (
-            parse_share(text)
-            if "accuracy" in self.goal.value and text.strip() != "1"
-            else parse_number(text)
-        )
+        parse = parse_share if "accuracy" in self.goal.value else parse_number
+        bound = parse(self.bound.text())
+        if parse is parse_share and not 0 <= bound <= 1:
+            raise InputError("an accuracy must be from 0 to 100%")
         ticks = (self.hidden.item(at).checkState() for at in range(self.hidden.count()))
         hide = [
             key

@@ -133,9 +133,9 @@ class CoursePane(Panel):
         page = min(page, len(pages) - 1)
         while page and pages[page].start is None:
             page -= 1
-        self._is_listing = False
-        self.document.visit(turn_to(lesson, lesson, page), path)
-        self._opened = lesson
+        if self.document.visit(turn_to(lesson, lesson, page), path):
+            self._opened, self._is_listing = lesson, False
+            self._arrange()
 
     def turn_by(self, count: int) -> None:
         exercise, lessons = self.controller.state.exercise, lesson_files()
@@ -144,7 +144,13 @@ class CoursePane(Panel):
         page, lesson = exercise.page + count, self.document.lesson
         if 0 <= page < len(exercise.pages):
             self.controller.stop()
+            workspace = self.controller.workspace
+            is_only_read = lesson and not (workspace.is_modified or self.document.path)
             self.controller.edit("turn the page", lambda state: turn_to(state, self._opened, page))
+            if is_only_read:
+                # Reading a lesson is not work that could be lost.
+                workspace.saved = workspace.state
+                self.document.renamed.emit()
         elif lesson and page > 0:
             progress.note_page(lesson, 0)
             following = lessons[lessons.index(lesson) + 1 :]
@@ -154,7 +160,7 @@ class CoursePane(Panel):
         if self._is_listing:
             self.toggle_list()
         elif self.document.lesson:
-            self.document.come_back()
+            self.document.leave_lesson()
         elif self._exercise:
             self.controller.edit("leave the exercise", lambda state: replace(state, exercise=None))
 

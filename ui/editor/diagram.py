@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from sandbox.analysis import names
+from sandbox.analysis.health import Health
 from sandbox.analysis.portraits import Portraits
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.state import State
@@ -28,6 +29,7 @@ from ui.editor.arrangement import Arrangement, arrange
 from ui.editor.commands import context_menu
 from ui.editor.drawing import Drawing, Target
 from ui.plots.painting import text_width
+from ui.widgets.drag import Drag
 from ui.widgets.text import plain_tip
 
 MOST_ZOOM = 16
@@ -47,12 +49,15 @@ class Diagram(QWidget):
         self.zoom, self.pan = 1.0, QPointF()
         self.shows_buttons = True
         self._frame: tuple[State, Portraits] | None = None
+        self._health = Health()
         self._drawing: Drawing | None = None
         self._hovered: Target | None = None
         # While the button is down: where it went down, the pan then, and the number being dragged.
         self._press: tuple[QPointF, QPointF] | None = None
         self._held: tuple[Edge, float] | None = None
         self._has_moved = False
+        self._drag = Drag(self)
+        self._drag.ended.connect(self._let_go)
         self.pulse = QVariantAnimation(
             self, startValue=0.0, endValue=1.0, duration=PULSE_MILLISECONDS
         )
@@ -71,7 +76,9 @@ class Diagram(QWidget):
         if self._frame and not self._drawing:
             state, picture = self._frame
             focus, view = self.controller.focus, QRectF(self.rect())
-            self._drawing = Drawing(state, picture, self.arrangement(state), focus, view)
+            self._drawing = Drawing(
+                state, picture, self._health, self.arrangement(state), focus, view
+            )
         return self._drawing
 
     @property
@@ -94,6 +101,10 @@ class Diagram(QWidget):
         if picture.stage and picture.stage != (self._frame and self._frame[1].stage):
             self.pulse.stop()
             self.pulse.start()
+        if picture.health:
+            self._health = picture.health
+        elif not self._frame or self._frame[0].network.layers != state.network.layers:
+            self._health = Health()
         self._frame = (state, picture)
         self._redraw()
 
@@ -132,6 +143,7 @@ class Diagram(QWidget):
         if isinstance(target, headings.Heading):
             self._press_heading(target, event.globalPosition().toPoint())
             return
+        self._drag.begin()
         self._press, self._has_moved = (point, self.pan), False
         network, number = self.controller.state.network, self.drawing.number_at(point)
         if number and network.has(number) and self._numbers_are_weights:
@@ -170,11 +182,10 @@ class Diagram(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or not self._press:
             return
-        if self._held:
-            self.controller.end_gesture()
-        elif not self._has_moved and self.drawing and not self.drawing.target_at(event.position()):
+        is_click = not (self._held or self._has_moved)
+        self._drag.end()
+        if is_click and self.drawing and not self.drawing.target_at(event.position()):
             self.controller.refocus(selected=None)
-        self._press = self._held = None
 
     def leaveEvent(self, _event: QEvent) -> None:
         self._hover(None)
@@ -234,12 +245,17 @@ class Diagram(QWidget):
             return f"{names.edge_name(state, target)}: {kind}{number}"
         if target != drawing.focus.hovered:
             return ""
-        health = picture.health
+        health = self._health
         ailment = ": dead, never above 0 on the training rows" * (target in health.dead)
         ailment += ": saturated, its slope is near 0 on every row" * (target in health.saturated)
         if target.layer == names.INPUTS and (scaling := names.scaling_note(state, target.unit)):
             ailment = f", scaled: {scaling}"
         return names.node_name(state, target) + ailment
+
+    def _let_go(self) -> None:
+        if self._held:
+            self.controller.end_gesture()
+        self._press = self._held = None
 
     def _show_tip(self, place: QPoint) -> None:
         # Numbers go to the line under the diagram, where they can keep up with training.

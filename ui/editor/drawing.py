@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
+from sandbox.analysis.health import Health
 from sandbox.analysis.portraits import Portraits
 from sandbox.arrays import Indexes
 from sandbox.engine.network import Edge, Node
@@ -25,11 +26,17 @@ ROUNDING = 0.19
 
 class Drawing:
     def __init__(
-        self, state: State, picture: Portraits, arrangement: Arrangement, focus: Focus, view: QRectF
+        self,
+        state: State,
+        picture: Portraits,
+        health: Health,
+        arrangement: Arrangement,
+        focus: Focus,
+        view: QRectF,
     ) -> None:
         self.state, self.picture, self.arrangement = state, picture, arrangement
         self.focus = focus = focus.within(state)
-        self.view = view
+        self.view, self.health = view, health
         network, body = state.network, view.adjusted(0, theme.look.px(heads.HEIGHT - 6), 0, 0)
         self.body = body
         is_relative = picture.mode == "Gradients"
@@ -134,7 +141,7 @@ class Drawing:
                     painter.drawRoundedRect(box, ROUNDING * size, ROUNDING * size)
 
     def _paint_rings(self, painter: QPainter) -> None:
-        look, health, side = theme.look, self.picture.health, self.arrangement.side
+        look, health, side = theme.look, self.health, self.arrangement.side
         painter.setBrush(Qt.BrushStyle.NoBrush)
         # A dead neuron is crossed out; a saturated one has a dashed frame.
         arms = np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]]) * side / 4

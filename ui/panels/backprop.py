@@ -9,10 +9,11 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from sandbox.analysis.arithmetic import Key, Line
-from sandbox.analysis.trace import stages, trace
+from sandbox.analysis.trace import stages, step_on_row
 from sandbox.analysis.walk import Sheet, Walk, node_at, sheet, stage_for
 from sandbox.engine.state import State
 from sandbox.notation import counted, parse_count, parse_number, rounded
+from sandbox.workspace.exercises import is_hidden
 from sandbox.workspace.focus import Focus
 from sandbox.workspace.jobs import Request
 from ui.controller import Controller
@@ -39,10 +40,10 @@ class LineView(QWidget):
             self.answer.commit()
         self.key = line.key
         self.formula.setText(f"{line.name} = {line.formula}")
-        set_role(self.formula, "quiet" if entry is None else "formula")
-        sides = dict.fromkeys([line.working, rounded(line.value, decimals)])
-        self.working.setText("= " + " = ".join(sides) if entry is None else "")
-        self.working.setVisible(entry is None)
+        sides = (
+            [line.working] if entry is not None else [line.working, rounded(line.value, decimals)]
+        )
+        self.working.setText("= " + " = ".join(dict.fromkeys(sides)))
         self.answer.setVisible(entry is not None)
         self.answer.show_text(entry or "")
         set_role(self.answer, "wrong" if is_wrong else "")
@@ -113,8 +114,10 @@ class BackpropPanel(Live):
         if walk.whole_batch:
             controller.step()
         else:
-            controller.edit("step on one row", lambda now: trace(now, controller.focus.row).after)
-        self.go_to(0)
+            controller.edit("step on one row", partial(step_on_row, row=controller.focus.row))
+        # If the step was refused, the status line says why, and the walk stays where it is.
+        if controller.workspace.runs or controller.state is not state:
+            self.go_to(0)
 
     def request(self, state: State, focus: Focus) -> Request:
         walk = focus.walk or self._walk
@@ -137,9 +140,12 @@ class BackpropPanel(Live):
             return
         walk, count = picture.walk, len(stages(state))
         self.heading.set_text(f"{walk.stage + 1} of {count} · {picture.title}", picture.title)
-        self.idea.setText(picture.idea)
+        held_out = f"Row {picture.row + 1} is held out, so this step cannot be applied. "
+        self.idea.setText(held_out + picture.idea if picture.is_held_out else picture.idea)
         self.back.setEnabled(walk.stage > 0)
-        self.next.setText("Next" if walk.stage + 1 < count else "Apply")
+        is_last = walk.stage + 1 == count
+        self.next.setText("Apply" if is_last else "Next")
+        self.next.setEnabled(not (is_last and (picture.is_held_out or is_hidden(state, "step"))))
         self.row.show_text(str(picture.row + 1))
         self.whole_batch.setChecked(walk.whole_batch)
         self.quiz.setChecked(walk.is_quiz)

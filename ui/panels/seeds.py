@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QProgressBar
@@ -9,12 +10,12 @@ from PySide6.QtWidgets import QProgressBar
 from sandbox.analysis.comparison import miniature
 from sandbox.analysis.curves import decades, log_curve, step_box
 from sandbox.analysis.plane import Box
-from sandbox.analysis.shading import Shading, segments
+from sandbox.analysis.shading import segments
 from sandbox.arrays import tamed
 from sandbox.engine.design import restarted
 from sandbox.errors import InputError
 from sandbox.notation import parse_count, significant
-from sandbox.work import Work
+from sandbox.workspace.exercises import require_steps_offered
 from sandbox.workspace.experiments import VARIATIONS, Experiment, Trial, experiment, parse_values
 from ui import theme
 from ui.chores import ChoreRunner
@@ -36,6 +37,7 @@ OUTCOMES: dict[str, Callable[[Trial], float | None]] = {
     "training loss": lambda trial: trial.run.scores.loss,
 }
 CURVES = "loss curves"
+TILE_SIDE = 40
 
 
 class SeedsPanel(Live):
@@ -87,6 +89,7 @@ class SeedsPanel(Live):
         self.set_up(8, 1000, None)
         self._clear()
         controller.opened.connect(self._clear)
+        controller.changed.connect(self._show_tally)
 
     def set_up(self, seeds: int, steps: int, vary: str | None) -> None:
         counts = sorted({4, 8, 16, 32, 64, seeds})
@@ -110,9 +113,8 @@ class SeedsPanel(Live):
             self.controller.complain(error)
             return
         seeds, steps = range(self.seeds.value), parse_count(self.steps.text())
-        self.chores.start(
-            _with_pictures(experiment(self.controller.state, seeds, steps, vary, values))
-        )
+        picture = partial(miniature, side=TILE_SIDE)
+        self.chores.start(experiment(self.controller.state, seeds, steps, vary, values, picture))
         self._show_running()
 
     def _clear(self) -> None:
@@ -133,27 +135,36 @@ class SeedsPanel(Live):
         self.progress.setValue(0)
         self.progress.setVisible(self.chores.is_running)
 
-    def _show(self, found: tuple[Experiment, list[Shading]]) -> None:
-        self.experiment, pictures = found
+    def _show(self, found: Experiment) -> None:
+        self.experiment = found
         trials, look = self.experiment.trials, theme.look
         tiles = []
-        for (value, run, succeeded), picture in zip(trials, pictures, strict=True):
+        for value, run, succeeded in trials:
             ending = "diverged" if run.diverged else f"loss {significant(run.scores.loss or 0)}"
             name = f"Seed {run.seed}" if value is None else f"{value}, seed {run.seed}"
             tip = f"{name}: {ending}. Click to open it."
             lines = [f"{'✓' if succeeded else '✗'} {run.seed if value is None else value}"]
             lines += [significant(run.scores.loss or 0, 3)] * (len(trials) <= 8)
             tiles.append(
-                Tile(picture, lines, (look.good if succeeded else look.alert, not succeeded), tip)
+                Tile(run.kept, lines, (look.good if succeeded else look.alert, not succeeded), tip)
             )
         self.wall.show_tiles(tiles)
-        self.tally.set_text(self.experiment.describe(), self.experiment.describe(briefly=True))
+        self._show_tally()
         known = [name for name, read in OUTCOMES.items() if read(trials[0]) is not None]
         usual = next((name for name in known if "held-out" in name), known[0])
         self.outcome.offer(((name, name.capitalize()) for name in (*known, CURVES)), usual)
         self.outcome.setVisible(self.experiment.vary is not None)
         self._draw()
         self.controller.redraw()
+
+    def _show_tally(self) -> None:
+        if not (found := self.experiment):
+            return
+        wordings = [found.describe(), found.describe(briefly=True)]
+        if change := found.change_since(self.controller.state):
+            wordings = [f"{words}, before {change} changed" for words in wordings]
+            wordings.append(f"From before {change} changed")
+        self.tally.set_text(*wordings)
 
     def _draw(self) -> None:
         assert self.experiment
@@ -204,16 +215,18 @@ class SeedsPanel(Live):
         """Its seed is run again alone, so that what opens is exactly that run."""
         assert self.experiment
         run, controller = self.experiment.trials[index].run, self.controller
-        controller.stop()
-        start = restarted(run.set_up, run.seed)
-        controller.edit(f"open seed {run.seed}", lambda now: replace(start, exercise=now.exercise))
-        if run.step and controller.state.network is start.network:
-            controller.step(run.step + run.diverged, "training")
-
-
-def _with_pictures(work: Work[Experiment]) -> Work[tuple[Experiment, list[Shading]]]:
-    found, pictures = (yield from work), []
-    for trial in found.trials:
-        pictures.append(miniature(trial.run.state, 40))
-        yield 1.0
-    return found, pictures
+        steps, now = run.step + run.diverged, controller.state
+        start = replace(restarted(run.set_up, run.seed), title=now.title, exercise=now.exercise)
+        try:
+            if change := self.experiment.change_since(now):
+                raise InputError(f"{change} has changed since these runs; press Run again")
+            if steps:
+                # Asked first, or the weights would be gone and no run made in their place.
+                require_steps_offered(now, steps)
+            controller.stop()
+            controller.attempt(f"open seed {run.seed}", lambda _now: start)
+        except InputError as error:
+            controller.complain(error)
+            return
+        if steps:
+            controller.step(steps, "training")

@@ -14,6 +14,7 @@ from sandbox.arrays import Array
 from ui import theme
 from ui.plots.axes import Axis
 from ui.plots.painting import draw_text, pen, shortened, text_width
+from ui.widgets.drag import Drag
 
 M = TypeVar("M", bound="Mark")
 # Qt's rasteriser misdraws coordinates much larger than this.
@@ -71,9 +72,10 @@ class Plot(pg.GraphicsView):
         # Drawn for export, without handles.
         self.is_figure = False
         self._tick_room = tick_room
-        self._is_dragging = False
         self._canvas: Canvas | None = None
         super().__init__()
+        self._drag = Drag(self)
+        self._drag.ended.connect(self.released)
         # Not a PlotWidget, whose menus and options would be most of the window's starting time.
         self._grid, self._view = pg.GraphicsLayout(), pg.GraphicsWidget()
         self._view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -180,25 +182,21 @@ class Plot(pg.GraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self._is_over_marks(event):
-            self._is_dragging = True
+            self._drag.begin()
             self.pressed.emit(self._pixel(event))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._is_dragging:
+        if self._drag.is_active:
             self.dragged.emit(self._pixel(event))
         else:
             self.hovered.emit(self._pixel(event) if self._is_over_marks(event) else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._let_go()
-
-    def hideEvent(self, event: QEvent) -> None:
-        self._let_go()
-        super().hideEvent(event)
+            self._drag.end()
 
     def leaveEvent(self, _event: QEvent) -> None:
         self.hovered.emit(None)
@@ -219,11 +217,6 @@ class Plot(pg.GraphicsView):
 
     def _canvas_rect(self) -> QRect:
         return self.area.translated(self.to_viewport(QPointF())).toRect()
-
-    def _let_go(self) -> None:
-        if self._is_dragging:
-            self._is_dragging = False
-            self.released.emit()
 
     def _pixel(self, event: QMouseEvent) -> QPointF:
         return event.position() - self.to_viewport(QPointF())

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from ui import theme
+from ui.widgets.drag import Drag
 from ui.widgets.layouts import holding, row
 from ui.widgets.text import describe
 
@@ -201,6 +202,8 @@ class Slider(QSlider):
     def __init__(self, name: str, tip: str = "") -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(0, self.NOTCHES)
+        self._drag = Drag(self)
+        self._drag.ended.connect(self._let_go)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self, name, tip)
 
@@ -210,6 +213,7 @@ class Slider(QSlider):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
+            self._drag.begin()
             self.setSliderDown(True)
             # Taking hold of the handle is not yet a change.
             if (
@@ -225,11 +229,7 @@ class Slider(QSlider):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self.setSliderDown(False)
-
-    def hideEvent(self, event: Any) -> None:
-        self.setSliderDown(False)
-        super().hideEvent(event)
+            self._drag.end()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key
@@ -244,6 +244,9 @@ class Slider(QSlider):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def _let_go(self) -> None:
+        self.setSliderDown(False)
 
     def _notch(self, event: QMouseEvent) -> int:
         position = round(event.position().x() - self.HANDLE / 2)

@@ -1,6 +1,6 @@
 """Questions and messages. Their text is plain, whatever a file has put in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -14,10 +14,18 @@ T = TypeVar("T")
 Button = QMessageBox.StandardButton
 
 
-def ask(parent: QWidget, heading: str, text: str, buttons: Button = Button.Ok) -> Button:
+def ask(
+    parent: QWidget,
+    heading: str,
+    text: str,
+    buttons: Button = Button.Ok,
+    labels: Mapping[Button, str] | None = None,
+) -> Button:
     # Not every platform shows a message's title.
     body = text if buttons != Button.Ok else f"{heading}.\n\n{text}"
     box = QMessageBox(QMessageBox.Icon.NoIcon, heading, body, buttons, parent)
+    for button, label in (labels or {}).items():
+        box.button(button).setText(label)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     answer = Button(box.exec())

@@ -1,13 +1,13 @@
 """Which columns of a table are the target and the inputs, and the dataset that they make."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sandbox import limits
-from sandbox.arrays import Array, Mask
+from sandbox.arrays import Array, Indexes, Mask
 from sandbox.data.dataset import Column, Dataset, are_class_numbers, split
 from sandbox.data.tables import cells
 from sandbox.data.tables.table import Series, Table
@@ -131,16 +131,20 @@ def usable_rows(table: Table, used: Sequence[tuple[Series, bool]]) -> tuple[Mask
         return f'"{series.name}" is ' + (f'"{text[:30]}", not a number' if text else "missing")
 
     lost = np.flatnonzero(~kept)
-    named = "; ".join(
-        f"row {table.row_numbers[row]}: {reason(row)}" for row in lost[:MOST_NAMED_ROWS].tolist()
-    )
-    if rest := lost[MOST_NAMED_ROWS:].size:
-        named += f"; and {rest:,} more"
+    named = named_rows(table, lost, reason)
     if not kept.any():
         raise InputError(f"no row can be used ({named})")
     return kept, [f"Left out {counted(len(lost), 'row')} of {len(table):,} ({named})."] * bool(
         len(lost)
     )
+
+
+def named_rows(table: Table, rows: Indexes, reason: Callable[[int], str]) -> str:
+    named = "; ".join(
+        f"row {table.row_numbers[row]}: {reason(row)}" for row in rows[:MOST_NAMED_ROWS].tolist()
+    )
+    rest = len(rows) - MOST_NAMED_ROWS
+    return f"{named}; and {rest:,} more" if rest > 0 else named
 
 
 def _categories(series: Series, kept: Mask) -> tuple[tuple[str, ...], Array]:

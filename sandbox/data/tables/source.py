@@ -34,6 +34,8 @@ class Source:
 def from_bytes(content: bytes, suffix: str, sheet: str | None = None) -> Source:
     if suffix.lower() in WORKBOOK_SUFFIXES:
         return _workbook(content, sheet)
+    if sheet is not None:
+        raise InputError("a sheet was chosen, but only a workbook has sheets")
     import chardet
 
     _require_few_rows(content.count(b"\n"))

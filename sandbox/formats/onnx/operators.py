@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sandbox import limits
 from sandbox.arrays import Array
@@ -14,6 +15,8 @@ from sandbox.engine.network import BIAS, Layer, Neuron
 from sandbox.errors import InputError
 
 LINEAR = Neuron("linear")
+RESHAPING = ("Identity", "Flatten", "Reshape", "Squeeze", "Unsqueeze")
+MOST_SIZE_NUMBERS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,8 @@ class Flow:
     # The gain and offset that the inputs had when features, or the first layer, took them up.
     scaling: tuple[Any, Any] | None = None
     features: tuple[Feature, ...] | None = None
+    # The tensor is the logarithm of the last layer's values.
+    is_logarithm: bool = False
 
     @property
     def is_sums(self) -> bool:
@@ -70,17 +75,25 @@ class Flow:
             bool(self.blocks and other.blocks) and self.blocks[-1] is other.blocks[-1] and are_plain
         )
 
+    def leads_to(self, other: "Flow") -> bool:
+        """Whether this is `other`, or a stop on the way to it."""
+        shared = zip(self.blocks, other.blocks, strict=False)
+        return len(self.blocks) <= len(other.blocks) and all(a is b for a, b in shared)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Label:
     """The predicted class, as a classifier's tail makes it."""
 
     source: Flow
-    names: tuple[str, ...] = ()
+    # What the tail gives for each class.
+    names: NDArray[Any]
 
 
-class Size:
-    """Something worked out from a tensor's shape, which only ever feeds a Reshape."""
+class Size(NamedTuple):
+    """A few numbers worked out from a tensor's shape, which only ever feed a Reshape."""
+
+    most_numbers: int = 4
 
 
 class Unsupported(Exception):
@@ -221,6 +234,7 @@ def _concat(*parts: Flow, axis: int) -> Flow:
         and p.scaling[0] is first.scaling[0]
         for p in parts
     ):
+        limits.require(sum(len(p.features or ()) for p in parts), limits.UNITS, "inputs")
         return replace(
             first, features=tuple(feature for p in parts for feature in p.features or ())
         )
@@ -266,36 +280,47 @@ OPERATORS: dict[str, Operator] = {
     ).activated("step"),
     "LeakyRelu": _leaky,
     "Softmax": _softmax,
+    "LogSoftmax": lambda flow, axis=-1: replace(_softmax(flow, axis), is_logarithm=True),
     "Swish": _swish,
     "Sin": _sin,
     "Where": _where,
     "Gather": _gather,
     "Concat": _concat,
     "Cast": _cast,
-    "ArgMax": lambda flow, **_: Label(flow),
+    "ArgMax": lambda flow, **_: Label(flow, np.arange(max(len(flow.layers[-1]), 2))),
     "Shape": lambda _flow, **_: Size(),
-    **dict.fromkeys(
-        ("Identity", "Dropout", "Flatten", "Reshape", "Squeeze", "Unsqueeze", "ZipMap", "CastLike"),
-        _same,
-    ),
+    **dict.fromkeys((*RESHAPING, "Dropout", "ZipMap", "CastLike"), _same),
 }
+
+
+def _relabelled(operator: str, label: Label, inputs: list[Any]) -> Label:
+    if operator in (*RESHAPING, "Cast"):
+        return label
+    (constant,) = (value for value in inputs if not isinstance(value, Label))
+    if operator in ("ArrayFeatureExtractor", "Gather") and inputs[0] is constant:
+        return replace(label, names=constant.ravel()[label.names])
+    if operator == "Add":
+        return replace(label, names=label.names + constant.item())
+    raise Unsupported("on the predicted class")
+
+
+def _resized(operator: str, inputs: list[Any]) -> Size:
+    """Bounded, because the model is evaluated afterwards, and this part with it."""
+    if operator not in (*RESHAPING, "Cast", "Concat", "Gather", "Slice", "Mul", "Div"):
+        raise Unsupported("on shapes")
+    count = sum(v.most_numbers if isinstance(v, Size) else np.size(v) for v in inputs)
+    limits.require(count, MOST_SIZE_NUMBERS, "numbers in a shape")
+    return Size(count)
 
 
 def apply(operator: str, inputs: list[Any], attributes: dict[str, Any]) -> Any:
     if operator == "Constant":
         return np.asarray(next(iter(attributes.values())))
     if label := next((value for value in inputs if isinstance(value, Label)), None):
-        if operator != "ArrayFeatureExtractor":
-            return label
-        return Label(
-            label.source,
-            tuple(
-                n.decode() if isinstance(n, bytes) else str(n) for n in inputs[0].ravel().tolist()
-            ),
-        )
+        return _relabelled(operator, label, inputs)
     if not any(isinstance(value, Flow) for value in inputs):
         if any(isinstance(value, Size) for value in inputs):
-            return Size()
+            return _resized(operator, inputs)
         if operator == "Transpose":
             return inputs[0].transpose(attributes.get("perm"))
         if operator in ("Identity", "Cast", "CastLike"):

@@ -1,11 +1,12 @@
-"""A dense network out of an ONNX file. Nothing in the file is run: its graph is only read."""
+"""A dense network out of an ONNX file. Its graph is read, and the result checked against it."""
 
 import json
 import math
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,18 +14,30 @@ from sandbox import limits
 from sandbox.data.dataset import Column, Dataset, numbered_classes
 from sandbox.engine.design import natural_loss
 from sandbox.engine.encoding import Encoding, Scale
-from sandbox.engine.network import Network, check_size
+from sandbox.engine.network import Network, Neuron, check_size
 from sandbox.engine.state import State, Training
 from sandbox.errors import InputError, at
 from sandbox.formats import project
 from sandbox.formats.files import read_bytes
 from sandbox.formats.onnx import require_onnx
+from sandbox.formats.onnx.checking import require_same_outputs
 from sandbox.formats.onnx.operators import Flow, Label, Unsupported, apply
+from sandbox.notation import number_text
 
 MOST_NODES = 20_000
 
 
-def from_onnx(path: Path) -> State:
+DOMAINS = ("", "ai.onnx", "ai.onnx.ml")
+
+
+class Model(NamedTuple):
+    state: State
+    notes: list[str]
+    # Its last layer is linear, and nothing in the file says whether it classifies.
+    may_give_logits: bool
+
+
+def from_onnx(path: Path) -> Model:
     onnx, content = require_onnx(), read_bytes(path)
     with at(path), np.errstate(all="ignore"):
         try:
@@ -36,6 +49,7 @@ def from_onnx(path: Path) -> State:
                 "numbers",
             )
             # PyTorch keeps weights in a file beside the model; onnx refuses any other place.
+            _require_weight_files(model.graph, path.parent)
             onnx.load_external_data_for_model(model, str(path.parent))
             values = {t.name: onnx.numpy_helper.to_array(t) for t in model.graph.initializer}
             nodes = [
@@ -47,9 +61,42 @@ def from_onnx(path: Path) -> State:
         except Exception as error:
             # protobuf and onnx have many kinds of error for a damaged file.
             raise InputError(f"not a readable ONNX model ({str(error)[:200]})") from None
-        state = _state(model, _outputs(model.graph, nodes, values), values)
+        outputs = _outputs(model.graph, nodes, values)
+        flow, notes = _last_flow(outputs)
+        labels = {name: each for name, each in outputs.items() if isinstance(each, Label)}
         # What a project file would refuse is refused here, in the same words.
-        return replace(project.decode(project.encode(state)), title=path.stem)
+        state = project.decode(project.encode(_state(model, flow, labels.values(), values)))
+        claimed = labels | {name: each for name, each in outputs.items() if each is flow}
+        require_same_outputs(model, values, claimed, state)
+    if flow.is_logarithm:
+        notes.append("Its LogSoftmax is read as softmax, so the outputs are probabilities.")
+    is_open = flow.is_sums and not state.data.classes and not _metadata(model, "classes")
+    return Model(replace(state, title=path.stem), notes, is_open)
+
+
+def with_task(state: State, as_classes: bool) -> State:
+    """A model without data as a classifier, whose linear outputs are logits; or as a regression."""
+    network, data = state.network, state.data
+    width = len(network.outputs)
+    classes = (data.classes or numbered_classes(max(width, 2))) if as_classes else ()
+    if as_classes and network.encoding.targets:
+        raise InputError("its outputs are scaled, so they cannot stand for classes")
+    if as_classes and all(neuron.activation == "linear" for neuron in network.outputs):
+        outputs = (Neuron("softmax" if width > 1 else "sigmoid"),) * width
+        network = replace(network, layers=(*network.layers[:-1], outputs))
+    data = replace(data, y=np.empty((0, 1 if classes else width)), classes=classes)
+    training = Training(natural_loss(data, network.outputs))
+    return replace(state, network=network, data=data, training=training)
+
+
+def _require_weight_files(graph: Any, folder: Path) -> None:
+    entries = (entry for tensor in graph.initializer for entry in tensor.external_data)
+    for name in {entry.value for entry in entries if entry.key == "location"}:
+        if Path(name).name == name and not (folder / name).exists():
+            raise InputError(
+                f'its weights are in a second file, "{name[:100]}", which is missing; '
+                "put the two in one folder"
+            )
 
 
 def _attribute(onnx: Any, attribute: Any) -> Any:
@@ -59,7 +106,8 @@ def _attribute(onnx: Any, attribute: Any) -> Any:
 
 def _outputs(
     graph: Any, nodes: list[tuple[Any, dict[str, Any]]], constants: dict[str, Any]
-) -> list[Any]:
+) -> dict[str, Any]:
+    """What each output of the graph is. `constants` gains those that its nodes hold."""
     inputs = [each.name for each in graph.input if each.name not in constants]
     if len(inputs) != 1:
         raise InputError(f"the model has {len(inputs)} inputs; a dense network has one")
@@ -68,26 +116,44 @@ def _outputs(
         if not node.output or not all(name in values for name in node.input):
             raise InputError(f"the graph is damaged at its {node.op_type!s:.40} operator")
         try:
+            if node.domain not in DOMAINS:
+                raise Unsupported(f"from {node.domain!s:.40}")
             values[node.output[0]] = apply(
                 node.op_type, [values[name] for name in node.input], attributes
             )
-        except (Unsupported, StopIteration, AttributeError, IndexError, ValueError) as refusal:
+        except (
+            Unsupported,
+            StopIteration,
+            AttributeError,
+            IndexError,
+            TypeError,
+            ValueError,
+        ) as refusal:
             if isinstance(refusal, InputError):
                 raise
             use = str(refusal) if isinstance(refusal, Unsupported) else "as it is used here"
             raise InputError(
                 f"the operator {node.op_type!s:.40} is not supported {use}".strip()
             ) from None
-    return [values.get(each.name) for each in graph.output]
+        if node.op_type == "Constant":
+            constants[node.output[0]] = values[node.output[0]]
+    return {each.name: values.get(each.name) for each in graph.output}
 
 
-def _state(model: Any, outputs: list[Any], constants: dict[str, Any]) -> State:
-    labels = [value for value in outputs if isinstance(value, Label)]
-    flow = next(
-        (v for v in [*outputs, *(label.source for label in labels)] if isinstance(v, Flow)), None
-    )
-    if not flow or not flow.layers:
+def _last_flow(outputs: dict[str, Any]) -> tuple[Flow, list[str]]:
+    """The output that all the others lead to, and a note on those."""
+    flows = {name: each for name, each in outputs.items() if isinstance(each, Flow)}
+    candidates = [*flows.values(), *(v.source for v in outputs.values() if isinstance(v, Label))]
+    last = max(candidates, key=lambda flow: (len(flow.layers), not flow.is_sums), default=None)
+    if not last or not last.layers:
         raise InputError("the model has no dense layer")
+    if not all(flow.leads_to(last) for flow in candidates):
+        raise InputError("its outputs come from different branches; a dense network has one")
+    others = ", ".join(f'"{name!s:.40}"' for name, flow in flows.items() if flow is not last)
+    return last, [f"Left out the outputs from on the way to its last: {others}."] if others else []
+
+
+def _state(model: Any, flow: Flow, labels: Collection[Label], constants: dict[str, Any]) -> State:
     check_size([len(flow.blocks[0]) - 1, *map(len, flow.layers)])
     if not all(np.isfinite(block).all() for block in flow.blocks):
         raise InputError("some of its weights are not finite")
@@ -112,9 +178,8 @@ def _state(model: Any, outputs: list[Any], constants: dict[str, Any]) -> State:
     classes = _named(model, "classes", max(width, 2))
     if classes is None:
         classes = numbered_classes(max(width, 2)) if (decides or labels) and not targets else ()
-        classes = next(
-            (label.names for label in labels if len(label.names) == len(classes)), classes
-        )
+        for label in labels if classes else ():
+            classes = tuple(map(_class_name, label.names.tolist()))
     named = tuple(map(Column, _named(model, "inputs", columns) or ()))
     data = replace(Dataset.empty(columns, 1 if classes else width, classes), columns=named)
     return State(network, data, Training(natural_loss(data, network.outputs)))
@@ -130,10 +195,19 @@ def _scale(shift: Any, spread: Any, count: int) -> Scale | None:
     return Scale(np.full(count, shift, float), np.full(count, spread, float))
 
 
+def _class_name(name: bytes | str | float) -> str:
+    if isinstance(name, float):
+        return number_text(name)
+    return name.decode(errors="replace") if isinstance(name, bytes) else str(name)
+
+
+def _metadata(model: Any, key: str) -> str:
+    return next((entry.value for entry in model.metadata_props if entry.key == key), "")
+
+
 def _named(model: Any, key: str, count: int) -> tuple[str, ...] | None:
     """The names that our own export leaves in the file."""
-    for entry in model.metadata_props:
-        with suppress(ValueError, TypeError, RecursionError):
-            if entry.key == key and len(names := json.loads(entry.value)) in (0, count):
-                return tuple(map(str, names))
+    with suppress(ValueError, TypeError, RecursionError):
+        if len(names := json.loads(_metadata(model, key))) in (0, count):
+            return tuple(map(str, names))
     return None

@@ -1,4 +1,4 @@
-"""A network as an ONNX graph: raw inputs in, the network's outputs out, in single precision."""
+"""A network as an ONNX graph: raw inputs in, the network's outputs out."""
 
 import json
 from typing import Any
@@ -9,15 +9,17 @@ from numpy.typing import ArrayLike
 from sandbox.engine.encoding import Feature
 from sandbox.engine.network import BIAS, Layer
 from sandbox.engine.state import State
-from sandbox.errors import InputError
 from sandbox.formats.onnx import require_onnx
+from sandbox.formats.onnx.checking import rows_that_differ
+from sandbox.notation import counted
 
 OPSET, IR_VERSION = 17, 8
 
 
 class Graph:
-    def __init__(self) -> None:
-        self.onnx = require_onnx()
+    def __init__(self, dtype: type) -> None:
+        self.onnx, self.dtype = require_onnx(), dtype
+        self.element_type = self.onnx.helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -26,18 +28,27 @@ class Graph:
         self.nodes.append(self.onnx.helper.make_node(operator, inputs, [name], **attributes))
         return name
 
-    def constant(self, values: ArrayLike, dtype: type = np.float32, name: str = "constant") -> str:
+    def constant(self, values: ArrayLike, dtype: type | None = None, name: str = "constant") -> str:
         with np.errstate(over="ignore"):
-            array: Any = np.asarray(values, dtype)
-        if not np.isfinite(array).all():
-            raise InputError("a weight is too large for ONNX's single precision")
+            array: Any = np.asarray(values, dtype or self.dtype)
         name = f"{name}_{len(self.constants)}"
         self.constants.append(self.onnx.numpy_helper.from_array(array, name))
         return name
 
 
-def to_onnx(state: State) -> bytes:
-    graph, network, encoding = Graph(), state.network, state.network.encoding
+def to_onnx(state: State) -> tuple[bytes, list[str]]:
+    """In float32, which every runtime takes, unless that changes the answers; with notes."""
+    model, notes = _model(state, np.float32), []
+    if rows_that_differ(model, state, np.float32):
+        model = _model(state, np.float64)
+        notes.append("The model takes and gives float64, because float32 would change its answers.")
+        if count := rows_that_differ(model, state, np.float64):
+            notes.append(f"Even so, rounding changes them on {counted(count, 'row')}.")
+    return model.SerializeToString(), notes
+
+
+def _model(state: State, dtype: type) -> Any:
+    graph, network, encoding = Graph(dtype), state.network, state.network.encoding
     values = "x"
     if scale := encoding.inputs:
         shifted = graph.add("Sub", values, graph.constant(scale.shift))
@@ -60,10 +71,10 @@ def to_onnx(state: State) -> bytes:
         )
     graph.nodes[-1].output[0] = "output"
 
-    helper, single = graph.onnx.helper, graph.onnx.TensorProto.FLOAT
+    helper = graph.onnx.helper
     ends = {"x": state.data.inputs, "output": len(network.outputs)}
     inputs, outputs = (
-        [helper.make_tensor_value_info(name, single, ["batch", width])]
+        [helper.make_tensor_value_info(name, graph.element_type, ["batch", width])]
         for name, width in ends.items()
     )
     model = helper.make_model(
@@ -77,8 +88,7 @@ def to_onnx(state: State) -> bytes:
         "inputs": state.data.input_names if state.data.columns else (),
     }
     helper.set_model_props(model, {key: json.dumps(value) for key, value in names.items()})
-    content: bytes = model.SerializeToString()
-    return content
+    return model
 
 
 def _feature(graph: Graph, values: str, feature: Feature) -> str:

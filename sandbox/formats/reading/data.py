@@ -92,7 +92,8 @@ def _with_task(
         raise InputError(
             f"data.y[{strangers.argmax()}]: expected a class from 0 to {len(classes) - 1}"
         )
-    return replace(data, y=y, classes=classes)
+    with at("data.classes"):
+        return replace(data, y=y, classes=classes)
 
 
 def _holds_classes(y: Array, one_hot: bool, network: Network) -> bool:
