@@ -214,13 +214,15 @@ from sandbox.formats import project
 from tests.helpers import built_in
 states = [built_in(recipe={"size": 3000, "seed": seed}) for seed in (0, 1)]
 whole, path, seen = list(map(project.encode, states)), Path(sys.argv[1]), set()
+began = time.perf_counter()
 project.save(states[0], path)
+seconds = max(time.perf_counter() - began, 0.008)
 for _ in range(200):
     if not (child := os.fork()):
         while True:
             for state in states:
                 project.save(state, path)
-    time.sleep(random.uniform(0.001, 0.025))
+    time.sleep(random.uniform(0.1, 3) * seconds)
     os.kill(child, 9)
     os.waitpid(child, 0)
     seen.add(whole.index(path.read_bytes()))
@@ -242,7 +244,17 @@ def test_killed_200_times_while_saving_the_file_is_always_whole(tmp_path):
 
 def test_the_shipped_schema_is_the_readers_own_and_fits_real_files():
     shipped = (FOLDER / "project.schema.json").read_bytes()
-    assert json.loads(shipped) == json.loads(project.json_schema())
+
+    def in_order(section):
+        """Versions of msgspec list the same alternatives in different orders."""
+        return (
+            section | {"anyOf": sorted(section["anyOf"], key=repr)}
+            if "anyOf" in section
+            else section
+        )
+
+    own = json.loads(project.json_schema(), object_hook=in_order)
+    assert json.loads(shipped, object_hook=in_order) == own
     validator = jsonschema.Draft202012Validator(json.loads(shipped))
     files = [
         path.read_bytes() for path in (*CASES.glob("*.json"), *example_files(), *lesson_files())
