@@ -218,10 +218,14 @@ began = time.perf_counter()
 project.save(states[0], path)
 seconds = max(time.perf_counter() - began, 0.008)
 for _ in range(200):
+    reader, writer = os.pipe()
     if not (child := os.fork()):
+        project.save(states[0], path)
+        os.write(writer, b"warm")
         while True:
             for state in states:
                 project.save(state, path)
+    os.read(reader, 4), os.close(reader), os.close(writer)
     time.sleep(random.uniform(0.1, 3) * seconds)
     os.kill(child, 9)
     os.waitpid(child, 0)
