@@ -13,13 +13,13 @@ import numpy as np
 import sandbox
 from benchmarks.timing import header, line, race
 from resources import example_files
-from sandbox.analysis.hidden import HiddenView, hidden_map
-from sandbox.analysis.landscape import landscapes
-from sandbox.analysis.plane import input_plane
+from sandbox.analysis.pictures.hidden import HiddenView, hidden_map
+from sandbox.analysis.pictures.landscape import landscapes
+from sandbox.analysis.pictures.plane import input_plane
 from sandbox.analysis.rows import page
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.editing.weights import set_activation, set_locked, set_weight
 from sandbox.engine.network import Edge, Node
-from sandbox.workspace import edits
 from sandbox.workspace.workspace import Workspace
 
 
@@ -53,8 +53,8 @@ def step_costs():
         "softmax over 5": sandbox.build(
             x, np.arange(240) % 5, [12, 6], batch_size=12, shuffle=False
         ),
-        "mixed activations": sandbox.Project(edits.set_activation(state, Node(0, 5), "relu")),
-        "locks": sandbox.Project(edits.set_locked(state, [Edge(0, 0, 0)], True)),
+        "mixed activations": sandbox.Project(set_activation(state, Node(0, 5), "relu")),
+        "locks": sandbox.Project(set_locked(state, [Edge(0, 0, 0)], True)),
     }
     seconds, _ = race({name: partial(each.train, 4000) for name, each in variants.items()})
     header("a step of 12-6, batch 12", "against plain descent")
@@ -65,7 +65,7 @@ def step_costs():
 def edit_and_undo(state):
     workspace = Workspace(state)
     for value in range(100):
-        workspace.edit("", partial(edits.set_weight, edge=Edge(0, 0, 0), value=value))
+        workspace.edit("", partial(set_weight, edge=Edge(0, 0, 0), value=value))
     for _ in range(100):
         workspace.undo()
 

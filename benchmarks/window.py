@@ -27,13 +27,13 @@ from benchmarks.timing import header, line, race
 from benchmarks.wide import write_table
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
+from sandbox.editing.shape import add_neuron
 from sandbox.engine.design import new_state
 from sandbox.engine.network import Node
-from sandbox.workspace import reshaping
 from ui import theme
 from ui.app import prepare
-from ui.table_dialog import TableDialog
-from ui.window import Window
+from ui.dialogs.table_dialog import TableDialog
+from ui.window.window import Window
 
 # hidden widths, data, training rows, batch size
 SET_UPS = {
@@ -153,7 +153,7 @@ def drag_delays(set_up):
     window = open_window(*set_up)
     board, plot = window.board, window.board.decision.plot
     window.controller.step(400)
-    window.controller.refocus(selected=Node(0, 0))
+    window.controller.set_view(selected=Node(0, 0))
     wait(1.5)
     timeline, slider = board.loss.timeline, board.inspector.rows[0].slider
     lines = board.decision.neuron_lines
@@ -207,7 +207,7 @@ def stalls(folder):
     play(window)
     actions = {
         "add a neuron to 8 x 16 in training": partial(
-            controller.edit, "", partial(reshaping.add_neuron, layer=3)
+            controller.edit, "", partial(add_neuron, layer=3)
         ),
         "open the landscape": partial(board.details.turn_to, "Landscape"),
         "open the table": partial(board.details.turn_to, "Table"),

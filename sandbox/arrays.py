@@ -40,7 +40,7 @@ def norm(array: Array) -> float:
     return largest * math.sqrt(scaled.dot(scaled))
 
 
-def tamed(array: Array) -> Array:
+def clip_for_drawing(array: Array) -> Array:
     """The same numbers, pulled into a range in which drawing them cannot overflow."""
     if not array.size or (array.max() < 1e30 and array.min() > -1e30):
         return array

@@ -12,18 +12,18 @@ from hypothesis import strategies as st
 
 from sandbox.data.dataset import Dataset, Recipe, numbered_classes
 from sandbox.data.generators import generate
+from sandbox.editing.shape import toggle_feature
+from sandbox.editing.weights import set_scaling, set_training, toggle_off
 from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.design import new_state
 from sandbox.engine.encoding import features_for
 from sandbox.engine.initialisation import Init
 from sandbox.engine.network import Network, Neuron, Node
 from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.running.trainer import train
 from sandbox.engine.state import State, Training
 from sandbox.engine.targets import why_not_cross_entropy
-from sandbox.engine.training import train
 from sandbox.formats import project
-from sandbox.workspace import edits, reshaping
-from sandbox.workspace.edits import set_training
 from tests.engine import textbook
 
 CASES = Path(__file__).parent / "cases"
@@ -112,10 +112,10 @@ def dressed_state(seed):
         np.random.default_rng(seed).random(3) < 0.5,
     )
     for feature in features_for([0, 1][: state.data.inputs])[1:] * bool(adds):
-        state = reshaping.toggle_feature(state, feature)
+        state = toggle_feature(state, feature)
     if switches and state.network.hidden_depth:
-        state = edits.toggle_off(state, Node(0, 0))
-    return edits.set_scaling(state, scales)
+        state = toggle_off(state, Node(0, 0))
+    return set_scaling(state, scales)
 
 
 dressed_states = seeds.map(dressed_state)

@@ -7,21 +7,21 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from resources import lesson_files
-from sandbox.analysis.figures import fill
+from sandbox.analysis.backprop.trace import trace
+from sandbox.analysis.diagnosis.health import health
+from sandbox.analysis.experiments import experiment
 from sandbox.analysis.flow import depth_ratio, gains
-from sandbox.analysis.health import health
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.analysis.trace import trace
 from sandbox.data.generators import generate
+from sandbox.editing.weights import set_weight, toggle_off
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.passes import feed
-from sandbox.engine.training import readings, train
+from sandbox.engine.running.trainer import metrics_by_step, train
+from sandbox.exercises.figures import fill
+from sandbox.exercises.rules import act
 from sandbox.formats import project
-from sandbox.formats.pages import turn_to
+from sandbox.formats.project.pages import turn_to
 from sandbox.work import finish
-from sandbox.workspace import edits
-from sandbox.workspace.exercises import act
-from sandbox.workspace.experiments import experiment
 from tests.helpers import trained, with_parameters
 
 
@@ -59,7 +59,7 @@ def test_2_the_interval_is_the_whole_of_what_works_and_steps_cannot_learn():
     assert (Snapshot(state).shown.values[0].sum(axis=0) == 2).tolist() == [False, True, True, False]
     assert figure(Snapshot(state), "bias_interval") == "from −2 up to, but not including, −1"
     biases = np.arange(-3, 0.1, 0.25)
-    works = [Snapshot(edits.set_weight(state, Edge(1, 0, BIAS), b)).accuracy == 1 for b in biases]
+    works = [Snapshot(set_weight(state, Edge(1, 0, BIAS), b)).accuracy == 1 for b in biases]
     assert biases[works].tolist() == [-2, -1.75, -1.5, -1.25]
     assert state.network.trainable.sum() == 1
     assert_array_equal(solved(2, 3).network.parameters, state.network.parameters)
@@ -80,7 +80,7 @@ def test_4_linear_layers_are_one_layer_and_a_relu_changes_one_value():
     assert_allclose(solved(4, 2).outputs, 0.5, atol=1e-3)
     linear, bent = Snapshot(start(4, 3)).shown.values[0], solved(4, 3)
     assert linear[linear != bent.shown.values[0]].tolist() == [-1]
-    assert (np.linalg.matrix_rank(linear - linear[:, :1]), bent.reading.loss) == (1, 0)
+    assert (np.linalg.matrix_rank(linear - linear[:, :1]), bent.metrics.loss) == (1, 0)
 
 
 def test_5_p_minus_y_goes_backward_and_a_long_step_doubles_the_distance():
@@ -107,10 +107,10 @@ def test_7_spare_neurons_help():
 
 def test_8_eight_neurons_beat_one_and_each_does_a_part():
     one, eight = solved(8, 1), solved(8, 2)
-    assert eight.reading.loss < one.reading.loss
+    assert eight.metrics.loss < one.metrics.loss
     assert eight.held_out_accuracy > one.held_out_accuracy + 0.1
-    off = [Snapshot(edits.toggle_off(eight.state, Node(0, unit))) for unit in range(8)]
-    assert all(each.reading.loss > eight.reading.loss for each in off)
+    off = [Snapshot(toggle_off(eight.state, Node(0, unit))) for unit in range(8)]
+    assert all(each.metrics.loss > eight.metrics.loss for each in off)
     assert solved(8, 3).accuracy < 1
 
 
@@ -124,7 +124,7 @@ def test_10_only_the_slopes_differ():
     sigmoid, tanh, relu = (solved(10, page) for page in (1, 2, 3))
     assert_array_equal(sigmoid.network.parameters, relu.network.parameters)
     assert gains(sigmoid).slopes.max() < 0.25 < gains(tanh).slopes.min()
-    assert depth_ratio(sigmoid.reading.gradient_norms) > 1000
+    assert depth_ratio(sigmoid.metrics.gradient_norms) > 1000
     dead = health(relu).dead
     assert dead
     assert not any(relu.network.split(relu.gradient)[at][:, unit].any() for at, unit in dead)
@@ -139,11 +139,11 @@ def test_11_pieces_can_draw_the_curve_but_training_need_not_find_them():
         > 0.1
     )
     by_hand, off = Snapshot(start(11, 2)), solved(11, 2)
-    assert by_hand.reading.loss < 0.03
+    assert by_hand.metrics.loss < 0.03
     left = by_hand.data.x[:, 0] < -by_hand.network.blocks[0][BIAS, 6]
     assert ((by_hand.outputs == off.outputs).ravel() == left).all()
     lost = solved(11, 3)
-    assert (lost.network.widths, lost.reading.loss > 0.5) == (by_hand.network.widths, True)
+    assert (lost.network.widths, lost.metrics.loss > 0.5) == (by_hand.network.widths, True)
 
 
 def test_12_at_equal_parameters_depth_is_quicker_here_but_no_better():
@@ -153,15 +153,15 @@ def test_12_at_equal_parameters_depth_is_quicker_here_but_no_better():
     losses = [
         trial.run.scores.loss for trial in finish(experiment(deep.state, range(8), 300)).trials
     ]
-    assert sum(loss < wide.reading.loss / 5 for loss in losses) >= 5
+    assert sum(loss < wide.metrics.loss / 5 for loss in losses) >= 5
     assert max(losses) > 10 * min(losses)
 
 
 def test_13_every_cure_gives_up_training_accuracy_and_gains_held_out():
     overfitted = solved(13, 1)
-    history = readings(train(start(13, 1), 600).waypoints)
+    history = metrics_by_step(train(start(13, 1), 600).waypoints)
     best_step, best = min(history, key=lambda entry: entry[1].held_out_loss)
-    assert overfitted.reading.held_out_loss > 2 * best.held_out_loss
+    assert overfitted.metrics.held_out_loss > 2 * best.held_out_loss
     decayed = solved(13, 2)
     for cure in (decayed, Snapshot(trained(start(13, 3), best_step)), solved(13, 4)):
         assert cure.accuracy < overfitted.accuracy == 1

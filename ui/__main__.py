@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from ui.endings import without_traceback
+from ui.cli.endings import without_traceback
 
 
 def run() -> None:
@@ -20,7 +20,7 @@ def _import_and_run() -> int:
     # What imports make lives to the end. Looking for garbage in it, on the way in and again on the
     # way out, would be a fifth of a short command's time.
     gc.disable()
-    from ui.cli import main
+    from ui.cli.parser import main
 
     gc.freeze()
     gc.enable()

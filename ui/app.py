@@ -13,8 +13,8 @@ from resources import FOLDER, example_files
 from sandbox.engine.state import State
 from sandbox.formats import project
 from ui import theme
-from ui.crash_report import CrashReporter
-from ui.window import Window
+from ui.dialogs.crash_report import CrashReporter
+from ui.window.window import Window
 
 
 def prepare(application: QApplication) -> None:

@@ -13,7 +13,7 @@ from sandbox.engine.network import Node
 from sandbox.formats import project
 from ui import theme
 from ui.app import prepare
-from ui.window import Window
+from ui.window.window import Window
 
 HERE = Path(__file__).parent
 MOONS, BY_HAND = example_files()[0], example_files()[4]
@@ -48,7 +48,7 @@ def main() -> None:
 
     window = opened(MOONS)
     window.controller.step(400)
-    window.controller.refocus(selected=Node(0, 1))
+    window.controller.set_view(selected=Node(0, 1))
     photograph(window, "window")
 
     window = opened(BY_HAND)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sandbox.analysis import names
-from sandbox.analysis.plane import input_plane
-from sandbox.analysis.portraits import filled_curves
-from sandbox.analysis.shading import Shading, output_strength, shade
+from sandbox.analysis.pictures.diagram import filled_curves
+from sandbox.analysis.pictures.plane import input_plane
+from sandbox.analysis.pictures.shading import Shading, output_strength, shade
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import KINDS
 from sandbox.engine.losses import LOSSES
@@ -18,7 +18,7 @@ from sandbox.notation import counted, percent, significant
 
 
 @dataclass(frozen=True)
-class Portrait:
+class RunSummary:
     shading: Shading
     scores: list[str]
 
@@ -34,18 +34,18 @@ def miniature(state: State, side: int) -> Shading:
     return shade(state, plane.box, values)
 
 
-def portrait(snapshot: Snapshot, side: int) -> Portrait:
-    reading, size = snapshot.reading, counted(snapshot.network.parameters.size, "parameter")
+def run_summary(snapshot: Snapshot, side: int) -> RunSummary:
+    metrics, size = snapshot.metrics, counted(snapshot.network.parameters.size, "parameter")
     parts = {
-        "train": (snapshot.accuracy, reading.loss),
-        "held out": (snapshot.held_out_accuracy, reading.held_out_loss),
+        "train": (snapshot.accuracy, metrics.loss),
+        "held out": (snapshot.held_out_accuracy, metrics.held_out_loss),
     }
     scores = [
         f"{part} {f'loss {significant(loss)}' if accuracy is None else percent(accuracy)}"
         for part, (accuracy, loss) in parts.items()
         if loss is not None
     ]
-    return Portrait(miniature(snapshot.state, side), [*scores, size])
+    return RunSummary(miniature(snapshot.state, side), [*scores, size])
 
 
 def settings(state: State) -> dict[str, str]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sandbox.analysis.plane import Box
-from sandbox.analysis.scatter import Scatter, scatter
+from sandbox.analysis.pictures.plane import Box
+from sandbox.analysis.pictures.scatter import Scatter, scatter
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.arrays import Indexes, norm, tamed
+from sandbox.arrays import Indexes, clip_for_drawing, norm
 from sandbox.engine.targets import NO_CLASS
 
 
@@ -27,7 +27,9 @@ def errors(snapshot: Snapshot, held_out: bool, output: int = 0) -> Indexes | Fit
         rows = rows[snapshot.predicted[rows] != NO_CLASS]
         pairs = data.labels[rows] * count + snapshot.predicted[rows]
         return np.bincount(pairs, minlength=count**2).reshape(count, count)
-    pairs_of_numbers = tamed(np.column_stack([data.y[:, output], snapshot.outputs[:, output]]))
+    pairs_of_numbers = clip_for_drawing(
+        np.column_stack([data.y[:, output], snapshot.outputs[:, output]])
+    )
     low, high = (np.full(2, ends[data.inputs + output]) for ends in data.bounds)
     box = Box.around(low, high)
     typical = norm(np.diff(pairs_of_numbers[rows])) / len(rows) ** 0.5 if len(rows) else None

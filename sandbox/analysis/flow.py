@@ -8,8 +8,8 @@ import numpy as np
 
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, norm
-from sandbox.engine.objective import Objective
 from sandbox.engine.passes import piece_size
+from sandbox.engine.running.objective import Objective
 
 
 def depth_ratio(gradient_norms: Sequence[float]) -> float | None:
@@ -45,7 +45,7 @@ def gains(snapshot: Snapshot) -> Gains:
         errors = np.hypot(errors, [norm(layer) for layer in backward.errors])
         deltas = np.hypot(deltas, [norm(layer) for layer in backward.deltas])
     weights, slopes = errors[:-1] / deltas[1:], deltas[:-1] / errors[:-1]
-    ratio = depth_ratio(snapshot.reading.gradient_norms)
+    ratio = depth_ratio(snapshot.metrics.gradient_norms)
     if not ratio:
         return Gains(weights, slopes, None)
     through = weights[:-1].prod(), slopes[:-1].prod()

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sandbox.analysis import names
-from sandbox.analysis.shading import segments
+from sandbox.analysis.pictures.shading import segments
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.arrays import Array, tamed
+from sandbox.arrays import Array, clip_for_drawing
 from sandbox.engine.activations import ACTIVATIONS
 from sandbox.engine.network import Edge, Node
 from sandbox.engine.state import State
@@ -38,7 +38,7 @@ class CloseUp:
 
 def close_up(snapshot: Snapshot, node: Node) -> CloseUp:
     column = snapshot.network.split(snapshot.gradient)[node.layer][:, node.unit]
-    gradients = () if snapshot.reading.loss is None else tuple(column.tolist())
+    gradients = () if snapshot.metrics.loss is None else tuple(column.tolist())
     return CloseUp(node, gradients, response(snapshot, node))
 
 
@@ -68,11 +68,11 @@ def added(terms: list[str]) -> str:
 def response(snapshot: Snapshot, node: Node) -> Response:
     neuron = snapshot.network.neuron(node)
     function, sums = neuron.function, snapshot.shown.sums[node.layer]
-    own = tamed(sums[node.unit])
+    own = clip_for_drawing(sums[node.unit])
     if neuron.activation == "softmax":
         # Against all its rivals together, a softmax output is a sigmoid.
         function = ACTIVATIONS["sigmoid"]
-        own = tamed(own - np.logaddexp.reduce(np.delete(sums, node.unit, axis=0)))
+        own = clip_for_drawing(own - np.logaddexp.reduce(np.delete(sums, node.unit, axis=0)))
     reach = float(2 ** np.ceil(np.log2(max(4.0, 1.02 * np.abs(own).max(initial=0)))))
     # Denser near 0, where the curves bend.
     z = np.linspace(-1, 1, 121) ** 3 * reach

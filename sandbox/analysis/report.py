@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from sandbox.analysis import names
-from sandbox.analysis.diagnosis import Finding
+from sandbox.analysis.diagnosis.findings import Finding
+from sandbox.analysis.diagnosis.health import health
 from sandbox.analysis.flow import depth_ratio
-from sandbox.analysis.health import health
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.data.dataset import Dataset
@@ -70,13 +70,13 @@ class Report:
 
 
 def report(snapshot: Snapshot, findings: Sequence[Finding]) -> Report:
-    network, reading = snapshot.network, snapshot.reading
-    layers = zip(network.split(snapshot.gradient), reading.gradient_norms, strict=True)
+    network, metrics = snapshot.network, snapshot.metrics
+    layers = zip(network.split(snapshot.gradient), metrics.gradient_norms, strict=True)
     return Report(
         snapshot.state.step,
-        reading.loss,
+        metrics.loss,
         snapshot.accuracy,
-        reading.held_out_loss,
+        metrics.held_out_loss,
         snapshot.held_out_accuracy,
         tuple(findings),
         snapshot.outputs,
@@ -116,10 +116,10 @@ def describe(data: Dataset) -> str:
 
 
 def _scores(snapshot: Snapshot) -> list[str]:
-    data, reading = snapshot.data, snapshot.reading
+    data, metrics = snapshot.data, snapshot.metrics
     parts = {
-        "Training": (data.training_rows, reading.loss, snapshot.accuracy),
-        "Held out": (data.held_out_rows, reading.held_out_loss, snapshot.held_out_accuracy),
+        "Training": (data.training_rows, metrics.loss, snapshot.accuracy),
+        "Held out": (data.held_out_rows, metrics.held_out_loss, snapshot.held_out_accuracy),
     }
     kind = LOSSES[snapshot.state.training.loss].label.lower()
     kind += " of the scaled target" * bool(snapshot.network.encoding.targets)
@@ -132,7 +132,7 @@ def _scores(snapshot: Snapshot) -> list[str]:
 
 
 def _flow(snapshot: Snapshot) -> list[str]:
-    network, norms = snapshot.network, snapshot.reading.gradient_norms
+    network, norms = snapshot.network, snapshot.metrics.gradient_norms
     lines = [f"{'':10}{'units':>5}  {'activation':12}gradient norm"]
     for at, layer in enumerate(network.layers):
         name, activation = names.layer_name(network, at), names.activation_name(layer)

@@ -6,8 +6,8 @@ import numpy as np
 
 from sandbox.arrays import Array, Indexes, Mask
 from sandbox.data.dataset import Dataset
-from sandbox.engine.objective import Measurement, Objective, Reading
 from sandbox.engine.passes import Forward, feed
+from sandbox.engine.running.objective import Evaluation, Metrics, Objective
 from sandbox.engine.state import State
 from sandbox.engine.targets import decide
 
@@ -17,28 +17,28 @@ Example = tuple[float, ...]
 
 
 class Snapshot:
-    def __init__(self, state: State, measurement: Measurement | None = None) -> None:
+    def __init__(self, state: State, evaluation: Evaluation | None = None) -> None:
         self.state = state
         self.network = state.network
         self.data = state.data
-        self._measurement = measurement
+        self._evaluation = evaluation
         # Nothing is moving, so pictures may take their time.
         self.fine = False
         # One of many frames of a large run: there is no time for a pass over every row.
-        self.hurried = False
+        self.skip_evaluation = False
 
     @property
-    def measurement(self) -> Measurement:
-        self._measurement = self._measurement or Objective(self.state).measure()
-        return self._measurement
+    def evaluation(self) -> Evaluation:
+        self._evaluation = self._evaluation or Objective(self.state).evaluate()
+        return self._evaluation
 
     @property
-    def reading(self) -> Reading:
-        return self.measurement.reading
+    def metrics(self) -> Metrics:
+        return self.evaluation.metrics
 
     @property
     def gradient(self) -> Array:
-        return self.measurement.gradient
+        return self.evaluation.gradient
 
     @cached_property
     def shown_rows(self) -> Indexes:
@@ -48,12 +48,12 @@ class Snapshot:
     @cached_property
     def shown(self) -> Forward:
         """Every layer's sums and values on those rows."""
-        precision = np.float32 if self.hurried else np.float64
+        precision = np.float32 if self.skip_evaluation else np.float64
         return feed(self.network, self.data.x[self.shown_rows], precision)
 
     @cached_property
     def shown_wrong(self) -> Mask:
-        if not (self.hurried and self.data.classes):
+        if not (self.skip_evaluation and self.data.classes):
             return self.wrong[self.shown_rows]
         said = decide(self.shown.values[-1].T, self.network.outputs)
         return np.not_equal(said, self.data.labels[self.shown_rows])
@@ -64,7 +64,7 @@ class Snapshot:
         data, outputs = self.data, np.empty((len(self.data), len(self.network.outputs)))
         if len(data):
             in_order = np.concatenate([data.training_rows, data.held_out_rows])
-            outputs[in_order] = np.hstack(self.measurement.outputs).T
+            outputs[in_order] = np.hstack(self.evaluation.outputs).T
         return self.network.encoding.decode(outputs)
 
     @cached_property

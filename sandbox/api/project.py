@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sandbox.analysis.diagnosis import Finding, History, diagnose, is_untrained, setback
+from sandbox.analysis.diagnosis.findings import Finding, History, diagnose, is_untrained, setback
 from sandbox.analysis.report import Report, describe, report, summary
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.engine.passes import answers
+from sandbox.engine.running.trainer import metrics_by_step, train
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide
-from sandbox.engine.training import readings, train
 from sandbox.errors import InputError, at, choose
 from sandbox.formats import project as project_file
 from sandbox.formats.files import write_atomically
@@ -70,7 +70,7 @@ class Project:
         """How the `train` that gave this project left it far worse than it found it, if it did."""
         if self.diverged:
             return "it diverged"
-        losses = [reading.loss or 0.0 for _, reading in self._history]
+        losses = [metrics.loss or 0.0 for _, metrics in self._history]
         return setback(self._state, losses[0], losses[-1]) if losses else ""
 
     @property
@@ -178,7 +178,7 @@ class Project:
 
         `progress` hears the share that is done.
         """
-        from sandbox.workspace.experiments import VARIATIONS, experiment
+        from sandbox.analysis.experiments import VARIATIONS, experiment
 
         if len(values) and not vary:
             raise InputError("values were given, but no setting to vary")
@@ -199,13 +199,13 @@ class Project:
 
         Against the handout, a change to the goal, the data or a locked number is one that fails.
         """
-        from sandbox.workspace.exercises import check
+        from sandbox.exercises.rules import check
 
         return dict(check(self._state, against._state if against else None))
 
     def trace(self, row: int | None = None, *, batch: bool = False, answers: bool = True) -> str:
         """One training step worked out, as Markdown. `row` indexes `x`."""
-        from sandbox.analysis.trace import trace
+        from sandbox.analysis.backprop.trace import trace
         from sandbox.formats.worked_step import markdown
 
         worked = trace(self._state, row, batch)
@@ -247,7 +247,7 @@ class Project:
             )
         if suffix == ".csv":
             timeline, notes = replayed(self._state, steps or 0)
-            write_atomically(path, exporting.history_csv(timeline.readings()), replace)
+            write_atomically(path, exporting.history_csv(timeline.metrics_by_step()), replace)
             return notes
         end = self.train(steps) if steps else Project(self._state)
         content, notes = exporting.model_file(end._state, suffix, framework or "numpy")
@@ -278,7 +278,7 @@ class Project:
 
     @cached_property
     def _history(self) -> History:
-        return readings(self._waypoints)
+        return metrics_by_step(self._waypoints)
 
     def _findings(self, snapshot: Snapshot) -> list[Finding]:
         return diagnose(snapshot, self._history, self.diverged)

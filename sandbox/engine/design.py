@@ -10,7 +10,7 @@ from sandbox.arrays import Array
 from sandbox.data.dataset import Dataset
 from sandbox.engine.initialisation import Init
 from sandbox.engine.network import Layer, Network, Neuron, check_size, join
-from sandbox.engine.optimisers import Memory
+from sandbox.engine.optimisers import OptimiserState
 from sandbox.engine.state import State, Training
 from sandbox.engine.targets import why_not_cross_entropy
 
@@ -71,12 +71,26 @@ def starting_parameters(state: State, seed: int) -> Array:
 
 
 def at_step_zero(state: State, parameters: Array) -> State:
-    network = replace(state.network, parameters=parameters)
+    old = state.network
+    has_moved = (
+        (state.step > 0) & old.locked if state.start is None else old.parameters != state.start
+    )
+    pretrained = state.pretrained or bool(
+        (has_moved & (parameters == old.parameters) & ~old.cut).any()
+    )
     return replace(
-        state, network=network, step=0, start=None, memory=Memory(), best=None, rows_seen=None
+        state,
+        network=replace(old, parameters=parameters),
+        step=0,
+        start=None,
+        optimiser_state=OptimiserState(),
+        best=None,
+        pretrained=pretrained,
+        rows_seen=state.rows_seen if pretrained else None,
     )
 
 
 def restarted(state: State, seed: int) -> State:
-    reseeded = replace(state, init=replace(state.init, seed=seed))
+    pretrained = state.pretrained and bool(state.network.locked.any())
+    reseeded = replace(state, init=replace(state.init, seed=seed), pretrained=pretrained)
     return at_step_zero(reseeded, starting_parameters(state, seed))

@@ -18,7 +18,7 @@ EPSILON = 1e-8
 
 
 @dataclass(frozen=True, eq=False)
-class Memory:
+class OptimiserState:
     """What an optimiser carries from step to step. Each slot is laid out like the parameters."""
 
     slots: tuple[Array, ...] = ()

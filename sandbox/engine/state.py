@@ -1,7 +1,7 @@
 """The whole project at one instant, as an immutable value."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ from sandbox.data.dataset import Dataset
 from sandbox.engine.initialisation import Init
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import Network
-from sandbox.engine.optimisers import OPTIMISERS, Memory
+from sandbox.engine.optimisers import OPTIMISERS, OptimiserState
 from sandbox.errors import InputError, unknown
-from sandbox.exercise import Exercise
+from sandbox.exercises.pages import Exercise
 
 REDUCTIONS = {"mean": "Mean over the batch", "sum": "Sum over the batch"}
 
@@ -69,13 +69,15 @@ class State:
     data: Dataset
     training: Training = field(default_factory=Training)
     init: Init = field(default_factory=Init)
-    memory: Memory = field(default_factory=Memory)
+    optimiser_state: OptimiserState = field(default_factory=OptimiserState)
     step: int = 0
     # The parameters before training began; None until it does.
     start: Array | None = None
     title: str = ""
     exercise: Exercise | None = None
     best: Best | None = None
+    # Some weights had been trained before step 0: they were locked in a rewind, or handed out.
+    pretrained: bool = False
     # A digest of each row of earlier data that the weights may have been trained on. Not saved.
     rows_seen: Digests | None = None
 
@@ -90,3 +92,6 @@ class State:
     @property
     def steps_per_epoch(self) -> int:
         return math.ceil(len(self.data.training_rows) / max(self.batch_size, 1))
+
+
+Edit = Callable[[State], State]

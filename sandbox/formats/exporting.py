@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sandbox.engine.objective import Reading
+from sandbox.engine.running.objective import Metrics
 from sandbox.engine.state import State
 from sandbox.errors import InputError, choose
 
@@ -31,14 +31,14 @@ def model_file(state: State, suffix: str, framework: str = "numpy") -> tuple[byt
         from sandbox.formats.onnx.writing import to_onnx
 
         return to_onnx(state)
-    from sandbox.formats.scripts import FRAMEWORKS, script
+    from sandbox.formats.scripts.writing import FRAMEWORKS, script
 
     framework = choose(framework.lower().removeprefix("py"), FRAMEWORKS, "framework")
     return script(state, framework).encode(), []
 
 
-def history_csv(history: Iterable[tuple[int, Reading]]) -> bytes:
+def history_csv(history: Iterable[tuple[int, Metrics]]) -> bytes:
     from sandbox.formats.spreadsheets import to_csv
 
-    rows = ((step, reading.loss, reading.held_out_loss) for step, reading in history)
+    rows = ((step, metrics.loss, metrics.held_out_loss) for step, metrics in history)
     return to_csv([("step", "loss", "held_out_loss"), *rows]).encode()

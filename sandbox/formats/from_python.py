@@ -12,11 +12,12 @@ from sandbox.data.dataset import Dataset, are_class_numbers, split
 from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.design import new_state, scaled
 from sandbox.engine.initialisation import Init
-from sandbox.engine.optimisers import Memory
+from sandbox.engine.optimisers import OptimiserState
 from sandbox.engine.state import State
 from sandbox.errors import InputError, choose
-from sandbox.formats import json_text, schema
-from sandbox.formats.reading.state import read_training
+from sandbox.formats import json_text
+from sandbox.formats.project import schema
+from sandbox.formats.project.reading import read_training
 from sandbox.notation import number_text
 
 
@@ -86,5 +87,9 @@ def with_settings(state: State, settings: Mapping[str, object]) -> State:
     }
     section = json_text.convert(asdict(state.training) | changes, schema.Training)
     training = read_training(section, state.data, state.network)
-    memory = state.memory if training.optimizer == state.training.optimizer else Memory()
-    return replace(state, training=training, memory=memory, best=None)
+    optimiser_state = (
+        state.optimiser_state
+        if training.optimizer == state.training.optimizer
+        else OptimiserState()
+    )
+    return replace(state, training=training, optimiser_state=optimiser_state, best=None)

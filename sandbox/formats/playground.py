@@ -15,7 +15,7 @@ from sandbox.engine.initialisation import Init
 from sandbox.engine.network import Network, Neuron, check_size
 from sandbox.engine.state import State, Training
 from sandbox.errors import InputError, at, choose
-from sandbox.exercise import Exercise
+from sandbox.exercises.pages import Exercise
 from sandbox.notation import parse_count, parse_number
 
 T = TypeVar("T")

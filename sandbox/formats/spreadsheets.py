@@ -19,7 +19,7 @@ from sandbox.engine.targets import class_probabilities, decide
 from sandbox.notation import counted, number_text
 
 ROWS_AT_ONCE = 500
-_DRESSED = re.compile(r"[^0-9.eE -]|-(?![0-9])")
+_HAS_SYMBOLS = re.compile(r"[^0-9.eE -]|-(?![0-9])")
 # A spreadsheet runs a cell that starts like this as a formula, unless it is just a number.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
@@ -98,7 +98,7 @@ def _cleaned(table: Table) -> Iterator[tuple[slice, list[Sequence[str]]]]:
         columns: list[Sequence[str]] = []
         for place, style, series in zip(layout.places, layout.styles, table.series, strict=True):
             is_plain = style.decimal == "." and bool(series.is_number[here].all())
-            is_plain = is_plain and not _DRESSED.search(" ".join(given[place]))
+            is_plain = is_plain and not _HAS_SYMBOLS.search(" ".join(given[place]))
             columns.append(
                 given[place] if is_plain else [clean(style, cell) for cell in given[place]]
             )

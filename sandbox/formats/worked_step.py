@@ -7,12 +7,12 @@ import numpy as np
 
 from sandbox import limits
 from sandbox.analysis import names
-from sandbox.analysis.arithmetic import IDEAS, Arithmetic, title
-from sandbox.analysis.trace import Trace, stages
+from sandbox.analysis.backprop.arithmetic import IDEAS, Arithmetic, title
+from sandbox.analysis.backprop.trace import Trace, stages
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import BIAS, Edge, Node
-from sandbox.engine.objective import Objective
 from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.running.objective import Objective
 from sandbox.notation import as_markdown_text
 
 DECIMALS, MOST_TERMS = 9, 64
@@ -46,7 +46,7 @@ def _blocks(trace: Trace, arithmetic: Arithmetic, with_answers: bool) -> Iterato
             estimate = trace.finite_difference(Edge(*lines[0].key[1:]))
             yield "As a check, nudge the first of these both ways and see how the loss changes:"
             yield _code([f"{lines[0].name} ≈ {number(estimate)}"])
-    after = Objective(replace(trace.batch, network=trace.after.network)).measure().reading.loss
+    after = Objective(replace(trace.batch, network=trace.after.network)).evaluate().metrics.loss
     yield "## The loss after the update"
     yield _code([f"L = {number(after or 0) if with_answers else BLANK}"])
 

@@ -1,7 +1,7 @@
 """Moving the selection about a network without a mouse."""
 
+from sandbox.editing.weights import incoming
 from sandbox.engine.network import Edge, Network, Node
-from sandbox.workspace.edits import incoming
 
 
 def neighbour(network: Network, selected: Node | Edge | None, across: int, down: int) -> Node:

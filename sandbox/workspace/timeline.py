@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from sandbox.arrays import Array
-from sandbox.engine.objective import Reading
+from sandbox.engine.running.objective import Metrics
 from sandbox.engine.state import State
-from sandbox.workspace import schedule
+from sandbox.workspace import marks
 
 MOST_MOMENTS = 600
 CHECKPOINT_BYTES = 48_000_000
@@ -22,14 +22,14 @@ class Moment:
     # None once thinned away: the moment is then only a point on the curves.
     state: State | None
     # None until the worker has measured it.
-    reading: Reading | None = None
+    metrics: Metrics | None = None
     trained: bool = False
     # Every run of this set-up is measured here, however its frames fall.
     is_mark: bool = True
 
     @classmethod
-    def reached(cls, state: State, reading: Reading | None = None) -> "Moment":
-        return cls(state.step, state, reading, trained=True, is_mark=schedule.is_mark(state))
+    def reached(cls, state: State, metrics: Metrics | None = None) -> "Moment":
+        return cls(state.step, state, metrics, trained=True, is_mark=marks.is_mark(state))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +62,9 @@ class Timeline:
             return Timeline.starting_at(state)
         return _ending([*self.moments[: self.cursor + self.now.trained], Moment(state.step, state)])
 
-    def measured(self, reading: Reading) -> "Timeline":
+    def measured(self, metrics: Metrics) -> "Timeline":
         moments = list(self.moments)
-        moments[self.cursor] = replace(self.now, reading=reading)
+        moments[self.cursor] = replace(self.now, metrics=metrics)
         return Timeline(tuple(moments), self.cursor)
 
     def extended(self, moments: Iterable[Moment]) -> "Timeline":
@@ -80,18 +80,20 @@ class Timeline:
         cursor = self.checkpoints[max(0, min(position, len(self.checkpoints) - 1))]
         return self if cursor == self.cursor else Timeline(self.moments, cursor)
 
-    def readings(self) -> list[tuple[int, Reading]]:
-        return [(moment.step, moment.reading) for moment in self.moments if moment.reading]
+    def metrics_by_step(self) -> list[tuple[int, Metrics]]:
+        return [(moment.step, moment.metrics) for moment in self.moments if moment.metrics]
 
     def losses(self) -> tuple[Array, Array]:
         """The steps that were measured, and at each the training and held-out loss, or NaN."""
-        rows = [(step, reading.loss, reading.held_out_loss) for step, reading in self.readings()]
+        rows = [
+            (step, metrics.loss, metrics.held_out_loss) for step, metrics in self.metrics_by_step()
+        ]
         table = np.array(rows, float).reshape(-1, 3)
         return table[:, 0], table[:, 1:]
 
     def gradient_norms(self, depth: int) -> tuple[Array, Array]:
         """The steps at which the network had this many layers, and each layer's norm."""
-        rows = [(step, *reading.gradient_norms) for step, reading in self.readings()]
+        rows = [(step, *metrics.gradient_norms) for step, metrics in self.metrics_by_step()]
         table = np.array([row for row in rows if len(row) == depth + 1]).reshape(-1, depth + 1)
         return table[:, 0], table[:, 1:]
 
@@ -104,15 +106,15 @@ class Timeline:
         """The mark of the latest run with the lowest held-out loss."""
         return _best(self.moments)
 
-    def since_last_edit(self) -> tuple[tuple[int, Reading], ...]:
+    def since_last_edit(self) -> tuple[tuple[int, Metrics], ...]:
         """The readings at the marks that training alone has led through, up to the cursor."""
         first = next(
             at for at in range(self.cursor, -1, -1) if not at or not self.moments[at].trained
         )
         return tuple(
-            (m.step, m.reading)
+            (m.step, m.metrics)
             for m in self.moments[first : self.cursor + 1]
-            if m.reading and m.is_mark
+            if m.metrics and m.is_mark
         )
 
     def path(self) -> list[Array]:
@@ -159,7 +161,7 @@ def _spaced(moments: Sequence[Moment], count: int) -> list[Moment]:
 def _best(moments: Sequence[Moment]) -> Moment | None:
     best, lowest = None, math.inf
     for moment in reversed(moments):
-        loss = moment.reading and moment.reading.held_out_loss
+        loss = moment.metrics and moment.metrics.held_out_loss
         if moment.state and moment.is_mark and isinstance(loss, float) and loss < lowest:
             best, lowest = moment, loss
         if not moment.trained:
@@ -169,4 +171,4 @@ def _best(moments: Sequence[Moment]) -> Moment | None:
 
 def _bytes(state: State) -> int:
     python_objects = 1500
-    return state.network.parameters.nbytes * (1 + len(state.memory.slots)) + python_objects
+    return state.network.parameters.nbytes * (1 + len(state.optimiser_state.slots)) + python_objects

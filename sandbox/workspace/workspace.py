@@ -10,25 +10,24 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from sandbox.engine.state import State
-from sandbox.engine.training import require_training_rows
+from sandbox.engine.running.trainer import require_training_rows
+from sandbox.engine.state import Edit, State
 from sandbox.errors import InputError
-from sandbox.workspace.exercises import (
+from sandbox.exercises.rules import (
     guard_edit,
     guard_travel,
     require_offered,
     require_steps_offered,
 )
-from sandbox.workspace.jobs import Job, Result
+from sandbox.workspace.scheduling.jobs import Job, Result
 from sandbox.workspace.timeline import Timeline
 from sandbox.workspace.undo import UndoStack
 
-Edit = Callable[[State], State]
 MOST_PINS = 4
 
 
 @dataclass(eq=False)
-class Run:
+class TrainingRequest:
     """One press of Step or Play, and one entry to undo. Play has no last step."""
 
     label: str
@@ -46,8 +45,8 @@ class Workspace:
         # Runs kept to compare the present one with.
         self.pins: list[Timeline] = []
         self.saved: State | None = state
-        self.runs: deque[Run] = deque()
-        self._training: Run | None = None
+        self.runs: deque[TrainingRequest] = deque()
+        self._training: TrainingRequest | None = None
         self._gesture: object | None = None
         self._entry_owner: object | None = None
         self._page_start = state
@@ -104,13 +103,13 @@ class Workspace:
         require_steps_offered(self.state, steps)
         require_training_rows(self.state)
         self.pause()
-        self.runs.append(Run(label, steps))
+        self.runs.append(TrainingRequest(label, steps))
 
     def play(self) -> None:
         require_offered(self.state, "play")
         require_training_rows(self.state)
         if not self.is_playing:
-            self.runs.append(Run("training", None))
+            self.runs.append(TrainingRequest("training", None))
 
     @property
     def is_playing(self) -> bool:
@@ -138,7 +137,7 @@ class Workspace:
         """A job that only draws, unless training is wanted. `steps_due` paces Play."""
         steps = 0
         # A fresh edit is measured and shown before training carries it off.
-        if self.wants_training and (self.timeline.now.reading or self.timeline.now.trained):
+        if self.wants_training and (self.timeline.now.metrics or self.timeline.now.trained):
             if len(self.state.data.training_rows):
                 self._training = self.runs[0]
                 steps = self._training.steps_left or steps_due
@@ -150,8 +149,8 @@ class Workspace:
         """Take in a result, and say whether its pictures are fit to show."""
         job, run = result.job, self._training
         if not job.steps:
-            if job.state is self.state and result.reading and not self.timeline.now.reading:
-                self.timeline = self.timeline.measured(result.reading)
+            if job.state is self.state and result.metrics and not self.timeline.now.metrics:
+                self.timeline = self.timeline.measured(result.metrics)
             # Late or not, it shows a state that was; else plots would freeze during a drag.
             return True
         if job.revision != self.revision or run is None:

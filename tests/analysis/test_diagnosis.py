@@ -1,23 +1,23 @@
 import numpy as np
 import pytest
 
-from sandbox.analysis.diagnosis import diagnose
+from sandbox.analysis.diagnosis.findings import diagnose
 from sandbox.analysis.flow import gains
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import OFFERED
-from sandbox.engine.training import readings, train
-from sandbox.workspace import edits
-from sandbox.workspace.remedies import REMEDIES
+from sandbox.editing.remedies import REMEDIES
+from sandbox.editing.weights import new_weights, set_init
+from sandbox.engine.running.trainer import metrics_by_step, train
 from tests.helpers import built_in, case, with_parameters
 
 
 def findings(state, steps=0):
     end = train(state, steps)
-    return diagnose(Snapshot(end.state), readings(end.waypoints), end.diverged)
+    return diagnose(Snapshot(end.state), metrics_by_step(end.waypoints), end.diverged)
 
 
 def drawn(state, scheme, scale):
-    return edits.new_weights(edits.set_init(state, scheme=scheme, scale=scale), 0)
+    return new_weights(set_init(state, scheme=scheme, scale=scale), 0)
 
 
 def with_biases(state, bias):
@@ -75,7 +75,7 @@ def test_healthy_runs_raise_nothing_at_any_time(name, activation):
     for steps in (0, 1, 9, 40, 150, 300, 500, 500):
         end = train(state, steps)
         state = end.state
-        history.append((state.step, end.reading))
+        history.append((state.step, end.metrics))
         assert diagnose(Snapshot(state), history) == []
 
 

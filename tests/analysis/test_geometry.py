@@ -3,16 +3,17 @@ import pytest
 from numpy.testing import assert_allclose
 
 import sandbox
-from sandbox.analysis.hidden import HiddenView, hidden_map
-from sandbox.analysis.landscape import SIDES, landscapes
-from sandbox.analysis.plane import input_plane
-from sandbox.analysis.region import region
+from sandbox.analysis.pictures.hidden import HiddenSpace, hidden_map
+from sandbox.analysis.pictures.landscape import SIDES, landscapes
+from sandbox.analysis.pictures.plane import input_plane
+from sandbox.analysis.pictures.region import region
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.editing.shape import remove_neuron
+from sandbox.editing.weights import move_to, toggle_off
 from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.passes import feed
 from sandbox.formats import project
-from sandbox.workspace import edits, reshaping
 from tests.helpers import built_in, case, from_json, random_state, same, trained, with_parameters
 
 
@@ -22,7 +23,7 @@ def test_a_line_goes_where_it_is_put_with_its_positive_side_on_the_left(name):
     plane = input_plane(state.data)
     start, end = np.array([0.1, 0.2]), np.array([0.9, 0.4])
     line = region(Snapshot(state), plane).lines[1].through(start, end)
-    moved = edits.move_to(state, line.parameters(state.network))
+    moved = move_to(state, line.parameters(state.network))
     sums = feed(moved.network, plane.inputs_at(np.array([start, end, [0.5, 0.9]]))).sums[0][1]
     assert_allclose(sums[:2], 0, atol=1e-12)
     assert sums[2] > 0
@@ -35,7 +36,7 @@ def test_the_morph_stops_at_the_inputs_the_sums_and_the_values():
     snapshot = Snapshot(case("xor-relu"))
 
     def points(progress):
-        view = HiddenView(0, progress=progress)
+        view = HiddenSpace(0, progress=progress)
         return hidden_map(snapshot, input_plane(snapshot.data), view).scatter.points.tolist()
 
     assert points(0) == [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -59,11 +60,11 @@ def test_the_pieces_of_a_curve_add_up_to_it():
 
 def test_a_neuron_switched_off_acts_as_if_removed_and_comes_back_unchanged():
     state, node = built_in(l2=0.1), Node(0, 2)
-    off = project.decode(project.encode(edits.toggle_off(state, node)))
-    without = trained(reshaping.remove_neuron(state, *node), 9)
+    off = project.decode(project.encode(toggle_off(state, node)))
+    without = trained(remove_neuron(state, *node), 9)
     assert_allclose(Snapshot(trained(off, 9)).outputs, Snapshot(without).outputs, atol=1e-12)
     assert trained(off, 9).network.weight(Edge(1, 0, 2)) == state.network.weight(Edge(1, 0, 2))
-    assert same(edits.toggle_off(off, node), state)
+    assert same(toggle_off(off, node), state)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -79,7 +80,7 @@ def test_the_landscape_is_the_true_loss_coarse_first(seed, edges):
     assert landscape.holds(state)
     for index in (0, 20, 168):
         there = with_parameters(state, plane.inputs_at(plane.box.grid(13, 13)[index]))
-        assert landscape.losses.flat[index] == pytest.approx(Snapshot(there).reading.loss)
+        assert landscape.losses.flat[index] == pytest.approx(Snapshot(there).metrics.loss)
     if edges is None:
         # Three points always lie in a plane.
         assert all(map(landscape.holds, run))

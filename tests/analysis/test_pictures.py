@@ -3,14 +3,14 @@ import pytest
 from hypothesis import given
 from numpy.testing import assert_allclose
 
-from sandbox.analysis.components import principal_plane
-from sandbox.analysis.curves import decades
-from sandbox.analysis.health import Health, health
-from sandbox.analysis.hidden import HiddenView, hidden_map
+from sandbox.analysis.diagnosis.health import Health, health
 from sandbox.analysis.neuron import formulas
-from sandbox.analysis.plane import input_plane
-from sandbox.analysis.portraits import portraits
-from sandbox.analysis.region import region
+from sandbox.analysis.pictures.components import principal_plane
+from sandbox.analysis.pictures.curves import decades
+from sandbox.analysis.pictures.diagram import diagram_data
+from sandbox.analysis.pictures.hidden import HiddenSpace, hidden_map
+from sandbox.analysis.pictures.plane import input_plane
+from sandbox.analysis.pictures.region import region
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.network import Node
 from sandbox.engine.passes import layer_outputs
@@ -55,7 +55,7 @@ def test_one_input_gives_the_fitted_curve():
 
 
 def test_xor_folds_its_positives_together_and_a_line_separates_them():
-    picture = draw(hidden_map, case("xor-or-and"), HiddenView(0))
+    picture = draw(hidden_map, case("xor-or-and"), HiddenSpace(0))
     assert picture.axis_names == ("OR", "AND")
     assert picture.scatter.crowd.tolist() == [1, 2, 2, 1]
     assert picture.scatter.turn.tolist() == [0, 0, 1, 0]
@@ -64,7 +64,7 @@ def test_xor_folds_its_positives_together_and_a_line_separates_them():
 
 
 def test_no_line_is_drawn_where_it_would_not_be_exact():
-    picture = draw(hidden_map, case("xor-learned"), HiddenView(0, (0, 1)))
+    picture = draw(hidden_map, case("xor-learned"), HiddenSpace(0, (0, 1)))
     assert (picture.shading, len(picture.boundary)) == (None, 0)
 
 
@@ -91,7 +91,7 @@ def test_principal_components_do_not_flip_between_frames():
 
 @given(states)
 def test_what_the_edges_carry_adds_up_to_each_sum(state):
-    picture = draw(portraits, state, 8, "Values", tuple(state.data.x[0]))
+    picture = draw(diagram_data, state, 8, "Values", tuple(state.data.x[0]))
     for numbers, sums in zip(picture.numbers, Snapshot(state).shown.sums, strict=True):
         assert_allclose(numbers.sum(axis=0), sums[:, 0], atol=1e-12)
 

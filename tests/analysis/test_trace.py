@@ -6,18 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from sandbox.analysis.arithmetic import Arithmetic, Key
-from sandbox.analysis.marking import SLIPS, Verdict, mark
+from sandbox.analysis.backprop.arithmetic import Arithmetic, Key
+from sandbox.analysis.backprop.marking import SLIPS, Verdict, mark
+from sandbox.analysis.backprop.trace import stages, trace
+from sandbox.analysis.backprop.walk import Walk, sheet
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.analysis.trace import stages, trace
-from sandbox.analysis.walk import Walk, sheet
+from sandbox.editing.weights import rename, set_training
 from sandbox.engine.network import Node
 from sandbox.formats.worked_step import markdown
-from sandbox.workspace import edits
 from tests.engine import textbook
 from tests.helpers import (
     calculate,
     case,
+    from_json,
     random_state,
     same,
     smooth_states,
@@ -97,12 +98,19 @@ def test_working_from_the_numbers_in_the_panel_passes(seed, shown, typed):
 @given(states, st.booleans())
 def test_working_from_the_numbers_in_the_diagram_passes(state, whole_batch):
     # Adam's direction and the sign of a weight are in the panel alone.
-    state = edits.set_training(state, optimizer="sgd", l1=0.0, learning_rate=0.5)
+    state = set_training(state, optimizer="sgd", l1=0.0, learning_rate=0.5)
     as_shown = with_parameters(state, state.network.parameters.round(2))
     as_shown = replace(as_shown, data=replace(state.data, x=state.data.x.round(2)))
     lines = all_lines(trace(as_shown, None, whole_batch))
     entries = {line.key: f"{line.value:.5f}" for line in lines}
     assert mark(trace(state, None, whole_batch), entries, 4) == Verdict(len(lines))
+
+
+@pytest.mark.parametrize(("typed", "right"), [("1.8200", 1), ("1.8188", 1), ("1.8224", 0)])
+def test_a_small_update_is_not_lost_in_the_rounding_of_the_diagram(typed, right):
+    layer = {"weights": [[1.8212]], "activation": "linear"}
+    state = from_json([layer], {"x": [[1]], "y": [1.2212]}, learning_rate=0.001)
+    assert mark(trace(state), {Key("update", 0, 0, 0): typed}, 4).right == right
 
 
 def test_a_result_is_not_given_away_by_the_next_line_of_its_own_stage():
@@ -164,7 +172,7 @@ def test_markdown_has_the_answers_and_a_worksheet_has_none():
 
 def test_names_stay_text_in_markdown():
     name = "```\n<img src=x> {0}"
-    state = edits.rename(case("xor-relu"), Node(0, 0), name)
+    state = rename(case("xor-relu"), Node(0, 0), name)
     lines = markdown(trace(state)).splitlines()
     assert [line for line in lines if "<img" in line and not line.startswith("    ")] == []
     assert any("<img src=x> {0} = ReLU" in line for line in lines)

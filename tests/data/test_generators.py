@@ -51,7 +51,7 @@ def test_a_small_network_can_learn_it(name):
     state = built_in(name, [16, 16], recipe={"size": 400}, optimizer="adam", learning_rate=0.01)
     snapshot = Snapshot(trained(state, 800))
     if OFFERED[name].regression:
-        assert snapshot.reading.held_out_loss < 0.03
+        assert snapshot.metrics.held_out_loss < 0.03
     else:
         assert min(snapshot.accuracy, snapshot.held_out_accuracy or 1) > 0.88
 

@@ -4,20 +4,21 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from sandbox.analysis.plane import input_plane
-from sandbox.analysis.region import region
+from sandbox.analysis.pictures.plane import input_plane
+from sandbox.analysis.pictures.region import region
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.editing.shape import toggle_feature
+from sandbox.editing.weights import set_scaling
 from sandbox.engine.encoding import Feature, features_for
 from sandbox.engine.passes import feed
 from sandbox.errors import InputError
 from sandbox.formats import project
-from sandbox.workspace import edits, reshaping
 from tests.helpers import built_in, from_json, same, trained
 
 
 def test_scaling_is_fitted_on_training_rows_only():
     data = {"x": [0, 2, 100], "y": [0, 1, 1], "held_out": [2]}
-    state = edits.set_scaling(from_json([{"weights": [[1]], "activation": "sigmoid"}], data), True)
+    state = set_scaling(from_json([{"weights": [[1]], "activation": "sigmoid"}], data), True)
     assert Snapshot(state).shown.inputs.tolist() == [[-1, 1, 99]]
     saved = json.loads(project.encode(state))
     assert saved["network"]["scaling"] == {"inputs": {"shift": [1], "spread": [1]}}
@@ -27,7 +28,7 @@ def test_scaling_is_fitted_on_training_rows_only():
 def test_every_feature_computes_what_it_says_and_survives_saving():
     state = built_in(hidden=[])
     for feature in features_for([0, 1])[2:]:
-        state = reshaping.toggle_feature(state, feature)
+        state = toggle_feature(state, feature)
     inputs = feed(state.network, np.array([[2.0, 3.0]])).inputs.ravel()
     assert_allclose(inputs, [2, 3, 4, 9, 6, np.sin(2), np.sin(3)])
     assert_array_equal(state.network.blocks[0][:2], built_in(hidden=[]).network.blocks[0][:2])
@@ -39,14 +40,14 @@ def test_every_feature_computes_what_it_says_and_survives_saving():
 def test_plots_of_a_scaled_network_are_in_the_users_units():
     data = {"x": [1000, 2000, 3000, 4000], "y": [5e5, 7e5, 9e5, 11e5]}
     state = from_json([{"units": 1, "activation": "linear"}], data, learning_rate=0.2)
-    state = trained(edits.set_scaling(state, True), 100)
+    state = trained(set_scaling(state, True), 100)
     assert_allclose(Snapshot(state).outputs.ravel(), data["y"])
     (curve,) = region(Snapshot(state), input_plane(state.data)).curves
     assert_allclose(curve[:, 1], 200 * curve[:, 0] + 3e5, rtol=1e-5)
 
 
 def test_a_neurons_line_allows_for_scaling():
-    state = edits.set_scaling(built_in(), True)
+    state = set_scaling(built_in(), True)
     plane = input_plane(state.data)
     ends = region(Snapshot(state), plane).lines[0].chord(plane.box)
     assert_allclose(feed(state.network, ends).sums[0][0], 0, atol=1e-12)

@@ -6,10 +6,10 @@ from numpy.testing import assert_allclose
 
 from sandbox.analysis.flow import depth_ratio
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.editing.weights import new_weights, set_weight
 from sandbox.engine.network import BIAS, Edge
-from sandbox.engine.training import train
+from sandbox.engine.running.trainer import train
 from sandbox.formats import project
-from sandbox.workspace import edits
 from tests.helpers import case, same, trained
 
 
@@ -23,7 +23,7 @@ def test_xor_from_or_and_and():
     ("bias", "right"), [(0, 2), (-2.000001, 2), (-2, 4), (-1.5, 4), (-1.000001, 4), (-1, 2)]
 )
 def test_xor_from_or_and_nand(bias, right):
-    state = edits.set_weight(case("xor-or-nand"), Edge(1, 0, BIAS), bias)
+    state = set_weight(case("xor-or-nand"), Edge(1, 0, BIAS), bias)
     assert Snapshot(state).accuracy == right / 4
 
 
@@ -38,13 +38,13 @@ def test_xor_from_or_and_nand(bias, right):
 )
 def test_xor_learned(steps, loss, outputs):
     snapshot = Snapshot(trained(case("xor-learned"), steps))
-    assert round(snapshot.reading.loss, 4) == loss
+    assert round(snapshot.metrics.loss, 4) == loss
     assert snapshot.outputs.round(3).ravel().tolist() == outputs
 
 
 def test_two_units_stall_from_some_seeds():
     state = case("xor-two-units")
-    losses = [train(edits.new_weights(state, seed), 3000).reading.loss for seed in range(8)]
+    losses = [train(new_weights(state, seed), 3000).metrics.loss for seed in range(8)]
     assert [round(loss, 3) for loss in losses[:3]] == [0.347] * 3
     assert max(losses[3:]) < 0.002
 
@@ -58,7 +58,7 @@ def test_two_units_stall_from_some_seeds():
     ],
 )
 def test_gradients_through_eight_layers(name, norms, ratio):
-    found = Snapshot(case(name)).reading.gradient_norms
+    found = Snapshot(case(name)).metrics.gradient_norms
     assert [f"{found[layer - 1]:.2e}" for layer in (1, 4, 8)] == norms
     assert round(depth_ratio(found), 1) == ratio
 
@@ -76,17 +76,17 @@ def test_moons(name, steps, accuracies):
 def test_xor_from_two_relus():
     snapshot = Snapshot(case("xor-relu"))
     assert snapshot.shown.values[0].T.tolist() == [[0, 0], [1, 0], [1, 0], [2, 1]]
-    assert (snapshot.reading.loss, snapshot.accuracy) == (0, 1)
+    assert (snapshot.metrics.loss, snapshot.accuracy) == (0, 1)
 
 
 def test_one_step_by_hand():
     before = Snapshot(case("worked-2-2-2"))
     assert_allclose(before.outputs, [[0.75136507, 0.77292847]], rtol=0, atol=5e-9)
-    assert round(before.reading.loss, 9) == 0.298371109
+    assert round(before.metrics.loss, 9) == 0.298371109
     after = train(before.state, 1)
     expected = [[0.35891648, 0.51130127], [0.40866619, 0.56137012]]
     assert_allclose(after.state.network.blocks[1][:BIAS], expected, rtol=0, atol=5e-9)
-    assert round(after.reading.loss, 9) == 0.291027774
+    assert round(after.metrics.loss, 9) == 0.291027774
 
 
 def test_divergence_stops_on_the_last_finite_state():
@@ -96,5 +96,5 @@ def test_divergence_stops_on_the_last_finite_state():
     assert end.diverged
     # The loss squares the weight, and 2⁵¹² squared is the first to overflow.
     assert (end.state.step, end.state.network.parameters[0]) == (511, -(2.0**511))
-    assert np.isfinite(end.reading.loss)
+    assert np.isfinite(end.metrics.loss)
     assert same(project.decode(project.encode(end.state)), end.state)

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.activations import ACTIVATIONS
 from sandbox.engine.passes import layer_outputs, piece_size
-from sandbox.engine.training import train
+from sandbox.engine.running.trainer import train
 from tests.engine import textbook
 from tests.helpers import built_in, from_json, seeds, smooth_states, states, with_parameters
 
@@ -17,11 +17,11 @@ def test_outputs_losses_and_gradients_match_the_textbook(state):
     assert_allclose(
         snapshot.outputs, textbook.outputs(state.network, parameters, data.x), atol=1e-12
     )
-    assert snapshot.reading.loss == pytest.approx(
+    assert snapshot.metrics.loss == pytest.approx(
         textbook.loss(state, parameters, data.training_rows)
     )
     held_out = textbook.loss(state, parameters, data.held_out_rows)
-    assert snapshot.reading.held_out_loss == pytest.approx(held_out)
+    assert snapshot.metrics.held_out_loss == pytest.approx(held_out)
     expected = textbook.gradient(state, parameters, data.training_rows)
     assert_allclose(snapshot.gradient, expected, rtol=1e-7, atol=1e-10)
 
@@ -29,7 +29,7 @@ def test_outputs_losses_and_gradients_match_the_textbook(state):
 @given(smooth_states)
 def test_gradients_match_finite_differences(state):
     def loss(nudge):
-        return Snapshot(with_parameters(state, state.network.parameters + nudge)).reading.loss
+        return Snapshot(with_parameters(state, state.network.parameters + nudge)).metrics.loss
 
     nudges = 1e-6 * np.eye(state.network.parameters.size)
     estimate = [(loss(nudge) - loss(-nudge)) / 2e-6 for nudge in nudges]
@@ -40,7 +40,7 @@ def test_gradients_match_finite_differences(state):
 def test_weights_of_a_thousand_neither_warn_nor_give_nan(state, seed):
     signs = np.random.default_rng(seed).choice([-1000, 1000], state.network.parameters.size)
     snapshot = Snapshot(with_parameters(state, signs))
-    assert np.isfinite([snapshot.reading.loss, *snapshot.gradient, *snapshot.outputs.flat]).all()
+    assert np.isfinite([snapshot.metrics.loss, *snapshot.gradient, *snapshot.outputs.flat]).all()
     assert np.isfinite(train(snapshot.state, 3).state.network.parameters).all()
 
 
@@ -54,7 +54,7 @@ def test_weights_of_a_thousand_neither_warn_nor_give_nan(state, seed):
 )
 def test_a_confident_mistake_costs_its_whole_score(layer, y, loss):
     state = from_json([layer], {"x": [[1]], "y": [y]}, loss="cross_entropy")
-    assert Snapshot(state).reading.loss == loss
+    assert Snapshot(state).metrics.loss == loss
 
 
 @pytest.mark.parametrize(

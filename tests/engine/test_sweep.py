@@ -5,11 +5,11 @@ from numpy.testing import assert_allclose
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
-from sandbox.engine.sweep import sweep
-from sandbox.engine.training import train
+from sandbox.editing.weights import new_weights, rewind, set_init
+from sandbox.engine.running.sweep import sweep
+from sandbox.engine.running.trainer import train
 from sandbox.formats import project
 from sandbox.work import finish
-from sandbox.workspace import edits
 from tests.helpers import SMOOTH, built_in, random_state, same, trained
 
 
@@ -20,33 +20,31 @@ def test_each_run_ends_as_its_seed_does_alone(seed, count):
     runs = finish(sweep(state, range(count), 25, keep=lambda end: end.network.parameters))
     assert [run.seed for run in runs] == list(range(count))
     for run in (runs[0], runs[-1]):
-        alone = Snapshot(trained(edits.new_weights(state, run.seed), 25))
+        alone = Snapshot(trained(new_weights(state, run.seed), 25))
         assert_allclose(run.kept, alone.network.parameters, atol=1e-9)
         expected = (
-            alone.reading.loss,
+            alone.metrics.loss,
             alone.accuracy,
-            alone.reading.held_out_loss,
+            alone.metrics.held_out_loss,
             alone.held_out_accuracy,
         )
         assert run.scores == pytest.approx(expected)
 
 
 def test_a_run_that_diverges_does_not_spoil_the_others():
-    state = edits.set_init(built_in("curve", [2], "linear", learning_rate=0.1), scale=2.0)
+    state = set_init(built_in("curve", [2], "linear", learning_rate=0.1), scale=2.0)
     runs = finish(sweep(state, range(30), 300))
     assert 0 < sum(run.diverged for run in runs) < 30
     for run in runs:
-        alone = train(edits.new_weights(state, run.seed), 300)
+        alone = train(new_weights(state, run.seed), 300)
         assert (run.diverged, run.step) == (alone.diverged, alone.state.step)
-        assert run.scores.loss == pytest.approx(alone.reading.loss)
+        assert run.scores.loss == pytest.approx(alone.metrics.loss)
 
 
 def test_training_stops_at_a_target_loss():
     end = train(built_in("xor", [4], learning_rate=1, stop_at_loss=0.05), 10_000)
     assert "below 0.05" in end.stopped
-    assert (
-        end.reading.loss < 0.05 < train(edits.rewind(end.state), end.state.step - 10).reading.loss
-    )
+    assert end.metrics.loss < 0.05 < train(rewind(end.state), end.state.step - 10).metrics.loss
 
 
 def test_early_stopping_ends_at_the_same_step_across_pauses_and_saves():

@@ -7,19 +7,19 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from sandbox.arrays import with_item
-from sandbox.engine.batches import batch_rows
+from sandbox.editing.weights import rewind, set_init, set_training
 from sandbox.engine.initialisation import Init
-from sandbox.engine.training import train
+from sandbox.engine.running.batches import batch_rows
+from sandbox.engine.running.trainer import train
 from sandbox.errors import InputError
 from sandbox.formats import project
-from sandbox.workspace import edits
 from tests.engine import textbook
 from tests.helpers import built_in, from_json, same, smooth_states, states, trained
 
 
 @given(smooth_states)
 def test_training_matches_the_textbook(state):
-    state = edits.set_training(state, shuffle=False)
+    state = set_training(state, shuffle=False)
     assert_allclose(trained(state, 7).network.parameters, textbook.train(state, 7), atol=1e-8)
 
 
@@ -39,7 +39,7 @@ def test_ten_steps_saved_opened_and_ten_more_equal_twenty(tmp_path):
 
 def test_rewinding_replays_the_same_run():
     first = trained(built_in(optimizer="adam", batch_size=16, learning_rate=0.01), 50)
-    assert same(trained(edits.rewind(first), 50), first)
+    assert same(trained(rewind(first), 50), first)
 
 
 @given(states)
@@ -77,7 +77,7 @@ def test_each_epoch_visits_every_row_once_in_a_new_order():
     orders = {tuple(np.concatenate(batches)) for batches in epochs}
     assert len(orders) == 4
     assert all(sorted(order) == list(range(140)) for order in orders)
-    assert batch_rows(edits.set_init(state, seed=1), 0).tolist() != epochs[0][0].tolist()
+    assert batch_rows(set_init(state, seed=1), 0).tolist() != epochs[0][0].tolist()
 
 
 def test_divergence_stops_at_the_same_step_however_it_is_reached():
@@ -106,5 +106,10 @@ def test_starting_weights_have_the_stated_spread(scheme, spread):
 
 def test_a_state_cannot_be_changed_in_place():
     state = trained(built_in(optimizer="adam"), 1)
-    arrays = [state.network.parameters, *state.network.blocks, *state.memory.slots, state.data.x]
+    arrays = [
+        state.network.parameters,
+        *state.network.blocks,
+        *state.optimiser_state.slots,
+        state.data.x,
+    ]
     assert not any(array.flags.writeable for array in arrays)

@@ -13,7 +13,8 @@ import sandbox
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
-from sandbox.workspace import edits, reshaping
+from sandbox.editing.shape import set_data
+from sandbox.editing.weights import set_scaling
 from tests.formats.test_models_out import model_of
 from tests.helpers import built_in, trained
 
@@ -30,7 +31,7 @@ def run(name, x=X):
 @pytest.mark.parametrize("classes", [None, True, False])
 def test_logits_keep_their_answers_under_class_data(classes):
     imported = sandbox.import_from(MODELS / "two-logits.onnx", classes=classes)
-    moons = Snapshot(reshaping.set_data(imported._state, generate(Recipe("moons"))))
+    moons = Snapshot(set_data(imported._state, generate(Recipe("moons"))))
     theirs = run("two-logits.onnx", moons.data.x.astype("f4")).argmax(axis=1)
     assert moons.predicted.tolist() == theirs.tolist()
     assert moons.accuracy > 0.95
@@ -39,11 +40,11 @@ def test_logits_keep_their_answers_under_class_data(classes):
 
 
 def test_a_models_own_scaling_survives_other_data(tmp_path):
-    model = sandbox.Project(trained(edits.set_scaling(built_in("circles"), True), 50))
+    model = sandbox.Project(trained(set_scaling(built_in("circles"), True), 50))
     model.export(path := tmp_path / "m.onnx")
     state = sandbox.import_from(path)._state
     for name in ("moons", "blobs"):
-        state = reshaping.set_data(state, generate(Recipe(name)))
+        state = set_data(state, generate(Recipe(name)))
         assert_allclose(
             sandbox.Project(state).outputs(X[:, :2]), model.outputs(X[:, :2]), atol=1e-5
         )

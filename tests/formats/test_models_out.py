@@ -12,10 +12,10 @@ from numpy.testing import assert_allclose
 from onnx import TensorProto, helper
 
 import sandbox
+from sandbox.editing.weights import rename, set_scaling, set_training
 from sandbox.engine.network import Node
 from sandbox.formats.onnx.writing import to_onnx
-from sandbox.formats.scripts import script
-from sandbox.workspace import edits
+from sandbox.formats.scripts.writing import script
 from tests.helpers import case, dressed_states, from_json, run_script, trained, with_parameters
 
 
@@ -25,7 +25,7 @@ def raw_inputs(state):
 
 @given(dressed_states)
 def test_the_numpy_script_predicts_and_trains_as_the_engine_does(state):
-    state = edits.set_training(state, shuffle=False)
+    state = set_training(state, shuffle=False)
     module, x = run_script(script(state, "numpy")), raw_inputs(state)
     assert_allclose(module.predict(x), sandbox.Project(state).outputs(x), atol=1e-10)
     assert module.loss(module.X, module.Y) == pytest.approx(sandbox.Project(state).inspect().loss)
@@ -37,7 +37,7 @@ def test_the_numpy_script_predicts_and_trains_as_the_engine_does(state):
     "words", ['"""\nraise SystemExit\n"""', "\\", "'; raise SystemExit #\r", "$x \0 \u2028"]
 )
 def test_a_users_words_stay_words_and_importing_does_nothing(words, capsys):
-    state = edits.rename(case("xor-relu"), Node(0, 0), words)
+    state = rename(case("xor-relu"), Node(0, 0), words)
     state = replace(state, title=words, data=replace(state.data, classes=(words, "b")))
     module = run_script(script(state, "numpy"))
     assert (module.TITLE, module.CLASSES[0], capsys.readouterr().out) == (words, words, "")
@@ -128,9 +128,7 @@ def test_onnx_keeps_what_float32_would_lose(tmp_path, what, scale):
     state = sandbox.build(x, y, [], scale=True, learning_rate=0.3).train(50)._state
     if not scale:
         slope, intercept = np.polyfit(x[:, 0] - x.min(), y[:, 0], 1)
-        state = with_parameters(
-            edits.set_scaling(state, False), [slope, intercept - slope * x.min()]
-        )
+        state = with_parameters(set_scaling(state, False), [slope, intercept - slope * x.min()])
     notes = sandbox.Project(state).export(path := tmp_path / "m.onnx")
     session = onnxruntime.InferenceSession(path)
     given = x.astype({"tensor(float)": "f4", "tensor(double)": "f8"}[session.get_inputs()[0].type])
@@ -142,7 +140,7 @@ def test_onnx_keeps_what_float32_would_lose(tmp_path, what, scale):
 @given(dressed_states)
 def test_a_packed_script_is_the_same_program(state):
     plain = run_script(script(state, "numpy"))
-    with mock.patch("sandbox.formats.scripts.MOST_WRITTEN_OUT", 0):
+    with mock.patch("sandbox.formats.scripts.writing.MOST_WRITTEN_OUT", 0):
         packed = run_script(source := script(state, "numpy"))
     for module in (plain, packed):
         module.train(3)

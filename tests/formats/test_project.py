@@ -7,10 +7,10 @@ from hypothesis import given
 
 from resources import example_files
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.editing.weights import toggle_cut
 from sandbox.engine.network import Edge
 from sandbox.errors import InputError
 from sandbox.formats import project
-from sandbox.workspace import edits
 from tests.helpers import CASES, case, case_json, from_json, same, states, trained
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -18,7 +18,7 @@ SAMPLES = Path(__file__).parent.parent / "samples"
 
 @given(states)
 def test_a_saved_state_opens_exactly(state):
-    state = trained(edits.toggle_cut(state, Edge(0, 0, 0)), 3)
+    state = trained(toggle_cut(state, Edge(0, 0, 0)), 3)
     opened = project.decode(project.encode(state))
     for part in ("parameters", "locked", "cut_weights"):
         assert getattr(opened.network, part).tobytes() == getattr(state.network, part).tobytes()
@@ -59,7 +59,7 @@ def test_files_from_every_released_version_open_whole_and_go_on(path):
 
 def test_a_bare_network_opens_and_saves():
     state = from_json([{"weights": [[1, 2, 3]], "activation": "softmax"}])
-    assert (len(state.data), Snapshot(state).reading.loss) == (0, None)
+    assert (len(state.data), Snapshot(state).metrics.loss) == (0, None)
     assert same(project.decode(project.encode(state)), state)
 
 

@@ -19,7 +19,7 @@ import pytest
 import sandbox
 from resources import FOLDER, example_files, lesson_files
 from sandbox import InputError, limits
-from sandbox.exercise import Exercise
+from sandbox.exercises.pages import Exercise
 from sandbox.formats import project
 from sandbox.formats.onnx.writing import to_onnx
 from tests.data.test_tables import HEADER, ROWS, text

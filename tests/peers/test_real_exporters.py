@@ -13,8 +13,8 @@ from sklearn.preprocessing import StandardScaler
 from torch import nn
 
 import sandbox
-from sandbox.formats.scripts import script
-from sandbox.workspace import edits
+from sandbox.editing.weights import set_training
+from sandbox.formats.scripts.writing import script
 from tests.helpers import dressed_states, run_script, trained
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -23,7 +23,7 @@ X = np.random.default_rng(0).standard_normal((60, 4)).astype("f4") * [1, 2, 3, 4
 
 @given(dressed_states)
 def test_the_torch_script_predicts_and_trains_as_the_engine_does(state):
-    state, randomness = edits.set_training(state, shuffle=False), torch.get_rng_state()
+    state, randomness = set_training(state, shuffle=False), torch.get_rng_state()
     module, x = run_script(script(state, "torch")), state.data.x
     assert torch.equal(torch.get_rng_state(), randomness)
     assert_allclose(module.predict(x), sandbox.Project(state).outputs(x), atol=1e-10)

@@ -6,9 +6,10 @@ from PySide6.QtCore import QEvent, QSettings
 from resources import example_files
 from sandbox.formats import project
 from tests.ui.user import User
-from ui import cli, theme
+from ui import theme
 from ui.app import prepare
-from ui.window import Window
+from ui.cli import parser as cli
+from ui.window.window import Window
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def sit_down(application, qtbot, tmp_path, monkeypatch):
     """Opens a window on a state, or on what a first launch shows, and gives its user."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "home"))
-    monkeypatch.setattr("ui.recovery.folder", lambda: tmp_path / "home" / "unsaved")
+    monkeypatch.setattr("ui.control.recovery.folder", lambda: tmp_path / "home" / "unsaved")
     windows = []
 
     def open_window(state=None, path=None, size=(1440, 900)):

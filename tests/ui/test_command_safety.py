@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import sandbox
+from sandbox.editing.weights import set_training
 from sandbox.formats import project
-from sandbox.workspace import edits
 from tests.helpers import CASES, built_in, case, trained
 
 ROOT = Path(__file__).parents[2]
@@ -69,7 +69,7 @@ def test_the_model_being_read_is_never_replaced(command, tmp_path):
     ],
 )
 def test_a_ruined_run_does_not_replace_good_weights(command, tmp_path, start, rate, steps):
-    good = edits.set_training(trained(built_in(*start), 2000), learning_rate=rate)
+    good = set_training(trained(built_in(*start), 2000), learning_rate=rate)
     project.save(good, file := tmp_path / "f.json")
     before = file.read_bytes()
     status, _, err = command("train", file, "--steps", steps, "--out", file)
@@ -231,7 +231,7 @@ def network_file(path, widths, recipe):
 def test_lack_of_memory_is_one_line(tmp_path):
     file = network_file(tmp_path / "f.json", [4], {"name": "moons", "size": 2_000_000})
     # The cap leaves 30 MB over what the program needs to start.
-    before = "import ui.cli, resource as r\n"
+    before = "import ui.cli.parser, resource as r\n"
     before += "used = int(open('/proc/self/statm').read().split()[0]) * r.getpagesize()\n"
     before += "r.setrlimit(r.RLIMIT_AS, (used + 30_000_000,) * 2)"
     process = started("inspect", file, before=before)

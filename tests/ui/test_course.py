@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox
 
 from resources import lesson_files
+from sandbox.editing.weights import new_weights, set_hidden_activation, set_weight
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.formats import project
-from sandbox.workspace import edits
 from tests.helpers import CASES, built_in, case, case_json, same, trained
 from tests.ui.user import LEFT, NO_KEYS, pressing, typing
 from ui.widgets.dialogs import Button
@@ -56,7 +56,7 @@ def test_every_page_goes_from_unmet_to_met(sit_down, number):
         if index:
             user.click(course.next)
         assert course.verdict.text().startswith("Goal: "), page.heading
-        assert user.window.staging.spotlight.isVisible(), page.heading
+        assert user.window.page_targets.spotlight.isVisible(), page.heading
         user.click(course.hint)
         assert "Hint." in course.text.toPlainText()
         seen += course.text.toPlainText()
@@ -100,7 +100,7 @@ def test_an_exercise_is_handed_out_done_and_marked(sit_down, command, tmp_path):
         user.choose(dialog.locks, "All but the selected neuron's")
         QTest.mouseClick(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok), LEFT)
 
-    user = sit_down(edits.set_weight(case("xor-or-and"), Edge(1, 0, BIAS), 10))
+    user = sit_down(set_weight(case("xor-or-and"), Edge(1, 0, BIAS), 10))
     user.click(user.diagram, user.neuron(Node(1, 0)))
     with user.answering(fill_in, typing(handout := tmp_path / "handout.json")):
         user.menu("File", "Save as exercise")
@@ -173,15 +173,13 @@ def test_a_click_on_a_seeds_picture_opens_exactly_that_run(sit_down):
     user.enter("120", seeds.steps)
     user.choose(seeds.vary, "Vary activation")
     user.click(seeds.run)
-    assert (user.state, len(seeds.wall.tiles), seeds.plot.up.title) == (
+    assert (user.state, len(seeds.thumbnails.tiles), seeds.plot.up.title) == (
         start,
         24,
         "held-out accuracy",
     )
-    user.click(seeds.wall, seeds.wall.boxes()[0][21].center())
-    assert same(
-        user.state, trained(edits.new_weights(edits.set_hidden_activation(start, "relu"), 5), 120)
-    )
+    user.click(seeds.thumbnails, seeds.thumbnails.boxes()[0][21].center())
+    assert same(user.state, trained(new_weights(set_hidden_activation(start, "relu"), 5), 120))
 
 
 def test_a_sweep_can_be_cancelled(sit_down):
@@ -190,7 +188,7 @@ def test_a_sweep_can_be_cancelled(sit_down):
     user.click(user.board.details.tabs.buttons["Seeds"])
     user.enter("1000000000", seeds.steps)
     user.mouse(QTest.mouseClick, seeds.run, None, LEFT, NO_KEYS)
-    assert (seeds.run.text(), seeds.progress.isVisible()) == ("Cancel", True)
+    assert (seeds.run.text(), seeds.bar.isVisible()) == ("Cancel", True)
     user.click(seeds.run)
     assert (seeds.run.text(), seeds.experiment) == ("Run", None)
 
@@ -201,7 +199,7 @@ def test_a_pinned_run_shows_beside_the_present_one(sit_down):
     user.press("P", "R")
     user.choose(user.toolbar.controls["activation"], "ReLU")
     user.click(user.board.details.tabs.buttons["Compare"])
-    pinned, now = user.board.compare.wall.tiles
+    pinned, now = user.board.compare.thumbnails.tiles
     assert (pinned.lines[0], pinned.lines[-2:]) == ("A: tanh", ["25 parameters", "step 2"])
     assert now.lines[0] == "Now: ReLU"
     assert len(user.board.loss.curves.strokes[0].segments) == 2

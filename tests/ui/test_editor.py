@@ -61,7 +61,7 @@ def test_an_edge_is_picked_cut_and_restored(sit_down):
     user = sit_down()
     edges, weight = user.diagram.drawing.edges, user.state.network.weight(Edge(2, 0, 1))
     user.click(user.diagram, QPointF(*edges.along(edges.all.segments[-1:], np.array([0.3]))[0, 0]))
-    assert user.controller.focus.selected == Edge(2, 0, 1)
+    assert user.controller.view.selected == Edge(2, 0, 1)
     user.press("Del", "S")
     assert (user.state.network.weight(Edge(2, 0, 1)), user.number(Edge(2, 0, 1)).text) == (0, "cut")
     user.click(user.inspector.row_for(Edge(2, 0, 1)).cut)
@@ -125,7 +125,7 @@ def test_a_layer_of_256_can_be_zoomed_panned_and_edited(sit_down):
     before = user.neuron(node)
     user.drag(user.diagram, before, before + QPointF(30, 20))
     assert user.neuron(node) == before + QPointF(30, 20)
-    assert user.controller.focus.selected == node
+    assert user.controller.view.selected == node
     user.press("Right", *["."] * 200, "Return")
     user.type("2")
     user.press("Return")

@@ -11,10 +11,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 import sandbox
+from sandbox.editing.weights import rename, set_weight
 from sandbox.engine.network import Edge
 from sandbox.formats import project
 from sandbox.formats.exporting import PANELS
-from sandbox.workspace import edits
 from tests.formats.test_models_in import MODELS
 from tests.formats.test_playground import SITE
 from tests.helpers import CASES, built_in, case, from_json, run_script, same, trained
@@ -76,7 +76,7 @@ def test_up_is_class_1_in_a_picture_made_with_no_display(saved, tmp_path):
 
 
 def test_a_pdf_has_real_text_and_a_users_name_stays_text(saved, tmp_path):
-    named = edits.rename(case("xor-relu"), Edge(0, 0, 0).node, "<&b>")
+    named = rename(case("xor-relu"), Edge(0, 0, 0).node, "<&b>")
     sandbox.Project(named).export(tmp_path / "f.pdf")
     assert re.search(rb"%PDF.*/Font", (tmp_path / "f.pdf").read_bytes(), re.DOTALL)
     sandbox.Project(named).export(tmp_path / "f.svg", panel="network")
@@ -85,7 +85,7 @@ def test_a_pdf_has_real_text_and_a_users_name_stays_text(saved, tmp_path):
 
 @pytest.mark.parametrize("options", [["--panel", "decision", "--steps", 200], ["--morph"]])
 def test_an_animation_moves(command, saved, tmp_path, monkeypatch, options):
-    monkeypatch.setattr("ui.figures.GIF_FRAMES", 6)
+    monkeypatch.setattr("ui.export.figures.GIF_FRAMES", 6)
     assert command("export", saved(built_in()), tmp_path / "f.gif", *options)[0] == 0
     with Image.open(tmp_path / "f.gif") as film:
         assert film.n_frames == 6
@@ -101,7 +101,7 @@ def test_the_loss_history_of_a_file_is_its_run_made_again(command, saved, tmp_pa
         ("0", 0.7195),
         ("99", 0.0902),
     ]
-    rows, notes = history(edits.set_weight(state, Edge(0, 0, 0), 9))
+    rows, notes = history(set_weight(state, Edge(0, 0, 0), 9))
     assert (len(rows), "changed by hand" in notes) == (1, True)
 
 

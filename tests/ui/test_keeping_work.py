@@ -8,11 +8,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QProgressDialog, QPushButton
 
 from sandbox.engine.network import Edge
-from sandbox.formats import json_text, project, scripts
+from sandbox.formats import json_text, project
+from sandbox.formats.scripts import writing as scripts
 from tests.helpers import built_in, case, same, trained
 from tests.ui.test_course import open_lesson
 from tests.ui.user import LEFT, pressing, typing
-from ui import recovery
+from ui.control import recovery
 from ui.widgets.dialogs import Button
 
 
@@ -194,12 +195,12 @@ def test_an_old_tile_does_not_take_back_later_changes(sit_down):
     user.click(seeds.run)
     user.menu("Data", "Built in", "Circles")
     changed = user.state
-    user.click(seeds.wall, seeds.wall.boxes()[0][3].center())
+    user.click(seeds.thumbnails, seeds.thumbnails.boxes()[0][3].center())
     assert (user.state, "before the data changed" in seeds.tally.text()) == (changed, True)
     assert user.status == "The data has changed since these runs; press Run again."
     user.press("Ctrl+Z")
     for seed in (3, 5):
-        user.click(seeds.wall, seeds.wall.boxes()[0][seed].center())
+        user.click(seeds.thumbnails, seeds.thumbnails.boxes()[0][seed].center())
         assert (user.state.init.seed, user.state.step) == (seed, 20)
 
 
@@ -209,5 +210,12 @@ def test_holding_out_trained_rows_rewinds_and_can_be_undone(sit_down):
     user.choose(user.toolbar.popup.ingredients["held_out_share"], "50%")
     assert (user.state.step, user.status[:7]) == (0, "Rewound")
     user.toolbar.popup.close()
+    user.press("Ctrl+Z")
+    assert user.state is start
+
+
+def test_a_typed_value_that_is_also_in_the_list_is_one_edit(sit_down):
+    user = sit_down(start := trained(built_in(), 50))
+    user.enter("3", user.toolbar.controls["seed"].field)
     user.press("Ctrl+Z")
     assert user.state is start

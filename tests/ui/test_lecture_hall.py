@@ -24,8 +24,9 @@ from sandbox.formats import project
 from tests.helpers import CASES, case, same
 from tests.ui.test_cli import ROOT
 from tests.ui.user import LEFT, pressing
-from ui import recovery, theme
-from ui.crash_report import CrashReporter
+from ui import theme
+from ui.control import recovery
+from ui.dialogs.crash_report import CrashReporter
 from ui.plots.markers import SHAPES
 from ui.widgets.dialogs import Button
 from ui.widgets.text import Text
@@ -34,7 +35,8 @@ CRASHING = """
 import os, sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
-from ui import app, recovery
+from ui.control import recovery
+from ui import app
 from sandbox.formats import project
 recovery.folder, recovery.DELAY_SECONDS = lambda: Path(sys.argv[1]), 0
 def work(self):
@@ -110,7 +112,9 @@ QUITTING = """
 import sys
 from PySide6.QtCore import QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
-from ui import app, document, recovery
+from ui.control import files as document
+from ui.control import recovery
+from ui import app
 QStandardPaths.setTestModeEnabled(True)
 document.Document.may_discard = lambda self: True
 def work(self):

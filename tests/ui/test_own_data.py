@@ -69,7 +69,7 @@ def test_rows_are_typed_pasted_and_deleted_in_the_table(sit_down):
 
     def type_into(row, column, typed):
         user.click(
-            table.view.viewport(), table.view.visualRect(table.model.index(row, column)).center()
+            table.table.viewport(), table.table.visualRect(table.model.index(row, column)).center()
         )
         user.type(typed)
         user.press("Return")
@@ -80,7 +80,7 @@ def test_rows_are_typed_pasted_and_deleted_in_the_table(sit_down):
     user.paste("0,25\t2\t0\n")
     data = user.state.data
     assert np.hstack([data.x, data.y])[[0, 4, 5]].tolist() == [[0, 1.5, 0], [3, 0, 1], [0.25, 2, 0]]
-    user.click(table.view.viewport(), table.view.visualRect(table.model.index(1, 0)).center())
+    user.click(table.table.viewport(), table.table.visualRect(table.model.index(1, 0)).center())
     user.press("Del")
     assert user.state.data.x[:2].tolist() == [[0, 1.5], [1, 0]]
 

@@ -42,9 +42,9 @@ def test_every_panel_follows_an_edit_and_the_curve_gains_no_step(sit_down):
     before = readouts(user)
     user.enter("-3", user.inspector.row_for(Edge(0, 0, 0)).field)
     assert all(old != new for old, new in zip(before, readouts(user), strict=True))
-    reading = Snapshot(user.state).reading
-    assert user.board.loss.legend.entries[0][1] == f"train {significant(reading.loss, 4)}"
-    assert user.board.gradients.bars.labels == [scientific(n, 2) for n in reading.gradient_norms]
+    metrics = Snapshot(user.state).metrics
+    assert user.board.loss.legend.entries[0][1] == f"train {significant(metrics.loss, 4)}"
+    assert user.board.gradients.bars.labels == [scientific(n, 2) for n in metrics.gradient_norms]
     assert user.controller.workspace.timeline.losses()[0].tolist() == [0]
 
 
@@ -119,7 +119,7 @@ def test_the_table_of_xor_is_its_truth_table(sit_down):
     last = [table.model.index(3, column).data() for column in range(7)]
     assert last == ["1", "1", "1.0000", "0.0000", "1.0000", "0", "✗ wrong"]
     assert table.tally.text() == "2 of 4 right"
-    user.click(table.view.viewport(), table.view.visualRect(table.model.index(2, 1)).center())
+    user.click(table.table.viewport(), table.table.visualRect(table.model.index(2, 1)).center())
     assert [v.tolist() for v in user.diagram.drawing.picture.values] == [[1, 0], [1, 1], [1]]
 
 

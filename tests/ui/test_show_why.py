@@ -7,9 +7,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.editing.weights import set_locked, set_weight
 from sandbox.engine.network import BIAS, Edge, Node
-from sandbox.exercise import Exercise
-from sandbox.workspace import edits
+from sandbox.exercises.pages import Exercise
 from tests.helpers import CASES, built_in, calculate, case, same, trained
 from tests.ui.user import LEFT, NO_KEYS, typing
 
@@ -160,14 +160,14 @@ def test_a_line_is_shifted_and_turned_and_each_drag_is_one_undo(sit_down):
 
 
 def test_locks_hold_against_a_drag(sit_down):
-    user = sit_down(start := edits.set_locked(case("xor-or-and"), [Edge(0, 0, BIAS)], True))
+    user = sit_down(start := set_locked(case("xor-or-and"), [Edge(0, 0, BIAS)], True))
     plot = user.board.decision.plot
     user.drag(plot, user.place(plot, 0.25, 0.25), user.place(plot, 0.4, 0.4))
     assert (user.state, user.status) == (start, "Those numbers are locked.")
 
 
 def test_the_outputs_line_is_dragged_in_hidden_space(sit_down):
-    user = sit_down(edits.set_weight(case("xor-or-nand"), Edge(1, 0, BIAS), -0.5))
+    user = sit_down(set_weight(case("xor-or-nand"), Edge(1, 0, BIAS), -0.5))
     plot = user.board.hidden.plot
     user.drag(plot, user.place(plot, 0.25, 0.25), user.place(plot, 0.75, 0.75))
     assert user.state.network.blocks[1][:, 0] == pytest.approx([1, 1, -1.5], abs=0.02)

@@ -1,5 +1,6 @@
 """A person at the window. Every action is a real mouse or key event, routed as Qt routes them."""
 
+import os
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
@@ -8,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QProgressDialog
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-PATIENCE_MILLISECONDS = 60_000
+PATIENCE_MILLISECONDS = 1000 * int(os.environ.get("PATIENCE_SECONDS", "60"))
 
 
 class User:

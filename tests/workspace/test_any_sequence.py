@@ -7,9 +7,11 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from sandbox.editing.shape import add_neuron
+from sandbox.editing.weights import rewind, set_training, set_weight, toggle_cut
 from sandbox.engine.network import Edge
 from sandbox.formats import project
-from sandbox.workspace import edits, jobs, reshaping
+from sandbox.workspace.scheduling import jobs
 from sandbox.workspace.workspace import Workspace
 from tests.helpers import built_in, same, trained
 
@@ -17,11 +19,11 @@ START = built_in(
     hidden=[2], recipe={"size": 20}, optimizer="adam", learning_rate=0.01, batch_size=4
 )
 EDITS = st.one_of(
-    st.floats(-3, 3).map(lambda value: partial(edits.set_weight, edge=Edge(0, 0, 0), value=value)),
-    st.sampled_from(["sgd", "adam"]).map(lambda name: partial(edits.set_training, optimizer=name)),
-    st.just(partial(reshaping.add_neuron, layer=0)),
-    st.just(partial(edits.toggle_cut, edge=Edge(1, 0, 0))),
-    st.just(edits.rewind),
+    st.floats(-3, 3).map(lambda value: partial(set_weight, edge=Edge(0, 0, 0), value=value)),
+    st.sampled_from(["sgd", "adam"]).map(lambda name: partial(set_training, optimizer=name)),
+    st.just(partial(add_neuron, layer=0)),
+    st.just(partial(toggle_cut, edge=Edge(1, 0, 0))),
+    st.just(rewind),
 )
 
 

@@ -7,10 +7,30 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import KINDS, generate
+from sandbox.editing.shape import (
+    add_layer,
+    add_neuron,
+    remove_layer,
+    remove_neuron,
+    set_data,
+    set_hidden_widths,
+)
+from sandbox.editing.weights import (
+    new_weights,
+    next_weights,
+    rename,
+    rewind,
+    set_activation,
+    set_hidden_activation,
+    set_init,
+    set_layer_activation,
+    set_training,
+    set_weight,
+    toggle_cut,
+)
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.errors import InputError
 from sandbox.formats import project
-from sandbox.workspace import edits, reshaping
 from tests.helpers import built_in, case, same, states, trained
 
 
@@ -22,13 +42,13 @@ def state():
 @pytest.mark.parametrize(
     "change",
     [
-        lambda s: edits.set_activation(s, Node(0, 1), "relu"),
-        lambda s: edits.set_layer_activation(s, 2, "linear"),
-        lambda s: edits.set_hidden_activation(s, "sin"),
-        lambda s: edits.set_training(s, batch_size=3, l2=0.1, optimizer="sgd"),
-        lambda s: edits.set_init(s, scheme="he"),
-        lambda s: edits.rename(s, Node(0, 0), "left"),
-        lambda s: reshaping.set_data(s, generate(Recipe("circles"))),
+        lambda s: set_activation(s, Node(0, 1), "relu"),
+        lambda s: set_layer_activation(s, 2, "linear"),
+        lambda s: set_hidden_activation(s, "sin"),
+        lambda s: set_training(s, batch_size=3, l2=0.1, optimizer="sgd"),
+        lambda s: set_init(s, scheme="he"),
+        lambda s: rename(s, Node(0, 0), "left"),
+        lambda s: set_data(s, generate(Recipe("circles"))),
     ],
 )
 def test_no_setting_throws_weights_away(state, change):
@@ -38,35 +58,35 @@ def test_no_setting_throws_weights_away(state, change):
 
 
 def test_a_neuron_added_after_training_keeps_the_weights_and_the_answers(state):
-    grown = reshaping.add_neuron(state, 0, after=1)
+    grown = add_neuron(state, 0, after=1)
     old, new = state.network.blocks, grown.network.blocks
     assert_array_equal(np.delete(new[0], 2, axis=1), old[0])
     assert_array_equal(np.delete(new[1], 2, axis=0), old[1])
     assert_allclose(Snapshot(grown).outputs, Snapshot(state).outputs, atol=1e-14)
     assert trained(grown, 5).network.blocks[1][2].all()
-    assert same(reshaping.remove_neuron(grown, 0, 2), state)
+    assert same(remove_neuron(grown, 0, 2), state)
 
 
 def test_new_neurons_are_not_twins():
     state = built_in(hidden=[2])
     for _ in range(3):
-        state = reshaping.remove_neuron(reshaping.add_neuron(state, 0), 0, 0)
+        state = remove_neuron(add_neuron(state, 0), 0, 0)
     assert len(set(state.network.blocks[0][0])) == 2
 
 
 def test_a_layer_comes_and_goes_without_touching_the_others(state):
-    deeper = reshaping.add_layer(state, before=1)
+    deeper = add_layer(state, before=1)
     assert deeper.network.widths == (2, 4, 4, 2, 1)
-    assert same(reshaping.remove_layer(deeper, 1), state)
+    assert same(remove_layer(deeper, 1), state)
 
 
 def test_the_ends_cannot_be_resized_and_limits_hold(state):
     for change in (
-        lambda: reshaping.add_neuron(state, 2),
-        lambda: reshaping.remove_layer(built_in(hidden=[])),
-        lambda: reshaping.set_hidden_widths(state, [4, 0]),
-        lambda: reshaping.set_hidden_widths(state, [10**9]),
-        lambda: edits.set_weight(state, Edge(7, 0, 0), 1),
+        lambda: add_neuron(state, 2),
+        lambda: remove_layer(built_in(hidden=[])),
+        lambda: set_hidden_widths(state, [4, 0]),
+        lambda: set_hidden_widths(state, [10**9]),
+        lambda: set_weight(state, Edge(7, 0, 0), 1),
     ):
         with pytest.raises(InputError):
             change()
@@ -75,7 +95,7 @@ def test_the_ends_cannot_be_resized_and_limits_hold(state):
 @given(states, st.sampled_from(list(KINDS)), st.lists(st.integers(1, 5), max_size=3))
 def test_any_network_refits_to_any_data_and_shape(state, name, widths):
     state = trained(state, 2)
-    refitted = reshaping.set_data(state, generate(Recipe(name, size=20, classes=3)))
+    refitted = set_data(state, generate(Recipe(name, size=20, classes=3)))
     pairs = list(zip(state.network.blocks, refitted.network.blocks, strict=True))
     # Between one output and several, classes keep their answers instead; see test_new_data.py.
     is_recoded = refitted.data.classes and (pairs[-1][0].shape[1] == 1) != (
@@ -84,21 +104,21 @@ def test_any_network_refits_to_any_data_and_shape(state, name, widths):
     for old, new in pairs[:-1] if is_recoded else pairs:
         rows, units = min(len(old), len(new)) - 1, min(old.shape[1], new.shape[1])
         assert_array_equal(new[[*range(rows), BIAS], :units], old[[*range(rows), BIAS], :units])
-    reshaped = reshaping.set_hidden_widths(refitted, widths)
+    reshaped = set_hidden_widths(refitted, widths)
     assert reshaped.network.widths[1:-1] == tuple(widths)
     assert trained(project.decode(project.encode(reshaped)), 1).step == 3
 
 
 def test_a_cut_edge_stays_cut_and_comes_back_as_it_was(state):
     edge = Edge(1, 0, 2)
-    cut = trained(edits.toggle_cut(state, edge), 30)
-    assert cut.network.weight(edge) == edits.next_weights(cut).network.weight(edge) == 0
-    assert edits.toggle_cut(cut, edge).network.weight(edge) == state.network.weight(edge)
+    cut = trained(toggle_cut(state, edge), 30)
+    assert cut.network.weight(edge) == next_weights(cut).network.weight(edge) == 0
+    assert toggle_cut(cut, edge).network.weight(edge) == state.network.weight(edge)
 
 
 def test_rewinding_keeps_later_settings_and_shape(state):
-    changed = edits.set_training(reshaping.add_neuron(state, 1), learning_rate=0.5)
-    rewound = edits.rewind(project.decode(project.encode(changed)))
+    changed = set_training(add_neuron(state, 1), learning_rate=0.5)
+    rewound = rewind(project.decode(project.encode(changed)))
     assert (rewound.step, rewound.training.learning_rate) == (0, 0.5)
     assert rewound.network.widths == (2, 4, 3, 1)
     assert_array_equal(rewound.network.blocks[0], built_in().network.blocks[0])
@@ -106,11 +126,11 @@ def test_rewinding_keeps_later_settings_and_shape(state):
 
 def test_new_weights_leave_locked_numbers_alone():
     state = case("xor-or-nand")
-    assert_array_equal(edits.new_weights(state, 5).network.parameters, state.network.parameters)
+    assert_array_equal(new_weights(state, 5).network.parameters, state.network.parameters)
 
 
 def test_the_loss_follows_an_output_that_is_no_probability(state):
-    linear = edits.set_activation(state, Node(2, 0), "linear")
+    linear = set_activation(state, Node(2, 0), "linear")
     assert linear.training.loss == "squared_error"
     with pytest.raises(InputError, match="cross-entropy needs"):
-        edits.set_training(linear, loss="cross_entropy")
+        set_training(linear, loss="cross_entropy")

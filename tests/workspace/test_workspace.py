@@ -3,9 +3,11 @@ from functools import partial
 
 import pytest
 
+from sandbox.editing.weights import set_weight
 from sandbox.engine.network import Edge
-from sandbox.workspace import edits, jobs, timeline, undo
-from sandbox.workspace.pace import Pace
+from sandbox.workspace import timeline, undo
+from sandbox.workspace.scheduling import jobs
+from sandbox.workspace.scheduling.pace import Pace
 from sandbox.workspace.workspace import Workspace
 from tests.helpers import built_in, case, same, trained
 
@@ -23,8 +25,8 @@ def finish(workspace):
         work(workspace)
 
 
-def set_weight(workspace, value):
-    workspace.edit("weight", partial(edits.set_weight, edge=EDGE, value=value))
+def edit_weight(workspace, value):
+    workspace.edit("weight", partial(set_weight, edge=EDGE, value=value))
 
 
 @pytest.fixture
@@ -39,18 +41,18 @@ def test_a_late_result_loses_neither_the_edit_nor_the_click(workspace):
     for _ in range(5):
         workspace.request_steps("step", 1)
     late = jobs.run(workspace.next_job(0))
-    set_weight(workspace, 3)
+    edit_weight(workspace, 3)
     assert not workspace.commit(late)
     finish(workspace)
-    assert same(workspace.state, trained(edits.set_weight(start, EDGE, 3), 5))
+    assert same(workspace.state, trained(set_weight(start, EDGE, 3), 5))
 
 
 def test_a_late_picture_is_still_shown_but_not_taken_for_the_present(workspace):
-    set_weight(workspace, 1)
+    edit_weight(workspace, 1)
     late = jobs.run(workspace.next_job(0))
-    set_weight(workspace, 2)
+    edit_weight(workspace, 2)
     assert workspace.commit(late)
-    assert workspace.timeline.now.reading is None
+    assert workspace.timeline.now.metrics is None
 
 
 def test_a_run_a_drag_and_an_edit_are_one_undo_each(workspace):
@@ -62,10 +64,10 @@ def test_a_run_a_drag_and_an_edit_are_one_undo_each(workspace):
     stages.append(workspace.state)
     workspace.begin_gesture()
     for value in (1, 2, 3):
-        set_weight(workspace, value)
+        edit_weight(workspace, value)
     workspace.end_gesture()
     stages.append(workspace.state)
-    set_weight(workspace, 4)
+    edit_weight(workspace, 4)
     last = workspace.state
     for stage in reversed(stages):
         workspace.undo()
@@ -80,7 +82,7 @@ def test_an_edit_adds_no_step_to_the_curve(workspace):
     workspace.request_steps("run", 5)
     finish(workspace)
     for value in (1, 2, 3):
-        set_weight(workspace, value)
+        edit_weight(workspace, value)
         work(workspace)
     assert workspace.timeline.losses()[0].tolist() == [0, 1, 2, 3, 4, 5, 5]
 
@@ -118,7 +120,7 @@ def test_a_long_run_is_thinned_evenly_and_every_checkpoint_is_true(workspace, mo
 def test_undo_is_capped_by_bytes(workspace, monkeypatch):
     monkeypatch.setattr(undo, "UNDO_BYTES", 20_000)
     for value in range(100):
-        set_weight(workspace, value)
+        edit_weight(workspace, value)
     for _ in range(100):
         workspace.undo()
     assert 80 < workspace.state.network.weight(EDGE) < 95
@@ -147,7 +149,7 @@ def test_each_speed_keeps_its_rate(speed, rate):
 @pytest.mark.parametrize("is_large", [False, True])
 def test_the_best_step_does_not_depend_on_how_the_frames_fall(monkeypatch, is_large):
     if is_large:
-        monkeypatch.setattr("sandbox.workspace.schedule.MUCH_WORK", 0)
+        monkeypatch.setattr("sandbox.workspace.marks.MUCH_WORK", 0)
     recipe = {"size": 80, "label_noise": 0.2, "held_out_share": 0.5}
     start, found = built_in(hidden=[16], recipe=recipe, batch_size=4, learning_rate=0.05), set()
     for frame in (3, 17, 41, 1000):
@@ -155,7 +157,9 @@ def test_the_best_step_does_not_depend_on_how_the_frames_fall(monkeypatch, is_la
         workspace.play()
         while workspace.state.step < 2000:
             job = workspace.next_job(min(frame, 2000 - workspace.state.step))
-            workspace.commit(jobs.run(replace(job, seconds=10, hurried=is_large and frame < 20)))
+            workspace.commit(
+                jobs.run(replace(job, seconds=10, skip_evaluation=is_large and frame < 20))
+            )
         lowest = min(workspace.timeline.since_last_edit(), key=lambda at: at[1].held_out_loss)
         found |= {workspace.timeline.best().step, lowest[0]}
     assert len(found) == 1

@@ -9,33 +9,33 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from resources import lesson_files
-from sandbox.analysis.figures import fill
-from sandbox.analysis.goals import Condition, Deeds, judge
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.state import State
-from sandbox.exercise import Exercise
+from sandbox.exercises.figures import fill
+from sandbox.exercises.goals import Condition, LearnerActivity, judge
+from sandbox.exercises.pages import Exercise
 from sandbox.formats import project
-from sandbox.formats.pages import turn_to
+from sandbox.formats.project.pages import turn_to
 from sandbox.notation import as_markdown_text
-from sandbox.workspace.focus import Focus
-from sandbox.workspace.jobs import Request
+from sandbox.workspace.scheduling.jobs import Request
+from sandbox.workspace.view import ViewState
 from ui import theme
-from ui.board import Board
-from ui.controller import Controller
+from ui.control.controller import Controller
+from ui.control.files import Document
 from ui.course import progress
-from ui.course.performer import Performer
-from ui.document import Document
-from ui.panel import Panel
+from ui.course.action_player import ActionPlayer
+from ui.panels.panel import Panel
 from ui.widgets.controls import button, small_button
 from ui.widgets.layouts import column, holding, row
 from ui.widgets.markdown import MarkdownView
 from ui.widgets.text import RIGHT, Text, describe, paragraph, set_role
+from ui.window.board import Board
 
 WIDTH = 300
 
 
 @dataclass(frozen=True)
-class Reading:
+class PageText:
     exercise: Exercise
     text: str
     conditions: list[Condition]
@@ -46,19 +46,19 @@ class Reading:
 
 
 def read_page(
-    snapshot: Snapshot, deeds: Deeds, with_hint: bool, others: Mapping[str, str]
-) -> Reading | None:
+    snapshot: Snapshot, activity: LearnerActivity, with_hint: bool, others: Mapping[str, str]
+) -> PageText | None:
     if not (exercise := snapshot.state.exercise):
         return None
     page = exercise.current
-    reading = Reading(exercise, "", judge(snapshot, page.goal, deeds))
+    shown = PageText(exercise, "", judge(snapshot, page.goal, activity))
     parts = [f"### {as_markdown_text(page.heading)}" * bool(page.heading), page.text]
     parts.append(
         f"---\n\n{page.then}" * bool(page.then)
-        if reading.is_met
+        if shown.is_met
         else f"**Hint.** {page.hint}" * with_hint
     )
-    return replace(reading, text=fill("\n\n".join(parts), snapshot, others))
+    return replace(shown, text=fill("\n\n".join(parts), snapshot, others))
 
 
 class CoursePane(Panel):
@@ -68,11 +68,11 @@ class CoursePane(Panel):
     def __init__(self, controller: Controller, board: Board, document: Document) -> None:
         super().__init__(controller, "Lessons")
         self.board, self.document = board, document
-        self.performer = Performer(controller, board)
-        self.reading: Reading | None = None
+        self.player = ActionPlayer(controller, board)
+        self.shown: PageText | None = None
         self._opened = controller.state
         self._exercise: Exercise | None = None
-        self._deeds = Deeds()
+        self._activity = LearnerActivity()
         self._is_listing = False
 
         self.place = Text(role="quiet", align=RIGHT, room="")
@@ -105,8 +105,8 @@ class CoursePane(Panel):
         self.hide()
         controller.opened.connect(self._begin)
         controller.changed.connect(self._follow_page)
-        controller.refocused.connect(self._note_deeds)
-        board.hidden.morph.moved.connect(self._note_deeds)
+        controller.view_changed.connect(self._note_activity)
+        board.hidden.morph.moved.connect(self._note_activity)
 
     def sizeHint(self) -> QSize:
         return QSize(theme.look.px(WIDTH), 400)
@@ -164,21 +164,21 @@ class CoursePane(Panel):
         elif self._exercise:
             self.controller.edit("leave the exercise", lambda state: replace(state, exercise=None))
 
-    def request(self, state: State, focus: Focus) -> Request:
+    def request(self, state: State, view: ViewState) -> Request:
         found, pins = self.board.seeds.experiment, self.controller.workspace.pins
-        deeds = replace(self._deeds, pins=len(pins))
+        activity = replace(self._activity, pins=len(pins))
         others = {"seeds": "no seeds tried yet"}
         if found:
-            deeds = replace(
-                deeds,
+            activity = replace(
+                activity,
                 seeds_tried=len(found.trials) // len(found.groups),
                 settings_tried=len(found.groups),
             )
             others["seeds"] = found.describe()
-        return Request(read_page, (deeds, self.hint.isChecked(), others))
+        return Request(read_page, (activity, self.hint.isChecked(), others))
 
-    def present(self, picture: Reading | None, state: State) -> None:
-        self.reading = picture
+    def present(self, picture: PageText | None, state: State) -> None:
+        self.shown = picture
         if not picture:
             return
         self.text.show_markdown(picture.text)
@@ -200,32 +200,32 @@ class CoursePane(Panel):
         exercise = self.controller.state.exercise
         if exercise is self._exercise:
             return
-        self._exercise, self._deeds = exercise, Deeds()
+        self._exercise, self._activity = exercise, LearnerActivity()
         self.hint.setChecked(False)
         self._arrange()
         self.turned.emit()
         if exercise:
             if exercise.current.start is not None:
                 self.board.hidden.morph.set_share(1)
-                self.controller.refocus(row=None, spot=None, selected=None, edge_mode="Weights")
+                self.controller.set_view(row=None, spot=None, selected=None, edge_mode="Weights")
             if self.document.lesson:
                 progress.note_page(self.document.lesson, exercise.page)
             self.text.verticalScrollBar().setValue(0)
-        self.performer.perform(exercise.current.view if exercise else ())
+        self.player.play(exercise.current.view if exercise else ())
 
-    def _note_deeds(self) -> None:
-        focus, deeds = self.controller.focus, self._deeds
-        self._deeds = replace(
-            deeds,
-            rows_visited=deeds.rows_visited | {row for row in [focus.row] if row is not None},
-            backprop_stage=max(deeds.backprop_stage, focus.walk.stage + 1 if focus.walk else 0),
-            morph=min(deeds.morph, self.board.hidden.morph.share),
+    def _note_activity(self) -> None:
+        view, activity = self.controller.view, self._activity
+        self._activity = replace(
+            activity,
+            rows_visited=activity.rows_visited | {row for row in [view.row] if row is not None},
+            backprop_stage=max(activity.backprop_stage, view.walk.stage + 1 if view.walk else 0),
+            morph=min(activity.morph, self.board.hidden.morph.share),
         )
 
     def _show_me(self) -> None:
         if self._exercise:
             self.controller.stop()
-            self.performer.perform(self._exercise.current.show_me)
+            self.player.play(self._exercise.current.show_me)
 
     def _arrange(self) -> None:
         exercise, lesson = self._exercise, self.document.lesson

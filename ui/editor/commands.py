@@ -5,12 +5,27 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
+from sandbox.editing.shape import (
+    add_layer,
+    add_neuron,
+    remove_layer,
+    remove_neuron,
+    set_hidden_widths,
+)
+from sandbox.editing.weights import (
+    allows_softmax,
+    incoming,
+    set_hidden_activation,
+    set_layer_activation,
+    set_locked,
+    toggle_cut,
+    toggle_off,
+)
 from sandbox.engine.activations import ACTIVATIONS, NEURON_ACTIVATIONS
 from sandbox.engine.network import BIAS, Edge, Network
+from sandbox.engine.state import Edit
 from sandbox.notation import parse_widths
-from sandbox.workspace import edits, reshaping
-from sandbox.workspace.workspace import Edit
-from ui.controller import Controller
+from ui.control.controller import Controller
 from ui.widgets.dialogs import ask_for_text
 
 
@@ -28,29 +43,29 @@ def context_menu(controller: Controller, parent: QWidget, layer: int | None = No
 
 
 def fill_network_menu(menu: QMenu, controller: Controller) -> None:
-    network, focus = controller.state.network, controller.focus
-    node, selected = focus.node, focus.selected
+    network, view = controller.state.network, controller.view
+    node, selected = view.node, view.selected
     if isinstance(selected, Edge) and selected.source != BIAS:
         verb = "Restore" if network.cut[network.index(selected)] else "Cut"
-        _add(menu, controller, f"{verb} this edge", partial(edits.toggle_cut, edge=selected))
+        _add(menu, controller, f"{verb} this edge", partial(toggle_cut, edge=selected))
     if node:
-        numbers = edits.incoming(network, node)
+        numbers = incoming(network, node)
         locked = all(network.locked[network.index(edge)] for edge in numbers)
-        lock = partial(edits.set_locked, edges=numbers, locked=not locked)
+        lock = partial(set_locked, edges=numbers, locked=not locked)
         _add(menu, controller, f"{'Unlock' if locked else 'Lock'} this neuron", lock)
     if node and node.layer < network.hidden_depth:
         switch = f"Switch this neuron {'on' if network.neuron(node).off else 'off'}"
-        _add(menu, controller, switch, partial(edits.toggle_off, node=node))
-        add = partial(reshaping.add_neuron, layer=node.layer, after=node.unit)
+        _add(menu, controller, switch, partial(toggle_off, node=node))
+        add = partial(add_neuron, layer=node.layer, after=node.unit)
         _add(menu, controller, "Add a neuron below", add)
-        remove = partial(reshaping.remove_neuron, layer=node.layer, unit=node.unit)
+        remove = partial(remove_neuron, layer=node.layer, unit=node.unit)
         _add(menu, controller, "Remove this neuron", remove)
     if node:
         menu.addSeparator()
         _add_activations(menu.addMenu("Activation of this layer"), controller, node.layer)
         _add_layer_edits(menu, controller, node.layer)
     else:
-        _add(menu, controller, "Add a layer", reshaping.add_layer)
+        _add(menu, controller, "Add a layer", add_layer)
     menu.addSeparator()
     _add_activations(menu.addMenu("Activation of all hidden layers"), controller, None)
     menu.addAction("Hidden layers…", partial(ask_for_widths, controller, menu.parentWidget()))
@@ -58,27 +73,25 @@ def fill_network_menu(menu: QMenu, controller: Controller) -> None:
 
 def insert(controller: Controller) -> None:
     """A neuron under the selected one; or, with no hidden neuron selected, a layer."""
-    node = controller.focus.node
+    node = controller.view.node
     if node and node.layer < controller.state.network.hidden_depth:
-        controller.edit(
-            "add a neuron", partial(reshaping.add_neuron, layer=node.layer, after=node.unit)
-        )
+        controller.edit("add a neuron", partial(add_neuron, layer=node.layer, after=node.unit))
     else:
-        controller.edit("add a layer", reshaping.add_layer)
+        controller.edit("add a layer", add_layer)
 
 
 def delete_selection(controller: Controller) -> None:
-    selected = controller.focus.selected
+    selected = controller.view.selected
     if isinstance(selected, Edge) and selected.source != BIAS:
-        controller.edit("cut or restore an edge", partial(edits.toggle_cut, edge=selected))
+        controller.edit("cut or restore an edge", partial(toggle_cut, edge=selected))
     elif selected and not isinstance(selected, Edge):
-        remove = partial(reshaping.remove_neuron, layer=selected.layer, unit=selected.unit)
+        remove = partial(remove_neuron, layer=selected.layer, unit=selected.unit)
         controller.edit("remove a neuron", remove)
 
 
 def ask_for_widths(controller: Controller, parent: QWidget | None) -> None:
     def apply(text: str) -> None:
-        change = partial(reshaping.set_hidden_widths, widths=parse_widths(text))
+        change = partial(set_hidden_widths, widths=parse_widths(text))
         controller.attempt("change the hidden layers", change)
 
     assert parent
@@ -88,7 +101,7 @@ def ask_for_widths(controller: Controller, parent: QWidget | None) -> None:
 
 
 def activation_options(network: Network, layer: int | None) -> list[tuple[str, str]]:
-    with_softmax = layer is not None and edits.allows_softmax(network, layer)
+    with_softmax = layer is not None and allows_softmax(network, layer)
     return [
         (name, ACTIVATIONS[name].label)
         for name in (ACTIVATIONS if with_softmax else NEURON_ACTIVATIONS)
@@ -96,10 +109,10 @@ def activation_options(network: Network, layer: int | None) -> list[tuple[str, s
 
 
 def _add_layer_edits(menu: QMenu, controller: Controller, layer: int) -> None:
-    _add(menu, controller, "Add a layer before", partial(reshaping.add_layer, before=layer))
+    _add(menu, controller, "Add a layer before", partial(add_layer, before=layer))
     if layer < controller.state.network.hidden_depth:
-        _add(menu, controller, "Add a layer after", partial(reshaping.add_layer, before=layer + 1))
-        _add(menu, controller, "Remove this layer", partial(reshaping.remove_layer, layer=layer))
+        _add(menu, controller, "Add a layer after", partial(add_layer, before=layer + 1))
+        _add(menu, controller, "Remove this layer", partial(remove_layer, layer=layer))
 
 
 def _add_activations(menu: QMenu, controller: Controller, layer: int | None) -> None:
@@ -107,9 +120,9 @@ def _add_activations(menu: QMenu, controller: Controller, layer: int | None) -> 
     layers = network.layers[:-1] if layer is None else [network.layers[layer]]
     present = {neuron.activation for neurons in layers for neuron in neurons}
     for name, label in activation_options(network, layer):
-        change: Edit = partial(edits.set_hidden_activation, activation=name)
+        change: Edit = partial(set_hidden_activation, activation=name)
         if layer is not None:
-            change = partial(edits.set_layer_activation, layer=layer, activation=name)
+            change = partial(set_layer_activation, layer=layer, activation=name)
         action = menu.addAction(label, partial(controller.edit, "change activations", change))
         action.setCheckable(True)
         action.setChecked(present == {name})

@@ -16,14 +16,16 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from sandbox.analysis import names
-from sandbox.analysis.health import Health
-from sandbox.analysis.portraits import Portraits
+from sandbox.analysis.diagnosis.health import Health
+from sandbox.analysis.pictures.diagram import DiagramData
+from sandbox.editing.shape import add_layer, add_neuron, remove_neuron
+from sandbox.editing.weights import nudge, nudged, set_weight
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.state import State
 from sandbox.notation import significant
-from sandbox.workspace import edits, navigation, reshaping
+from sandbox.workspace import navigation
 from ui import theme
-from ui.controller import Controller
+from ui.control.controller import Controller
 from ui.editor import headings
 from ui.editor.arrangement import Arrangement, arrange
 from ui.editor.commands import context_menu
@@ -48,7 +50,7 @@ class Diagram(QWidget):
         self.controller = controller
         self.zoom, self.pan = 1.0, QPointF()
         self.shows_buttons = True
-        self._frame: tuple[State, Portraits] | None = None
+        self._frame: tuple[State, DiagramData] | None = None
         self._health = Health()
         self._drawing: Drawing | None = None
         self._hovered: Target | None = None
@@ -68,16 +70,16 @@ class Diagram(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Network diagram")
         self.setAccessibleDescription("Arrow keys move between neurons, and Enter edits one.")
-        controller.refocused.connect(self._redraw)
+        controller.view_changed.connect(self._redraw)
         controller.opened.connect(self.fit)
 
     @property
     def drawing(self) -> Drawing | None:
         if self._frame and not self._drawing:
             state, picture = self._frame
-            focus, view = self.controller.focus, QRectF(self.rect())
+            view, area = self.controller.view, QRectF(self.rect())
             self._drawing = Drawing(
-                state, picture, self._health, self.arrangement(state), focus, view
+                state, picture, self._health, self.arrangement(state), view, area
             )
         return self._drawing
 
@@ -97,7 +99,7 @@ class Diagram(QWidget):
         )
         return arrange(state.network.widths, area, zoom, px(100) / 100)
 
-    def show_picture(self, picture: Portraits, state: State) -> None:
+    def show_picture(self, picture: DiagramData, state: State) -> None:
         if picture.stage and picture.stage != (self._frame and self._frame[1].stage):
             self.pulse.stop()
             self.pulse.start()
@@ -150,7 +152,7 @@ class Diagram(QWidget):
             self._held = (number, network.weight(number))
             self.controller.begin_gesture()
         if target:
-            self.controller.refocus(selected=target)
+            self.controller.set_view(selected=target)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         target = self.drawing and self.drawing.target_at(event.position())
@@ -172,10 +174,8 @@ class Diagram(QWidget):
             edge, weight = self._held
             is_fine = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             notches = round(moved.x() - moved.y()) * (0.1 if is_fine else 1)
-            value = edits.nudged(weight, notches / 5)
-            self.controller.edit(
-                "change a weight", partial(edits.set_weight, edge=edge, value=value)
-            )
+            value = nudged(weight, notches / 5)
+            self.controller.edit("change a weight", partial(set_weight, edge=edge, value=value))
         elif self._has_moved:
             self._pan_to(pan + moved)
 
@@ -185,7 +185,7 @@ class Diagram(QWidget):
         is_click = not (self._held or self._has_moved)
         self._drag.end()
         if is_click and self.drawing and not self.drawing.target_at(event.position()):
-            self.controller.refocus(selected=None)
+            self.controller.set_view(selected=None)
 
     def leaveEvent(self, _event: QEvent) -> None:
         self._hover(None)
@@ -195,12 +195,12 @@ class Diagram(QWidget):
             target = self.drawing.target_at(QPointF(event.pos()))
             if isinstance(target, headings.Heading):
                 target = Node(target.layer, 0)
-            self.controller.refocus(selected=target)
+            self.controller.set_view(selected=target)
         context_menu(self.controller, self).popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         controller, key = self.controller, Qt.Key
-        network, selected = controller.state.network, controller.focus.selected
+        network, selected = controller.state.network, controller.view.selected
         arrows = {
             key.Key_Left: (-1, 0),
             key.Key_Right: (1, 0),
@@ -210,14 +210,14 @@ class Diagram(QWidget):
         nudges = {key.Key_Plus: 1, key.Key_Equal: 1, key.Key_Minus: -1}
         pressed = key(event.key())
         if pressed in arrows:
-            controller.refocus(selected=navigation.neighbour(network, selected, *arrows[pressed]))
+            controller.set_view(selected=navigation.neighbour(network, selected, *arrows[pressed]))
             self._bring_into_view()
         elif pressed in (key.Key_Comma, key.Key_Period):
             by = 1 if pressed == key.Key_Period else -1
-            controller.refocus(selected=navigation.next_number(network, selected, by))
+            controller.set_view(selected=navigation.next_number(network, selected, by))
         elif pressed in nudges and selected:
             edge = selected if isinstance(selected, Edge) else Edge(*selected, BIAS)
-            controller.edit("change a weight", partial(edits.nudge, edge=edge, by=nudges[pressed]))
+            controller.edit("change a weight", partial(nudge, edge=edge, by=nudges[pressed]))
         elif pressed in (key.Key_Return, key.Key_Enter) and selected:
             self.typing_wanted.emit()
         else:
@@ -243,7 +243,7 @@ class Diagram(QWidget):
             number = significant(picture.numbers[target.layer][target.source, target.unit], 6)
             kind = {"Weights": "", "Gradients": "gradient ", "Values": "carries "}[picture.mode]
             return f"{names.edge_name(state, target)}: {kind}{number}"
-        if target != drawing.focus.hovered:
+        if target != drawing.view.hovered:
             return ""
         health = self._health
         ailment = ": dead, never above 0 on the training rows" * (target in health.dead)
@@ -273,15 +273,15 @@ class Diagram(QWidget):
             self.setCursor(shape.PointingHandCursor if target else shape.ArrowCursor)
         if target != self._hovered:
             self._hovered = target
-            self.controller.refocus(hovered=target if isinstance(target, Node) else None)
+            self.controller.set_view(hovered=target if isinstance(target, Node) else None)
             self.rearranged.emit()
             self.update()
 
     def _press_heading(self, heading: headings.Heading, place: QPoint) -> None:
         changes: dict[str, tuple[str, Callable[[State, int], State]]] = {
-            "add": ("add a neuron", reshaping.add_neuron),
-            "remove": ("remove a neuron", reshaping.remove_neuron),
-            "insert": ("add a layer", reshaping.add_layer),
+            "add": ("add a neuron", add_neuron),
+            "remove": ("remove a neuron", remove_neuron),
+            "insert": ("add a layer", add_layer),
         }
         if heading.action in changes:
             label, change = changes[heading.action]
@@ -292,10 +292,10 @@ class Diagram(QWidget):
             context_menu(self.controller, self, heading.layer).popup(place)
 
     def _bring_into_view(self) -> None:
-        if node := self.controller.focus.node:
-            box, view = self.arrangement(self.controller.state).box(node), QRectF(self.rect())
-            if not view.adjusted(0, theme.look.px(headings.HEIGHT), 0, 0).contains(box):
-                self._pan_to(self.pan + view.center() - box.center())
+        if node := self.controller.view.node:
+            box, area = self.arrangement(self.controller.state).box(node), QRectF(self.rect())
+            if not area.adjusted(0, theme.look.px(headings.HEIGHT), 0, 0).contains(box):
+                self._pan_to(self.pan + area.center() - box.center())
 
     def _pan_to(self, pan: QPointF) -> None:
         spare = 1 - self.zoom

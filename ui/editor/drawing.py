@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
-from sandbox.analysis.health import Health
-from sandbox.analysis.portraits import Portraits
+from sandbox.analysis.diagnosis.health import Health
+from sandbox.analysis.pictures.diagram import DiagramData
 from sandbox.arrays import Indexes
 from sandbox.engine.network import Edge, Node
 from sandbox.engine.state import State
-from sandbox.workspace.exercises import is_hidden
-from sandbox.workspace.focus import Focus
+from sandbox.exercises.rules import is_hidden
+from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.editor import headings as heads
 from ui.editor.arrangement import Arrangement
@@ -28,19 +28,19 @@ class Drawing:
     def __init__(
         self,
         state: State,
-        picture: Portraits,
+        picture: DiagramData,
         health: Health,
         arrangement: Arrangement,
-        focus: Focus,
-        view: QRectF,
+        view: ViewState,
+        area: QRectF,
     ) -> None:
         self.state, self.picture, self.arrangement = state, picture, arrangement
-        self.focus = focus = focus.within(state)
-        self.view, self.health = view, health
-        network, body = state.network, view.adjusted(0, theme.look.px(heads.HEIGHT - 6), 0, 0)
+        self.view = view = view.within(state)
+        self.area, self.health = area, health
+        network, body = state.network, area.adjusted(0, theme.look.px(heads.HEIGHT - 6), 0, 0)
         self.body = body
         is_relative = picture.mode == "Gradients"
-        self.edges = Edges(network, picture.numbers, arrangement, focus.selected, is_relative)
+        self.edges = Edges(network, picture.numbers, arrangement, view.selected, is_relative)
         is_fixed = is_hidden(state, "shape")
         self.headings = [
             h
@@ -50,9 +50,9 @@ class Drawing:
             if not (is_fixed and h.is_button)
             and not (h.action == "insert" and is_hidden(state, "layers"))
         ]
-        self.labels = list(node_labels(state, picture, arrangement, body, focus.node))
+        self.labels = list(node_labels(state, picture, arrangement, body, view.node))
         taken = [*(label.box for label in self.labels), *arrangement.column_boxes]
-        self.labels += edge_labels(self.edges, picture.mode, focus.selected, body, taken)
+        self.labels += edge_labels(self.edges, picture.mode, view.selected, body, taken)
 
     def number_at(self, point: QPointF) -> Edge | None:
         return next((label.edge for label in self.labels if label.box.contains(point)), None)
@@ -78,7 +78,7 @@ class Drawing:
         self._paint_neurons(painter)
         self._paint_rings(painter)
         for label in self.labels:
-            is_live = label.edge is not None and label.edge in (hovered, self.focus.selected)
+            is_live = label.edge is not None and label.edge in (hovered, self.view.selected)
             if label.is_pill:
                 painting.draw_pill(painter, label.text, label.box.center(), look.ink * is_live)
             else:
@@ -137,7 +137,7 @@ class Drawing:
             painter.setPen(QPen(QColor(theme.look.faint), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for x, y in (centres - size / 2).tolist():
-                if self.view.intersects(box := QRectF(x, y, size, size)):
+                if self.area.intersects(box := QRectF(x, y, size, size)):
                     painter.drawRoundedRect(box, ROUNDING * size, ROUNDING * size)
 
     def _paint_rings(self, painter: QPainter) -> None:
@@ -152,8 +152,8 @@ class Drawing:
         )
         rings = [
             *((node, look.alert, 1.6, Qt.PenStyle.DotLine) for node in health.saturated),
-            (self.focus.hovered, look.accent, 2, Qt.PenStyle.SolidLine),
-            (self.focus.node, look.ink, 2.6, Qt.PenStyle.SolidLine),
+            (self.view.hovered, look.accent, 2, Qt.PenStyle.SolidLine),
+            (self.view.node, look.ink, 2.6, Qt.PenStyle.SolidLine),
         ]
         for ringed, colour, width, style in rings:
             if ringed:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from sandbox.arrays import Array, Indexes, Mask, tamed
+from sandbox.arrays import Array, Indexes, Mask, clip_for_drawing
 from sandbox.engine.network import BIAS, Edge, Network, Node
 from ui import theme
 from ui.editor.arrangement import Arrangement
@@ -48,7 +48,7 @@ class Edges:
         wiring = wire(network.widths, arrangement)
         self.total, self._selected = len(wiring.places), selected
         self.is_curved = self.total <= MOST_CURVED
-        flat = tamed(np.concatenate([block[:BIAS].ravel() for block in numbers]))
+        flat = clip_for_drawing(np.concatenate([block[:BIAS].ravel() for block in numbers]))
         self._largest = float(np.abs(flat).max()) if is_relative else None
         drawn = np.ones(self.total, bool)
         if self.total > MOST_DRAWN:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from sandbox.analysis import names
-from sandbox.analysis.portraits import Portraits
+from sandbox.analysis.pictures.diagram import DiagramData
 from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.state import State
 from sandbox.notation import fixed, scientific, significant
@@ -36,7 +36,11 @@ def show_number(number: float, mode: str) -> str:
 
 
 def node_labels(
-    state: State, picture: Portraits, arrangement: Arrangement, view: QRectF, selected: Node | None
+    state: State,
+    picture: DiagramData,
+    arrangement: Arrangement,
+    area: QRectF,
+    selected: Node | None,
 ) -> Iterator[Label]:
     px, side = theme.look.px, arrangement.side
     room = (arrangement.middle(1) - arrangement.middle(0)) - 6
@@ -46,7 +50,7 @@ def node_labels(
         # A table's own names are longer, and stand beside their inputs.
         is_roomy &= bool(column) or not state.data.columns
         if is_roomy or (column == 0 and side >= px(11) and centres[0, 0] == centres[-1, 0]):
-            units = np.flatnonzero((centres[:, 1] > view.top()) & (centres[:, 1] < view.bottom()))
+            units = np.flatnonzero((centres[:, 1] > area.top()) & (centres[:, 1] < area.bottom()))
         else:
             units = np.array([selected.unit] if selected and selected.layer == column - 1 else [])
         for unit in units.tolist():
@@ -63,28 +67,28 @@ def node_labels(
                     name = shortened(name, room)
                     yield Label(name, text_box(name, centre * 2 - under), False)
                 if not column:
-                    text = shortened(text, min(room, 2 * (centre.x() - view.left())))
+                    text = shortened(text, min(room, 2 * (centre.x() - area.left())))
                 elif text_width(text) > room and len(centres) > 1:
                     # Half a number would mislead, so its label goes first.
                     text = shortened(text.rpartition(" ")[2], room)
-                yield Label(text, _kept_in(view, text_box(text, under)), False, edge)
+                yield Label(text, _kept_in(area, text_box(text, under)), False, edge)
             elif column:
-                yield Label(text, _kept_in(view, pill_box(text, under)), True, edge)
+                yield Label(text, _kept_in(area, pill_box(text, under)), True, edge)
             else:
-                text = shortened(text.split(" = ")[0], centre.x() - side / 2 - view.left() - 2)
+                text = shortened(text.split(" = ")[0], centre.x() - side / 2 - area.left() - 2)
                 beside = centre - QPointF(side / 2 + 3 + text_width(text) / 2, 0)
                 yield Label(text, text_box(text, beside), False)
             if value and column and side >= px(30):
-                yield Label(value, _kept_in(view, pill_box(value, centre)), True)
+                yield Label(value, _kept_in(area, pill_box(value, centre)), True)
 
 
-def _kept_in(view: QRectF, box: QRectF) -> QRectF:
+def _kept_in(area: QRectF, box: QRectF) -> QRectF:
     """A long number at the last neuron would run over the edge."""
-    over = box.right() - view.right()
+    over = box.right() - area.right()
     return box.translated(-over, 0) if 0 < over < box.width() / 2 else box
 
 
-def _value(picture: Portraits, node: Node) -> str:
+def _value(picture: DiagramData, node: Node) -> str:
     if not picture.values or np.isnan(value := picture.values[node.layer + 1][node.unit]):
         return ""
     if picture.stage and picture.stage.is_backward:
@@ -92,7 +96,7 @@ def _value(picture: Portraits, node: Node) -> str:
     return fixed(value, 3 if picture.stage and node.layer != names.INPUTS else 2)
 
 
-def _caption(state: State, picture: Portraits, node: Node) -> tuple[str, Edge | None]:
+def _caption(state: State, picture: DiagramData, node: Node) -> tuple[str, Edge | None]:
     if node.layer == names.INPUTS:
         return " = ".join(filter(None, [names.symbol(state, node), _value(picture, node)])), None
     if state.network.neuron(node).off:
@@ -102,7 +106,7 @@ def _caption(state: State, picture: Portraits, node: Node) -> tuple[str, Edge | 
 
 
 def edge_labels(
-    edges: Edges, mode: str, selected: Node | Edge | None, view: QRectF, taken: list[QRectF]
+    edges: Edges, mode: str, selected: Node | Edge | None, area: QRectF, taken: list[QRectF]
 ) -> Iterator[Label]:
     """All of a small network's, else the selected neuron's, strongest first, as far as they fit."""
     bundle = edges.all if edges.total <= MOST_ALL_LABELLED else edges.near
@@ -124,7 +128,7 @@ def edge_labels(
         for x, y in places:
             inset = min(box.width(), right - left) / 2
             box.moveCenter(QPointF(min(max(x, left + inset), right - inset), y))
-            if view.contains(box) and not any(map(box.intersects, taken)):
+            if area.contains(box) and not any(map(box.intersects, taken)):
                 taken.append(box)
                 yield Label(text, box, True, bundle.edge(index))
                 break

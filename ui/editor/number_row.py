@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from sandbox.analysis import names
+from sandbox.editing.weights import nudge, set_locked, set_weight, toggle_cut
 from sandbox.engine.network import BIAS, Edge
 from sandbox.engine.state import State
 from sandbox.notation import fixed, parse_number, significant
-from sandbox.workspace import edits
-from ui.controller import Controller
+from ui.control.controller import Controller
 from ui.editor.labels import show_number
 from ui.widgets.controls import IconButton, Slider
 from ui.widgets.fields import Field
@@ -75,7 +75,7 @@ class NumberRow(QObject):
         self.slider.show_value((value / self._reach + 1) / 2)
         is_plain = 0.01 <= abs(value) < 100 or not value
         self.field.show_text(fixed(value, 3) if is_plain else significant(value, 2))
-        set_role(self.field, "chosen" if edge == self.controller.focus.selected else "")
+        set_role(self.field, "chosen" if edge == self.controller.view.selected else "")
         self.gradient.set_text("" if gradient is None else show_number(gradient, "Gradients"))
         self.lock.setChecked(bool(network.locked[index]))
         # In an exercise a lock binds the learner too.
@@ -95,15 +95,15 @@ class NumberRow(QObject):
         self._set(round((2 * share - 1) * self._reach, 2))
 
     def _set(self, value: float) -> None:
-        change = partial(edits.set_weight, edge=self.edge, value=value)
+        change = partial(set_weight, edge=self.edge, value=value)
         self.controller.edit("change a weight", change)
 
     def _nudge(self, by: int) -> None:
-        self.controller.edit("change a weight", partial(edits.nudge, edge=self.edge, by=by))
+        self.controller.edit("change a weight", partial(nudge, edge=self.edge, by=by))
 
     def _lock(self, locked: bool) -> None:
-        change = partial(edits.set_locked, edges=[self.edge], locked=locked)
+        change = partial(set_locked, edges=[self.edge], locked=locked)
         self.controller.edit("lock a number" if locked else "unlock a number", change)
 
     def _cut(self) -> None:
-        self.controller.edit("cut or restore an edge", partial(edits.toggle_cut, edge=self.edge))
+        self.controller.edit("cut or restore an edge", partial(toggle_cut, edge=self.edge))

@@ -8,16 +8,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
-from sandbox.analysis.arithmetic import Key, Line
-from sandbox.analysis.trace import stages, step_on_row
-from sandbox.analysis.walk import Sheet, Walk, node_at, sheet, stage_for
+from sandbox.analysis.backprop.arithmetic import Key, Line
+from sandbox.analysis.backprop.trace import stages, step_on_row
+from sandbox.analysis.backprop.walk import Sheet, Walk, node_at, sheet, stage_for
 from sandbox.engine.state import State
+from sandbox.exercises.rules import is_hidden
 from sandbox.notation import counted, parse_count, parse_number, rounded
-from sandbox.workspace.exercises import is_hidden
-from sandbox.workspace.focus import Focus
-from sandbox.workspace.jobs import Request
-from ui.controller import Controller
-from ui.panel import Live
+from sandbox.workspace.scheduling.jobs import Request
+from sandbox.workspace.view import ViewState
+from ui.control.controller import Controller
+from ui.panels.panel import Live
 from ui.widgets.controls import Choice, button
 from ui.widgets.fields import Field
 from ui.widgets.layouts import column, holding, row
@@ -59,7 +59,7 @@ class BackpropPanel(Live):
         # What the entries were worked out for.
         self._entries_of: tuple[object, ...] = ()
         self._walk = Walk(())
-        self._selected = controller.focus.selected
+        self._selected = controller.view.selected
 
         self.back = button("Back", "The stage before (B)", partial(self.move_by, -1))
         self.next = button("Next", "The next stage (F)", partial(self.move_by, 1), "primary")
@@ -70,7 +70,7 @@ class BackpropPanel(Live):
         self.go_to_wrong = button("Go there", "Go to the first wrong number", self._go_to_wrong)
 
         self.row = Field("Row", parse_count, "000", "The example to work out, counting from 1")
-        self.row.entered.connect(lambda number: controller.refocus(row=max(number - 1, 0)))
+        self.row.entered.connect(lambda number: controller.set_view(row=max(number - 1, 0)))
         self.row.refused.connect(controller.complain)
         self.whole_batch, self.quiz = QCheckBox("Batch"), QCheckBox("Check my working")
         describe(self.whole_batch, "Whole batch", "Work out the batch that Step would take next")
@@ -101,12 +101,12 @@ class BackpropPanel(Live):
         top = row((self.heading, 1), self.back, self.next, spacing=4)
         verdict = row((self.note, 1), self.go_to_wrong)
         self.setLayout(column(top, (self._scroll, 1), verdict, self._options, spacing=3))
-        controller.refocused.connect(self._follow)
+        controller.view_changed.connect(self._follow)
 
     def move_by(self, count: int) -> None:
         """Past the last stage, the update is made and the next step's walk begins."""
         controller, state = self.controller, self.controller.state
-        if not (walk := controller.focus.walk) or not len(state.data.training_rows):
+        if not (walk := controller.view.walk) or not len(state.data.training_rows):
             return
         if walk.stage + count < len(stages(state)):
             self.go_to(max(walk.stage + count, 0))
@@ -114,26 +114,26 @@ class BackpropPanel(Live):
         if walk.whole_batch:
             controller.step()
         else:
-            controller.edit("step on one row", partial(step_on_row, row=controller.focus.row))
+            controller.edit("step on one row", partial(step_on_row, row=controller.view.row))
         # If the step was refused, the status line says why, and the walk stays where it is.
         if controller.workspace.runs or controller.state is not state:
             self.go_to(0)
 
-    def request(self, state: State, focus: Focus) -> Request:
-        walk = focus.walk or self._walk
-        worked_on = (state.network, state.data, state.training, focus.row or 0, walk.whole_batch)
+    def request(self, state: State, view: ViewState) -> Request:
+        walk = view.walk or self._walk
+        worked_on = (state.network, state.data, state.training, view.row or 0, walk.whole_batch)
         if worked_on != self._entries_of:
             self._entries, self._entries_of = {}, worked_on
         entries = tuple(self._entries.items()) if walk.is_quiz else ()
-        return Request(sheet, (focus.walk, focus.row, focus.selected, self.decimals.value, entries))
+        return Request(sheet, (view.walk, view.row, view.selected, self.decimals.value, entries))
 
     def present(self, picture: Sheet | None, state: State) -> None:
         self.sheet = picture
         for control in (self._options, self.back, self.next):
             control.setEnabled(picture is not None)
         lines = picture.lines if picture else []
-        for view in self.lines[len(lines) :]:
-            view.hide()
+        for widget in self.lines[len(lines) :]:
+            widget.hide()
         if not picture:
             self.heading.set_text("There are no training rows to work through.")
             self.idea.clear()
@@ -152,17 +152,19 @@ class BackpropPanel(Live):
         while len(self.lines) < len(lines):
             self._add_line()
         wrong = picture.verdict.wrong
-        for view, line in zip(self.lines, lines, strict=False):
+        for widget, line in zip(self.lines, lines, strict=False):
             entry = self._entries.get(line.key, "") if walk.is_quiz else None
-            view.show_line(line, self.decimals.value, entry, bool(wrong and wrong.key == line.key))
+            widget.show_line(
+                line, self.decimals.value, entry, bool(wrong and wrong.key == line.key)
+            )
         self._show_note(picture)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.controller.refocus(walk=self._walk)
+        self.controller.set_view(walk=self._walk)
         super().showEvent(event)
 
     def hideEvent(self, _event: QHideEvent) -> None:
-        self.controller.refocus(walk=None)
+        self.controller.set_view(walk=None)
 
     def _show_note(self, picture: Sheet) -> None:
         verdict, text, role = picture.verdict, "", ""
@@ -179,41 +181,41 @@ class BackpropPanel(Live):
         self.go_to_wrong.setVisible(bool(verdict.wrong and verdict.wrong not in picture.lines))
 
     def _add_line(self) -> None:
-        view = LineView()
-        view.answer.entered.connect(partial(self._enter, view))
-        view.answer.refused.connect(self.controller.complain)
-        self.lines.append(view)
-        self._list.addWidget(view)
+        widget = LineView()
+        widget.answer.entered.connect(partial(self._enter, widget))
+        widget.answer.refused.connect(self.controller.complain)
+        self.lines.append(widget)
+        self._list.addWidget(widget)
 
-    def _enter(self, view: LineView, text: str) -> None:
-        assert view.key
-        self._entries[view.key] = text
-        view.answer.show_text(text)
+    def _enter(self, widget: LineView, text: str) -> None:
+        assert widget.key
+        self._entries[widget.key] = text
+        widget.answer.show_text(text)
         if not text:
-            del self._entries[view.key]
+            del self._entries[widget.key]
         self.controller.redraw()
 
     def _change(self, **changes: Any) -> None:
-        self.controller.refocus(walk=replace(self._walk, **changes))
+        self.controller.set_view(walk=replace(self._walk, **changes))
 
     def go_to(self, stage: int) -> None:
         state = self.controller.state
-        self._selected = node = node_at(state, stages(state)[stage], self.controller.focus.selected)
-        self.controller.refocus(walk=replace(self._walk, stage=stage), selected=node)
+        self._selected = node = node_at(state, stages(state)[stage], self.controller.view.selected)
+        self.controller.set_view(walk=replace(self._walk, stage=stage), selected=node)
 
     def _go_to_wrong(self) -> None:
         if self.sheet and self.sheet.wrong_place:
             stage, self._selected = self.sheet.wrong_place
-            self.controller.refocus(walk=replace(self._walk, stage=stage), selected=self._selected)
+            self.controller.set_view(walk=replace(self._walk, stage=stage), selected=self._selected)
 
     def _follow(self) -> None:
         """A click on a neuron of another layer goes to that layer's stage."""
-        focus, clicked = self.controller.focus, self.controller.focus.selected != self._selected
-        self._selected = focus.selected
-        if focus.walk:
-            self._walk = focus.walk
-            if clicked and focus.node:
-                self._change(stage=stage_for(self.controller.state, focus.walk, focus.node))
+        view, clicked = self.controller.view, self.controller.view.selected != self._selected
+        self._selected = view.selected
+        if view.walk:
+            self._walk = view.walk
+            if clicked and view.node:
+                self._change(stage=stage_for(self.controller.state, view.walk, view.node))
         elif self.isVisible():
             self._change(widths=())
 

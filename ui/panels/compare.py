@@ -2,17 +2,17 @@
 
 from functools import lru_cache
 
-from sandbox.analysis.comparison import Portrait, differences, portrait
+from sandbox.analysis.comparison import RunSummary, differences, run_summary
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.state import State
-from sandbox.workspace.focus import Focus
-from sandbox.workspace.jobs import Request
+from sandbox.workspace.scheduling.jobs import Request
+from sandbox.workspace.view import ViewState
 from sandbox.workspace.workspace import MOST_PINS
 from ui import theme
-from ui.controller import Controller
-from ui.panel import Live
+from ui.control.controller import Controller
+from ui.panels.panel import Live
 from ui.plots.legend import pin_styles
-from ui.plots.wall import Tile, Wall
+from ui.plots.thumbnails import ThumbnailGrid, Tile
 from ui.widgets.controls import button
 from ui.widgets.layouts import column, row
 from ui.widgets.text import Text
@@ -31,14 +31,16 @@ class ComparePanel(Live):
         )
         self.clear = button("Unpin all", "Forget the pinned runs", controller.unpin)
         self.note = Text(role="quiet", room="")
-        self.wall = Wall("Pinned runs, and the present one", in_one_row=True)
-        self.wall.picked.connect(controller.unpin)
-        self.setLayout(column((self.wall, 1), row((self.note, 1), self.clear, self.pin), spacing=2))
+        self.thumbnails = ThumbnailGrid("Pinned runs, and the present one", in_one_row=True)
+        self.thumbnails.picked.connect(controller.unpin)
+        self.setLayout(
+            column((self.thumbnails, 1), row((self.note, 1), self.clear, self.pin), spacing=2)
+        )
 
-    def request(self, state: State, focus: Focus) -> Request:
-        return Request(_portraits, (tuple(pin.state for pin in self.controller.workspace.pins),))
+    def request(self, state: State, view: ViewState) -> Request:
+        return Request(_summaries, (tuple(pin.state for pin in self.controller.workspace.pins),))
 
-    def present(self, picture: list[tuple[State, Portrait]], state: State) -> None:
+    def present(self, picture: list[tuple[State, RunSummary]], state: State) -> None:
         count = len(picture) - 1
         styles = [*pin_styles()[:count], ("Now", theme.look.ink)]
         tiles = []
@@ -48,7 +50,7 @@ class ComparePanel(Live):
             lines = [f"{name}: {own[0]}" if own else name, *shown.scores, *own[1:]]
             tip = ", ".join(lines) + ". Click to unpin." * (name != "Now")
             tiles.append(Tile(shown.shading, lines, (colour, False), tip))
-        self.wall.show_tiles(tiles)
+        self.thumbnails.show_tiles(tiles)
         self.note.set_text(
             "Each lists the settings that differ."
             if count
@@ -58,13 +60,13 @@ class ComparePanel(Live):
         self.clear.setVisible(count > 0)
 
 
-def _portraits(snapshot: Snapshot, pinned: tuple[State, ...]) -> list[tuple[State, Portrait]]:
+def _summaries(snapshot: Snapshot, pinned: tuple[State, ...]) -> list[tuple[State, RunSummary]]:
     return [
         *((state, _pinned(state)) for state in pinned),
-        (snapshot.state, portrait(snapshot, SIDE)),
+        (snapshot.state, run_summary(snapshot, SIDE)),
     ]
 
 
 @lru_cache(maxsize=MOST_PINS)
-def _pinned(state: State) -> Portrait:
-    return portrait(Snapshot(state), SIDE)
+def _pinned(state: State) -> RunSummary:
+    return run_summary(Snapshot(state), SIDE)

@@ -6,17 +6,17 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from sandbox.analysis import names
-from sandbox.analysis.pieces import has_pieces
-from sandbox.analysis.plane import input_plane
-from sandbox.analysis.region import Region, region
+from sandbox.analysis.pictures.pieces import has_pieces
+from sandbox.analysis.pictures.plane import input_plane
+from sandbox.analysis.pictures.region import Region, region
 from sandbox.engine.state import State
 from sandbox.notation import percent
-from sandbox.workspace import frames
-from sandbox.workspace.focus import Focus
-from sandbox.workspace.jobs import Request
+from sandbox.workspace.scheduling.budget import EVERY_FRAME
+from sandbox.workspace.scheduling.jobs import Request
+from sandbox.workspace.view import ViewState
 from ui import theme
-from ui.controller import Controller
-from ui.panel import Panel
+from ui.control.controller import Controller
+from ui.panels.panel import Panel
 from ui.plots.drawing_tools import DrawingTools
 from ui.plots.grabbing import Grip, NeuronLines
 from ui.plots.legend import Legend, data_entries
@@ -31,7 +31,7 @@ MOST_LINES = 8
 
 
 class DecisionPanel(Panel):
-    urgency = frames.EVERY_FRAME
+    urgency = EVERY_FRAME
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Decision region")
@@ -49,8 +49,8 @@ class DecisionPanel(Panel):
         self.plot.dragged.connect(self._send_through)
         self.plot.hovered.connect(self._point_out)
         self.share_hover(self.plot, self.points)
-        controller.refocused.connect(self._show_neuron_lines)
-        controller.refocused.connect(self._place_spot)
+        controller.view_changed.connect(self._show_neuron_lines)
+        controller.view_changed.connect(self._place_spot)
 
         self.axes = [
             Choice(name, f"The input drawn {name.lower()}", "compact") for name in ("Across", "Up")
@@ -81,11 +81,11 @@ class DecisionPanel(Panel):
         self.show_lines.setChecked(bool(like and like.show_lines.isChecked()))
         self.show_pieces.setChecked(bool(like and like.show_pieces.isChecked()))
 
-    def request(self, state: State, focus: Focus) -> Request:
-        plane = input_plane(state.data, focus.axes, self.plot.aspect)
+    def request(self, state: State, view: ViewState) -> Request:
+        plane = input_plane(state.data, view.axes, self.plot.aspect)
         return Request(
             region,
-            (plane, focus.hovered, focus.output(state), self.show_pieces.isChecked()),
+            (plane, view.hovered, view.output(state), self.show_pieces.isChecked()),
             is_light=True,
         )
 
@@ -141,7 +141,7 @@ class DecisionPanel(Panel):
             self.score.set_text("" if len(data) else "no data")
 
     def _show_slice(self, state: State) -> None:
-        data, axes = state.data, self.controller.focus.axes
+        data, axes = state.data, self.controller.view.axes
         self.slice_row.setVisible(data.inputs > 2)
         if data.inputs > 2:
             across, up = axes or (None, None)
@@ -152,14 +152,14 @@ class DecisionPanel(Panel):
             self.slice_note.set_text(f"A slice: {rest}", "A slice")
 
     def _slice(self, position: int, column: int | None) -> None:
-        axes = list(self.controller.focus.axes or (0, 1))
+        axes = list(self.controller.view.axes or (0, 1))
         if column in axes and axes[position] != column:
             axes.reverse()
         axes[position] = column or 0
-        self.controller.refocus(axes=None if column is None else tuple(axes))
+        self.controller.set_view(axes=None if column is None else tuple(axes))
 
     def _show_neuron_lines(self) -> None:
-        lines, node = self.region.lines if self.region else [], self.controller.focus.node
+        lines, node = self.region.lines if self.region else [], self.controller.view.node
         with_all = self.show_lines.isChecked() and len(lines) <= MOST_LINES
         self.neuron_lines.lines = [line for line in lines if with_all or line.node == node]
 
@@ -181,11 +181,11 @@ class DecisionPanel(Panel):
         if self.region and not self.neuron_lines.is_held and self.drawing.tool == "probe":
             spot = self.region.plane.inputs_at(self.plot.to_data(pixel))
             row_index = self.points.row_at(pixel, self.plot)
-            self.controller.refocus(row=row_index, spot=tuple(spot.tolist()), edge_mode="Values")
+            self.controller.set_view(row=row_index, spot=tuple(spot.tolist()), edge_mode="Values")
 
     def _place_spot(self) -> None:
-        focus, shown = self.controller.focus, self.region
-        example = focus.marked(self.controller.state)
+        view, shown = self.controller.view, self.region
+        example = view.marked(self.controller.state)
         self.spot.point = None
         if shown and example and len(example) == len(shown.plane.origin):
             self.spot.point = point = shown.plane.project(np.array(example))

@@ -5,15 +5,15 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from sandbox.analysis.errors import Fit, errors
-from sandbox.analysis.plane import Box
+from sandbox.analysis.pictures.plane import Box
 from sandbox.arrays import Indexes
 from sandbox.engine.state import State
 from sandbox.notation import significant
-from sandbox.workspace.focus import Focus
-from sandbox.workspace.jobs import Request
+from sandbox.workspace.scheduling.jobs import Request
+from sandbox.workspace.view import ViewState
 from ui import theme
-from ui.controller import Controller
-from ui.panel import Live
+from ui.control.controller import Controller
+from ui.panels.panel import Live
 from ui.plots import painting
 from ui.plots.marks import Lines, Stroke
 from ui.plots.plot import Mark, Plot
@@ -56,9 +56,9 @@ class ErrorsPanel(Live):
             row((self.plot, 5), (holding(column(self.rows, self.note, self.cell, 1)), 2))
         )
 
-    def request(self, state: State, focus: Focus) -> Request:
+    def request(self, state: State, view: ViewState) -> Request:
         held_out = self.rows.value and len(state.data.held_out_rows) > 0
-        return Request(errors, (held_out, focus.output(state)))
+        return Request(errors, (held_out, view.output(state)))
 
     def present(self, picture: Indexes | Fit, state: State) -> None:
         data, plot = state.data, self.plot
@@ -69,7 +69,7 @@ class ErrorsPanel(Live):
             self.diagonal.show(
                 Stroke(np.array([[box.left, box.bottom, box.right, box.top]]), theme.look.quiet)
             )
-            output = self.controller.focus.within(state).output(state)
+            output = self.controller.view.within(state).output(state)
             plot.across.configure(f"actual {data.named_targets[output]}")
             plot.up.configure("predicted")
             error = "" if typical is None else f" Root mean square error: {significant(typical)}."

@@ -7,19 +7,19 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from sandbox.analysis import names
-from sandbox.analysis.curves import decades, log_curve, logarithm, step_box
 from sandbox.analysis.flow import Gains, depth_ratio, gains
-from sandbox.analysis.plane import Box
+from sandbox.analysis.pictures.curves import decades, log_curve, logarithm, step_box
+from sandbox.analysis.pictures.plane import Box
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.network import Network
-from sandbox.engine.objective import Reading
+from sandbox.engine.running.objective import Metrics
 from sandbox.engine.state import State
 from sandbox.notation import fixed, scientific, significant
-from sandbox.workspace.focus import Focus
-from sandbox.workspace.jobs import Request
+from sandbox.workspace.scheduling.jobs import Request
+from sandbox.workspace.view import ViewState
 from ui import theme
-from ui.controller import Controller
-from ui.panel import Panel
+from ui.control.controller import Controller
+from ui.panels.panel import Panel
 from ui.plots.legend import Legend, pin_styles
 from ui.plots.markers import SHAPES, Marker
 from ui.plots.marks import Bars, Lines, PairedBars, Rules, Stroke
@@ -61,12 +61,12 @@ class GradientPanel(Panel):
         self._remove(self.mode)
         self.mode.show_value(like.mode.value if like else "Now")
 
-    def request(self, state: State, focus: Focus) -> Request:
+    def request(self, state: State, view: ViewState) -> Request:
         return Request(_flow, (self.mode.value == "Why",))
 
-    def present(self, picture: tuple[Reading, Gains | None], state: State) -> None:
-        reading, factors = picture
-        network, norms = state.network, reading.gradient_norms
+    def present(self, picture: tuple[Metrics, Gains | None], state: State) -> None:
+        metrics, factors = picture
+        network, norms = state.network, metrics.gradient_norms
         ratio = depth_ratio(norms)
         if ratio is None:
             self.ratio.set_text("")
@@ -81,7 +81,7 @@ class GradientPanel(Panel):
             np.empty((0, 2)),
         )
         self.plot.up.configure("gradient norm", "log")
-        if reading.loss is None:
+        if metrics.loss is None:
             self.plot.show_notice("No training rows")
         elif factors:
             self._show_factors(factors)
@@ -91,10 +91,10 @@ class GradientPanel(Panel):
             self._show_history(network)
 
     def _show_now(self, network: Network, norms: tuple[float, ...]) -> None:
-        readings = (pin.now.reading for pin in self.controller.workspace.pins)
+        metrics_by_step = (pin.now.metrics for pin in self.controller.workspace.pins)
         pinned = [
             (np.array(r.gradient_norms), *style)
-            for r, style in zip(readings, pin_styles(), strict=False)
+            for r, style in zip(metrics_by_step, pin_styles(), strict=False)
             if r
         ]
         floor, top = decades(
@@ -167,8 +167,8 @@ class GradientPanel(Panel):
         self.plot.show_box(step_box(first, last, floor, top))
 
 
-def _flow(snapshot: Snapshot, with_gains: bool) -> tuple[Reading, Gains | None]:
-    return snapshot.reading, gains(snapshot) if with_gains else None
+def _flow(snapshot: Snapshot, with_gains: bool) -> tuple[Metrics, Gains | None]:
+    return snapshot.metrics, gains(snapshot) if with_gains else None
 
 
 def _times(factor: float) -> str:

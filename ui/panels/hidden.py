@@ -5,16 +5,16 @@ from typing import Self
 from PySide6.QtCore import QPointF
 
 from sandbox.analysis import names
-from sandbox.analysis.hidden import HiddenMap, HiddenView, hidden_map, morph_caption
-from sandbox.analysis.plane import input_plane
+from sandbox.analysis.pictures.hidden import HiddenMap, HiddenSpace, hidden_map, morph_caption
+from sandbox.analysis.pictures.plane import input_plane
 from sandbox.engine.network import Node
 from sandbox.engine.state import State
-from sandbox.workspace import frames
-from sandbox.workspace.focus import Focus
-from sandbox.workspace.jobs import Request
+from sandbox.workspace.scheduling.budget import PICTURE
+from sandbox.workspace.scheduling.jobs import Request
+from sandbox.workspace.view import ViewState
 from ui import theme
-from ui.controller import Controller
-from ui.panel import Panel, input_captions
+from ui.control.controller import Controller
+from ui.panels.panel import Panel, input_captions
 from ui.plots.grabbing import NeuronLines
 from ui.plots.legend import Legend, data_entries
 from ui.plots.marks import Lines, Shade, Spot, Stroke
@@ -27,7 +27,7 @@ from ui.widgets.text import Text
 
 
 class HiddenPanel(Panel):
-    urgency = frames.PICTURE
+    urgency = PICTURE
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Hidden space")
@@ -76,11 +76,11 @@ class HiddenPanel(Panel):
             self._layer, self._axes, self.map = like._layer, like._axes, like.map
             self.morph.set_share(like.morph.share)
 
-    def request(self, state: State, focus: Focus) -> Request:
-        view = self._view(state)
+    def request(self, state: State, view: ViewState) -> Request:
+        space = self._space(state)
         return Request(
             hidden_map,
-            (input_plane(state.data, focus.axes), view, focus.marked(state)),
+            (input_plane(state.data, view.axes), space, view.marked(state)),
             is_light=True,
         )
 
@@ -108,7 +108,7 @@ class HiddenPanel(Panel):
         self.plot.up.configure(picture.axis_names[1])
         self.plot.show_box(picture.box)
 
-    def _view(self, state: State) -> HiddenView | None:
+    def _space(self, state: State) -> HiddenSpace | None:
         last = state.network.hidden_depth - 1
         if last < 0:
             return None
@@ -116,26 +116,26 @@ class HiddenPanel(Panel):
         width = len(state.network.layers[layer])
         axes = self._axes if self._axes and max(self._axes) < width else None
         progress = round(self.morph.share * (2 * layer + 2), 6)
-        return HiddenView(layer, axes, progress, self.map.components if self.map else None)
+        return HiddenSpace(layer, axes, progress, self.map.components if self.map else None)
 
     def _show_choices(self, state: State) -> None:
-        view = self._view(state)
-        self.layer.setVisible(view is not None)
-        width = len(state.network.layers[view.layer]) if view else 0
+        space = self._space(state)
+        self.layer.setVisible(space is not None)
+        width = len(state.network.layers[space.layer]) if space else 0
         self.axes_row.setVisible(width > 2)
-        self.morph.setVisible(view is not None)
-        if view is None:
+        self.morph.setVisible(space is not None)
+        if space is None:
             return
-        self.morph.stops = 2 * view.layer + 2
-        self.morph.caption.set_text(morph_caption(view.progress or 0))
+        self.morph.stops = 2 * space.layer + 2
+        self.morph.caption.set_text(morph_caption(space.progress or 0))
         layers = range(state.network.hidden_depth)
-        self.layer.offer(((layer, f"Layer {layer + 1}") for layer in layers), view.layer)
+        self.layer.offer(((layer, f"Layer {layer + 1}") for layer in layers), space.layer)
         if width > 2:
-            units = [(u, names.symbol(state, Node(view.layer, u))) for u in range(width)]
-            across, up = view.axes or (None, None)
+            units = [(u, names.symbol(state, Node(space.layer, u))) for u in range(width)]
+            across, up = space.axes or (None, None)
             self.across.offer([(None, "Principal components"), *units], across)
             self.up.offer(units, up)
-            self.up.setVisible(view.axes is not None)
+            self.up.setVisible(space.axes is not None)
 
     def _choose_layer(self, layer: int | None) -> None:
         self._layer, self._axes, self.map = layer, None, None
@@ -154,4 +154,4 @@ class HiddenPanel(Panel):
         picked = self.points.row_at(pixel, self.plot)
         grip = self.output_line.grip_at(pixel, handles_only=picked is not None)
         if not self.output_line.take(grip) and picked is not None:
-            self.controller.refocus(row=picked, edge_mode="Values")
+            self.controller.set_view(row=picked, edge_mode="Values")

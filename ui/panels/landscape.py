@@ -5,17 +5,17 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from sandbox.analysis import names
-from sandbox.analysis.landscape import Landscape, landscapes, thinned
-from sandbox.analysis.shading import segments
-from sandbox.arrays import tamed
+from sandbox.analysis.pictures.landscape import Landscape, landscapes, thinned
+from sandbox.analysis.pictures.shading import segments
+from sandbox.arrays import clip_for_drawing
+from sandbox.editing.weights import incoming, move_to
 from sandbox.engine.network import Edge, Network, Node
 from sandbox.engine.state import State
 from sandbox.notation import significant
-from sandbox.workspace import edits
 from ui import theme
-from ui.chores import ChoreRunner
-from ui.controller import Controller
-from ui.panel import Live
+from ui.control.controller import Controller
+from ui.control.tasks import TaskRunner
+from ui.panels.panel import Live
 from ui.plots.marks import Dots, Lines, Shade, Stroke
 from ui.plots.plot import Plot
 from ui.widgets.controls import Choice
@@ -33,9 +33,9 @@ class LandscapePanel(Live):
         self._edges: list[Edge] = []
         self._is_stale = self._is_dragging = False
         self._working_on: State | None = None
-        self.chores = ChoreRunner(controller, self)
-        self.chores.news.connect(self._show)
-        self.chores.ended.connect(self._refresh)
+        self.tasks = TaskRunner(controller, self)
+        self.tasks.progress.connect(self._show)
+        self.tasks.ended.connect(self._refresh)
 
         self.plot = Plot("Loss landscape")
         self.shade, self.lines = self.plot.add(Shade()), self.plot.add(Lines())
@@ -58,17 +58,17 @@ class LandscapePanel(Live):
         side = holding(column(self.mode, *self.axes, self.note, 1, spacing=4))
         self.setLayout(row((self.plot, 5), (side, 2)))
         controller.shown.connect(self._refresh)
-        controller.refocused.connect(self._offer)
+        controller.view_changed.connect(self._offer)
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._start_again()
 
     def hideEvent(self, _event: QHideEvent) -> None:
-        self.chores.cancel()
+        self.tasks.cancel()
 
     def _chosen(self, network: Network) -> tuple[Edge, Edge]:
         if len(self._edges) != 2 or not all(map(network.has, self._edges)):
-            self._edges = edits.incoming(network, self.controller.focus.node or Node(0, 0))[:2]
+            self._edges = incoming(network, self.controller.view.node or Node(0, 0))[:2]
         return self._edges[0], self._edges[1]
 
     def _choose(self, position: int, edge: Edge) -> None:
@@ -80,12 +80,12 @@ class LandscapePanel(Live):
     def _offer(self) -> None:
         if not self.isVisible():
             return
-        state, node = self.controller.state, self.controller.focus.node
+        state, node = self.controller.state, self.controller.view.node
         network, chosen = state.network, self._chosen(state.network)
         if network.parameters.size <= MOST_LISTED:
             edges = list(map(network.edge_at, range(network.parameters.size)))
         else:
-            edges = edits.incoming(network, node or chosen[0].node)[-MOST_LISTED:]
+            edges = incoming(network, node or chosen[0].node)[-MOST_LISTED:]
         options = [(edge, names.weight_symbol(state, edge)) for edge in sorted({*edges, *chosen})]
         for choice, edge in zip(self.axes, chosen, strict=True):
             choice.offer(options, edge)
@@ -107,7 +107,7 @@ class LandscapePanel(Live):
         has_drawn = shown and shown.state is self._working_on
         if (
             not self._is_stale
-            and self.chores.is_running
+            and self.tasks.is_running
             and (state is self._working_on or not has_drawn)
         ):
             return
@@ -116,13 +116,13 @@ class LandscapePanel(Live):
         has_moved = any(not np.array_equal(point, path[-1]) for point in path[:-1])
         if not len(state.data.training_rows) or (self.mode.value and not has_moved):
             self.landscape = None
-            self.chores.cancel()
+            self.tasks.cancel()
             self.plot.show_notice("Train first, to have a path" if len(state.data) else "No data")
             self.note.clear()
             return
         self._working_on = state
         edges = None if self.mode.value else self._chosen(state.network)
-        self.chores.start(landscapes(state, path, edges, self.plot.aspect))
+        self.tasks.start(landscapes(state, path, edges, self.plot.aspect))
 
     def _show(self, landscape: Landscape) -> None:
         self.landscape, plane = landscape, landscape.plane
@@ -140,7 +140,7 @@ class LandscapePanel(Live):
         assert self.landscape
         look, shown = theme.look, self.landscape
         if state.network.widths == shown.state.network.widths:
-            visited = tamed(np.array(thinned(self.controller.workspace.timeline.path())))
+            visited = clip_for_drawing(np.array(thinned(self.controller.workspace.timeline.path())))
             track = shown.plane.project(visited)
             contours = Stroke(shown.contours, theme.tint(look.ink, 0.25), 1 / look.weight)
             self.lines.show(contours, Stroke(segments(track), look.negative, 2))
@@ -159,9 +159,7 @@ class LandscapePanel(Live):
         shown = self.landscape
         if shown and shown.state.network.widths == self.controller.state.network.widths:
             parameters = shown.plane.inputs_at(self.plot.to_data(pixel))
-            self.controller.edit(
-                "move across the landscape", lambda s: edits.move_to(s, parameters)
-            )
+            self.controller.edit("move across the landscape", lambda s: move_to(s, parameters))
 
     def _let_go(self) -> None:
         self._is_dragging = False

@@ -5,17 +5,17 @@ from typing import Self
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from sandbox.analysis.curves import decades, log_curve, logarithm, step_box
+from sandbox.analysis.pictures.curves import decades, log_curve, logarithm, step_box
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.engine.objective import Reading
+from sandbox.engine.running.objective import Metrics
 from sandbox.engine.state import State
 from sandbox.notation import significant
-from sandbox.workspace.focus import Focus
-from sandbox.workspace.jobs import Request
+from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.timeline import Timeline
+from sandbox.workspace.view import ViewState
 from ui import theme
-from ui.controller import Controller
-from ui.panel import Panel
+from ui.control.controller import Controller
+from ui.panels.panel import Panel
 from ui.plots.legend import Entry, Legend, pin_styles
 from ui.plots.marks import Dots, Lines, Rules, Spot, Stroke
 from ui.plots.plot import Plot
@@ -59,17 +59,17 @@ class LossPanel(Panel):
         super().become_figure(like)
         self._remove(self.timeline, self.to_best)
 
-    def request(self, state: State, focus: Focus) -> Request:
-        return Request(_reading)
+    def request(self, state: State, view: ViewState) -> Request:
+        return Request(_metrics)
 
-    def present(self, reading: Reading, state: State) -> None:
+    def present(self, metrics: Metrics, state: State) -> None:
         look, timeline = theme.look, self.controller.workspace.timeline
         steps, losses = timeline.losses()
         first, last = timeline.moments[0].step, timeline.moments[-1].step
         self.timeline.setEnabled(last > first)
         self.timeline.show_value((state.step - first) / max(last - first, 1))
 
-        present = np.array([reading.loss, reading.held_out_loss], float)
+        present = np.array([metrics.loss, metrics.held_out_loss], float)
         styles = [(look.ink, False), (look.held_out, True)]
         entries: list[Entry] = [
             (style, f"{name} {significant(loss, 4)}")
@@ -118,10 +118,10 @@ class LossPanel(Panel):
 
     def _show_extras(self, timeline: Timeline, floor: float) -> None:
         """The best held-out step is marked once the run has clearly left it behind."""
-        best, last = timeline.best(), timeline.moments[-1].reading
+        best, last = timeline.best(), timeline.moments[-1].metrics
         lowest, latest = (
-            (reading.held_out_loss if reading else None) or 0
-            for reading in (best.reading if best else None, last)
+            (metrics.held_out_loss if metrics else None) or 0
+            for metrics in (best.metrics if best else None, last)
         )
         is_marked = best is not None and latest > 1.05 * lowest
         self.best.point = None
@@ -151,5 +151,5 @@ class LossPanel(Panel):
         self._under.setContentsMargins(round(left), 0, 0, 0)
 
 
-def _reading(snapshot: Snapshot) -> Reading:
-    return snapshot.reading
+def _metrics(snapshot: Snapshot) -> Metrics:
+    return snapshot.metrics

@@ -8,22 +8,22 @@ import numpy as np
 from PySide6.QtWidgets import QProgressBar
 
 from sandbox.analysis.comparison import miniature
-from sandbox.analysis.curves import decades, log_curve, step_box
-from sandbox.analysis.plane import Box
-from sandbox.analysis.shading import segments
-from sandbox.arrays import tamed
+from sandbox.analysis.experiments import VARIATIONS, Experiment, Trial, experiment, parse_values
+from sandbox.analysis.pictures.curves import decades, log_curve, step_box
+from sandbox.analysis.pictures.plane import Box
+from sandbox.analysis.pictures.shading import segments
+from sandbox.arrays import clip_for_drawing
 from sandbox.engine.design import restarted
 from sandbox.errors import InputError
+from sandbox.exercises.rules import require_steps_offered
 from sandbox.notation import parse_count, significant
-from sandbox.workspace.exercises import require_steps_offered
-from sandbox.workspace.experiments import VARIATIONS, Experiment, Trial, experiment, parse_values
 from ui import theme
-from ui.chores import ChoreRunner
-from ui.controller import Controller
-from ui.panel import Live
+from ui.control.controller import Controller
+from ui.control.tasks import TaskRunner
+from ui.panels.panel import Live
 from ui.plots.marks import Dots, Lines, Rules, Stroke
 from ui.plots.plot import Plot
-from ui.plots.wall import Tile, Wall
+from ui.plots.thumbnails import ThumbnailGrid, Tile
 from ui.widgets.controls import Choice, button
 from ui.widgets.fields import Field, finish_typing
 from ui.widgets.layouts import column, row
@@ -44,12 +44,12 @@ class SeedsPanel(Live):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.experiment: Experiment | None = None
-        self.progress = QProgressBar(textVisible=False)
-        self.chores = ChoreRunner(controller, self)
-        self.chores.news.connect(lambda share: self.progress.setValue(round(100 * share)))
-        self.chores.finished.connect(self._show)
-        self.chores.refused.connect(controller.complain)
-        self.chores.ended.connect(self._show_running)
+        self.bar = QProgressBar(textVisible=False)
+        self.tasks = TaskRunner(controller, self)
+        self.tasks.progress.connect(lambda share: self.bar.setValue(round(100 * share)))
+        self.tasks.finished.connect(self._show)
+        self.tasks.refused.connect(controller.complain)
+        self.tasks.ended.connect(self._show_running)
 
         self.seeds = Choice("Seeds", "How many seeds to start from, counting from 0", "compact")
         self.steps = Field("Steps", parse_count, "10000", "How many steps each run takes")
@@ -72,20 +72,20 @@ class SeedsPanel(Live):
         self.plot = Plot("Runs", tick_room="0.001")
         self.plot.add(Rules())
         self.lines, self.dots = self.plot.add(Lines()), self.plot.add(Dots())
-        self.wall = Wall("Each run's decision region")
-        self.wall.picked.connect(self._open)
+        self.thumbnails = ThumbnailGrid("Each run's decision region")
+        self.thumbnails.picked.connect(self._open)
         top = row(
             self.seeds,
             self.steps,
-            Text("steps", "quiet"),
+            Text("steps", "quiet", room="steps"),
             self.vary,
             (self.values, 1),
             0,
             self.run,
             spacing=4,
         )
-        foot = row((self.tally, 2), (self.progress, 1), self.outcome)
-        self.setLayout(column(top, (row((self.plot, 1), (self.wall, 1)), 1), foot, spacing=2))
+        foot = row((self.tally, 2), (self.bar, 1), self.outcome)
+        self.setLayout(column(top, (row((self.plot, 1), (self.thumbnails, 1)), 1), foot, spacing=2))
         self.set_up(8, 1000, None)
         self._clear()
         controller.opened.connect(self._clear)
@@ -103,8 +103,8 @@ class SeedsPanel(Live):
 
     def toggle(self) -> None:
         finish_typing()
-        if self.chores.is_running:
-            self.chores.cancel()
+        if self.tasks.is_running:
+            self.tasks.cancel()
             return
         vary = self.vary.value
         try:
@@ -114,14 +114,14 @@ class SeedsPanel(Live):
             return
         seeds, steps = range(self.seeds.value), parse_count(self.steps.text())
         picture = partial(miniature, side=TILE_SIDE)
-        self.chores.start(experiment(self.controller.state, seeds, steps, vary, values, picture))
+        self.tasks.start(experiment(self.controller.state, seeds, steps, vary, values, picture))
         self._show_running()
 
     def _clear(self) -> None:
-        self.chores.cancel()
+        self.tasks.cancel()
         self.experiment = None
         self.plot.show_notice("Press Run")
-        self.wall.show_tiles(())
+        self.thumbnails.show_tiles(())
         self.tally.set_text("Trains this set-up afresh from each seed.")
         self.outcome.hide()
         self._show_running()
@@ -131,9 +131,9 @@ class SeedsPanel(Live):
         self.values.show_text(VARIATIONS[self.vary.value].usual if self.vary.value else "")
 
     def _show_running(self) -> None:
-        self.run.setText("Cancel" if self.chores.is_running else "Run")
-        self.progress.setValue(0)
-        self.progress.setVisible(self.chores.is_running)
+        self.run.setText("Cancel" if self.tasks.is_running else "Run")
+        self.bar.setValue(0)
+        self.bar.setVisible(self.tasks.is_running)
 
     def _show(self, found: Experiment) -> None:
         self.experiment = found
@@ -148,7 +148,7 @@ class SeedsPanel(Live):
             tiles.append(
                 Tile(run.kept, lines, (look.good if succeeded else look.alert, not succeeded), tip)
             )
-        self.wall.show_tiles(tiles)
+        self.thumbnails.show_tiles(tiles)
         self._show_tally()
         known = [name for name, read in OUTCOMES.items() if read(trials[0]) is not None]
         usual = next((name for name in known if "held-out" in name), known[0])
@@ -192,7 +192,7 @@ class SeedsPanel(Live):
     def _draw_outcomes(self, found: Experiment) -> None:
         assert found.vary
         look, name, groups = theme.look, self.outcome.value, found.groups
-        scores = tamed(
+        scores = clip_for_drawing(
             np.array([list(map(OUTCOMES[name], trials)) for trials in groups.values()], float)
         )
         is_loss, places = "loss" in name, np.arange(len(groups))

@@ -7,13 +7,13 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from sandbox.analysis import names
-from sandbox.analysis.region import Region
+from sandbox.analysis.pictures.region import Region
 from sandbox.arrays import Array
+from sandbox.editing.data import add_class, add_points, change_point, remove_points
 from sandbox.engine.state import State
+from sandbox.exercises.rules import is_hidden
 from sandbox.notation import parse_number
-from sandbox.workspace import data_edits
-from sandbox.workspace.exercises import is_hidden
-from ui.controller import Controller
+from ui.control.controller import Controller
 from ui.plots.plot import Plot
 from ui.plots.points import Points
 from ui.widgets.controls import Choice, IconButton
@@ -108,9 +108,7 @@ class DrawingTools(QWidget):
         elif self._held is not None and (self._has_moved or distance > CLICK_SLOP):
             self._has_moved = True
             (x,), (y,) = self._examples(end[None])
-            move = partial(
-                data_edits.change_point, row=self._held, x=x, y=y if self._is_curve else None
-            )
+            move = partial(change_point, row=self._held, x=x, y=y if self._is_curve else None)
             self.controller.edit("draw", move)
 
     def _release(self) -> None:
@@ -118,7 +116,7 @@ class DrawingTools(QWidget):
             return
         if self._held is not None and not self._has_moved and not self._is_curve:
             (y,) = self._examples(np.zeros((1, 2)))[1]
-            self.controller.edit("draw", partial(data_edits.change_point, row=self._held, y=y))
+            self.controller.edit("draw", partial(change_point, row=self._held, y=y))
         self._last = self._held = None
         self.controller.end_gesture()
 
@@ -138,7 +136,7 @@ class DrawingTools(QWidget):
 
     def _add(self, pixels: Array) -> None:
         x, y = self._examples(pixels)
-        self.controller.edit("draw", partial(data_edits.add_points, x=x, y=y))
+        self.controller.edit("draw", partial(add_points, x=x, y=y))
 
     def _spray(self, pixels: Array) -> None:
         if not self._is_curve:
@@ -160,11 +158,11 @@ class DrawingTools(QWidget):
         if data.inputs == 1 and data.classes:
             offsets[:, 1] = 0
         rows = np.flatnonzero(np.hypot(*offsets.T) <= ERASER_RADIUS).tolist()
-        self.controller.edit("erase", partial(data_edits.remove_points, rows=rows))
+        self.controller.edit("erase", partial(remove_points, rows=rows))
 
     def _pick_label(self, label: int) -> None:
         if label == NEW_CLASS:
-            self.controller.edit("add a class", data_edits.add_class)
+            self.controller.edit("add a class", add_class)
             label = len(self.controller.state.data.classes) - 1
         self._label = label
 

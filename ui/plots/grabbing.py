@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
-from sandbox.analysis.lines import NeuronLine
+from sandbox.analysis.pictures.lines import NeuronLine
 from sandbox.arrays import Array
+from sandbox.editing.weights import move_to
 from sandbox.engine.network import Node
-from sandbox.workspace import edits
 from ui import theme
-from ui.controller import Controller
+from ui.control.controller import Controller
 from ui.plots import painting
 from ui.plots.plot import Mark, Plot
 
@@ -76,11 +76,11 @@ class NeuronLines(Mark):
         if grip:
             self._grip = grip
             self.controller.begin_gesture()
-            self.controller.refocus(selected=grip.line.node)
+            self.controller.set_view(selected=grip.line.node)
         return grip is not None
 
     def paint(self, painter: QPainter, plot: Plot) -> None:
-        hovered = self.controller.focus.hovered
+        hovered = self.controller.view.hovered
         lit = [line for line in self.lines if self._has_handles(line.node) or line.node == hovered]
         self._paint_lines(painter, [line for line in self.lines if line not in lit], 0.5, 1)
         self._paint_lines(painter, lit, 1, theme.look.weight)
@@ -116,7 +116,7 @@ class NeuronLines(Mark):
     def _has_handles(self, node: Node) -> bool:
         if self.plot.is_figure:
             return False
-        return self._always_with_handles or node == self.controller.focus.node
+        return self._always_with_handles or node == self.controller.view.node
 
     def _drag(self, pixel: QPointF) -> None:
         if not (grip := self._grip):
@@ -129,7 +129,7 @@ class NeuronLines(Mark):
             line = grip.line.through(*handles)
         self.controller.edit(
             "move a neuron's line",
-            lambda state: edits.move_to(state, line.parameters(state.network)),
+            lambda state: move_to(state, line.parameters(state.network)),
         )
 
     def _let_go(self) -> None:

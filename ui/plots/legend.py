@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sandbox.analysis import names
-from sandbox.analysis.shading import target_range
+from sandbox.analysis.pictures.shading import target_range
 from sandbox.analysis.snapshot import SAMPLE_ROWS
 from sandbox.engine.state import State
 from sandbox.notation import significant

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from sandbox.analysis.shading import Shading
+from sandbox.analysis.pictures.shading import Shading
 from sandbox.arrays import Array
 from ui import theme
 from ui.plots import painting

@@ -8,7 +8,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPixmap
 
-from sandbox.analysis.shading import Shading
+from sandbox.analysis.pictures.shading import Shading
 from sandbox.arrays import Array
 from ui import theme
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy
 
-from sandbox.analysis.plane import Box
+from sandbox.analysis.pictures.plane import Box
 from sandbox.arrays import Array
 from ui import theme
 from ui.plots.axes import Axis

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from sandbox.analysis.scatter import FEW_POINTS, Scatter
+from sandbox.analysis.pictures.scatter import FEW_POINTS, Scatter
 from sandbox.arrays import Array, Indexes
 from ui import theme
 from ui.plots import markers, painting

@@ -45,6 +45,8 @@ class Field(QLineEdit):
         if not self._is_typing:
             return
         self._is_typing = False
+        # So that a list around this field can follow the value, and does not pick it a second time.
+        self.setModified(False)
         try:
             self.entered.emit(self._parse(self.text()))
         except InputError as error:

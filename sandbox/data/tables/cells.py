@@ -10,7 +10,7 @@ from typing import NamedTuple
 MISSING = {"", "na", "n/a", "n.a", "nan", "null", "?", "-", "--", "—", "–"}
 _SPREADSHEET_ERROR = re.compile(r"#[a-z/0]+[!?]?")
 _NARROW = {0xFF01 + offset: chr(0x21 + offset) for offset in range(94)}
-_DRESS = _NARROW | str.maketrans({"−": "-", "–": "-"} | dict.fromkeys("$€£¥%", ""))
+_IGNORED_SYMBOLS = _NARROW | str.maketrans({"−": "-", "–": "-"} | dict.fromkeys("$€£¥%", ""))
 _UNIT = re.compile(r"[\d.,\s+−-]*\d\s*([^\W\d_]{1,4}(/[^\W\d_]{1,3})?|°[CF]?)")
 _SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)[\s'’](?=\d{3}\b)")
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}({re.escape(mark)}\d{{3}})+") for mark in ".,"}
@@ -48,7 +48,7 @@ class Style(NamedTuple):
 
 def number(text: str, decimal: str) -> float | None:
     """Thousands marks and a currency or per cent sign are dress; (5) and 5- are negative."""
-    text = _SPACE_IN_THOUSANDS.sub("", tidy(text).translate(_DRESS)).strip()
+    text = _SPACE_IN_THOUSANDS.sub("", tidy(text).translate(_IGNORED_SYMBOLS)).strip()
     if text[:1] == "(" and text[-1:] == ")":
         text = "-" + text[1:-1].strip()
     elif text[-1:] == "-":

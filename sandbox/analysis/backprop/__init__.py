@@ -1,0 +1,1 @@
+"""One training step, worked out in numbers, and the marking of a learner's own working."""

@@ -1,0 +1,126 @@
+"""Finds the first wrong number in a learner's working, and the slip that explains it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal, InvalidOperation
+
+from sandbox.analysis.backprop.arithmetic import Arithmetic, Key, Line
+from sandbox.analysis.backprop.leeway import Leeway, Typed, old_weights
+from sandbox.analysis.backprop.trace import MOST_KEPT, Stage, Trace, stages, trace
+from sandbox.arrays import Array
+from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.notation import parse_number
+
+STAGE_OF = {"slope": "gate", "batch loss": "loss"}
+SLIPS = {
+    "slope": "A slope was forgotten: every neuron on the way back multiplies by its own.",
+    "early": "The weights were updated too early: errors go back through the old ones.",
+    "sign": "The sign is flipped: the error is output minus target, and the update subtracts.",
+    "mean": "That is the sum over the batch; divide by the number of rows for the mean.",
+    "sum": "That is the mean over the batch; this loss is the sum.",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    # How many entries are right before the first wrong one.
+    right: int
+    wrong: Line | None = None
+    slip: str = ""
+
+
+def mark(worked: Trace, entries: Mapping[Key, str], decimals: int = 9) -> Verdict:
+    """Right arithmetic passes, from numbers as the diagram shows them or to `decimals` places."""
+    order = stages(worked.state)
+    known = [key for key in entries if stage_of(worked, key) in order]
+
+    def position(key: Key) -> tuple[int, ...]:
+        is_second = key.kind in ("gate", "batch loss") or (
+            key.source == BIAS and key.kind in ("gradients", "update")
+        )
+        return order.index(stage_of(worked, key)), -key.layer, key.unit, is_second, key.source
+
+    known.sort(key=position)
+    accepted: dict[Key, Typed] = {}
+    for key in known:
+        line, typed = _line(worked, key), parse_number(entries[key])
+        unit = _last_place(entries[key])
+        carried = Leeway(worked, accepted, decimals, min(unit, 0.01)).of(key)
+        shifts = [0.0]
+        if key.kind == "update":
+            weight = worked.state.network.weight(Edge(key.layer, key.unit, key.source))
+            shifts = [shown - weight for shown in old_weights(weight, decimals)]
+        if not any(_agrees(typed, line.value + shift, unit, carried) for shift in shifts):
+            slips = (
+                SLIPS[slip]
+                for slip, slipped in _slips(worked)
+                if _agrees(typed, _line(slipped, key).value, unit, carried)
+            )
+            flipped = SLIPS["sign"] if _agrees(-typed, line.value, unit, carried) else ""
+            return Verdict(len(accepted), line, flipped or next(slips, ""))
+        accepted[key] = Typed(abs(typed - line.value), unit)
+    return Verdict(len(accepted))
+
+
+def stage_of(worked: Trace, key: Key) -> Stage:
+    stage = Stage(STAGE_OF.get(key.kind, key.kind), key.layer)
+    return stage._replace(layer=worked.state.network.hidden_depth) if stage.is_everywhere else stage
+
+
+def _line(worked: Trace, key: Key) -> Line:
+    lines = Arithmetic(worked, 9, 1).lines(stage_of(worked, key), Node(key.layer, key.unit))
+    return next(line for line in lines if line.key == key)
+
+
+def _last_place(text: str) -> float:
+    """What one in the last digit typed is worth. A whole number counts as having two decimals."""
+    try:
+        exponent = (
+            Decimal("".join(text.split()).replace(",", ".").replace("−", "-")).as_tuple().exponent
+        )
+    except InvalidOperation:
+        # A fraction.
+        return 1e-9
+    return 10.0 ** int(exponent) if int(exponent) < 0 else 0.01
+
+
+def _agrees(typed: float, true: float, unit: float, carried: float) -> bool:
+    """Rounded or cut off at its last digit, from a number that earlier rounding had moved."""
+    is_cut_off = typed * true >= 0 and abs(typed) <= abs(true)
+    return abs(typed - true) <= unit * (1 if is_cut_off and typed else 0.5) + carried + 1e-12
+
+
+def _slips(worked: Trace) -> Iterator[tuple[str, Trace]]:
+    """The same step as each classic slip would have it, by tampering with the engine's pass."""
+    count, state = len(worked.rows), worked.state
+    yield "sign", _with_gradient(worked, -worked.gradient)
+    if count > 1:
+        reduction = state.training.reduction
+        factor = count if reduction == "mean" else 1 / count
+        yield (
+            reduction,
+            replace(_with_gradient(worked, worked.gradient * factor), loss=worked.loss * factor),
+        )
+    if count > MOST_KEPT:
+        return
+    layers = range(len(state.network.layers))
+    for forgotten in [*([at] for at in layers), layers[:-1], layers, None]:
+        again = trace(state, worked.row, whole_batch=count > 1)
+        if forgotten is None:
+            again.objective.parameters[...] = worked.after.network.parameters
+        for at in forgotten or ():
+            again.backward.slopes[at][...] = 1
+        for call in again.backward.way_back:
+            call()
+        gradient = again.objective.gradient * again.objective.share(count)
+        yield "early" if forgotten is None else "slope", _with_gradient(again, gradient)
+
+
+def _with_gradient(worked: Trace, gradient: Array) -> Trace:
+    training, network = worked.state.training, worked.after.network
+    # Only plain descent moves in proportion to the gradient.
+    rate = 0 if OPTIMISERS[training.optimizer].steer else training.learning_rate
+    moved = network.parameters - rate * network.trainable * (gradient - worked.gradient)
+    after = replace(worked.after, network=replace(network, parameters=moved))
+    return replace(worked, gradient=gradient, after=after)

@@ -1,0 +1,121 @@
+"""One training step with every intermediate number, read out of the engine's own buffers."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sandbox.arrays import Array, Indexes
+from sandbox.engine.losses import LOSSES
+from sandbox.engine.network import Edge
+from sandbox.engine.passes import Backward
+from sandbox.engine.running.batches import batch_rows
+from sandbox.engine.running.objective import Objective
+from sandbox.engine.running.trainer import require_training_rows, train
+from sandbox.engine.state import State
+from sandbox.errors import InputError
+
+# Of a larger batch, only this many examples are kept to show; its gradient is still of them all.
+MOST_KEPT = 512
+
+
+class Stage(NamedTuple):
+    # sum, activate, loss, error, reweight, gate, gradients or update
+    kind: str
+    layer: int
+
+    @property
+    def is_backward(self) -> bool:
+        return self.kind in ("error", "reweight", "gate")
+
+    @property
+    def edge_layer(self) -> int | None:
+        """The layer whose edges carry something at this stage, if one's do."""
+        return {"sum": self.layer, "reweight": self.layer + 1}.get(self.kind)
+
+    @property
+    def is_everywhere(self) -> bool:
+        return self.kind in ("gradients", "update")
+
+
+def stages(state: State) -> list[Stage]:
+    last = state.network.hidden_depth
+    forward = [Stage(kind, at) for at in range(last + 1) for kind in ("sum", "activate")]
+    output = ["loss", "error"] + ["gate"] * (not LOSSES[state.training.loss].cancels_slope)
+    back = [Stage(kind, at) for at in reversed(range(last)) for kind in ("reweight", "gate")]
+    ends = [Stage("gradients", last), Stage("update", last)]
+    return [*forward, *(Stage(kind, last) for kind in output), *back, *ends]
+
+
+@dataclass(frozen=True)
+class Trace:
+    state: State
+    # The same project with only the batch for data, and the engine's pass over it.
+    batch: State
+    objective: Objective
+    backward: Backward
+    # The rows of the batch, and which column of the pass is worked out in full.
+    rows: Indexes
+    column: int
+    loss: float
+    gradient: Array
+    after: State
+
+    @property
+    def row(self) -> int:
+        return int(self.rows[self.column])
+
+    @property
+    def is_held_out(self) -> bool:
+        """Its step can be worked out, but must not be made."""
+        return bool(self.state.data.held_out[self.row])
+
+    def finite_difference(self, edge: Edge) -> float:
+        """The slope of the loss, from nudging one number both ways. No backward pass is used."""
+        objective, index = Objective(self.batch), self.state.network.index(edge)
+        weight = float(objective.parameters[index])
+        nudge, losses = 1e-5 * max(1, abs(weight) / 100), []
+        for moved in (weight + nudge, weight - nudge):
+            objective.parameters[index] = moved
+            losses.append(float(objective.loss(objective.training_table)))
+        return (losses[0] - losses[1]) / (2 * nudge)
+
+
+@np.errstate(all="ignore")
+def trace(state: State, row: int | None = None, whole_batch: bool = False) -> Trace:
+    """Of the batch that Step would take next, or else of one row as a batch of its own."""
+    data = state.data
+    if whole_batch or row is None:
+        require_training_rows(state)
+    if row is not None and not 0 <= row < len(data):
+        raise InputError(f"there is no row {row + 1}; the data has {len(data):,}")
+    if whole_batch:
+        rows = data.training_rows[batch_rows(state, state.step)]
+        # The row that is asked for has to be among those that are kept.
+        if (position := int(np.argmax(rows == row))) >= MOST_KEPT:
+            rows = np.roll(rows, -position)
+    else:
+        rows = data.training_rows[:1] if row is None else np.array([row])
+    batch = replace(
+        state,
+        data=replace(data, x=data.x[rows], y=data.y[rows], held_out=np.zeros(len(rows), bool)),
+        training=replace(state.training, batch_size=None, stop_at_loss=None, patience=None),
+    )
+    stepped = train(state if whole_batch else batch, 1).state
+    after = replace(stepped, data=data, training=state.training)
+
+    objective = Objective(batch)
+    loss = float(objective.differentiate(objective.training_table))
+    gradient = objective.gradient.copy()
+    kept = objective.training_table[:MOST_KEPT]
+    backward = objective.backward(len(kept))
+    backward.run(kept.T)
+    column = int(np.argmax(rows[:MOST_KEPT] == row))
+    return Trace(state, batch, objective, backward, rows, column, loss, gradient, after)
+
+
+def step_on_row(state: State, row: int | None) -> State:
+    worked = trace(state, row)
+    if worked.is_held_out:
+        raise InputError(f"row {worked.row + 1} is held out, so training never sees it")
+    return worked.after

@@ -1,0 +1,147 @@
+"""One stage of the backprop walk-through, as the panel and the diagram show it."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from sandbox.analysis.backprop.arithmetic import IDEAS, Arithmetic, Key, Line, title
+from sandbox.analysis.backprop.marking import Verdict, mark, stage_of
+from sandbox.analysis.backprop.trace import Stage, Trace, stages, trace
+from sandbox.analysis.pictures.diagram import DiagramData, diagram_data
+from sandbox.analysis.pictures.plane import Plane
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.arrays import Array
+from sandbox.engine.network import Edge, Node
+from sandbox.engine.state import State
+from sandbox.notation import parse_number
+
+MOST_TERMS, MOST_LINES = 4, 17
+
+
+@dataclass(frozen=True)
+class Walk:
+    # The shape that it began on; another shape starts it again.
+    widths: tuple[int, ...]
+    stage: int = 0
+    whole_batch: bool = False
+    # The learner works the numbers out, so none may be given away.
+    is_quiz: bool = False
+
+
+@dataclass(frozen=True)
+class Sheet:
+    walk: Walk
+    title: str
+    idea: str
+    lines: list[Line]
+    row: int
+    is_held_out: bool
+    # The selected gradient's line, and the same slope measured by finite differences.
+    estimate: tuple[Line, float] | None
+    verdict: Verdict
+    # The stage and the neuron of the first wrong number.
+    wrong_place: tuple[int, Node] | None
+
+
+def node_at(state: State, stage: Stage, selected: Node | Edge | None) -> Node:
+    """The selected neuron, or its nearest neighbour in the layer that the stage is about."""
+    layer = selected.layer if selected and stage.is_everywhere else stage.layer
+    return Node(layer, min(selected.unit if selected else 0, len(state.network.layers[layer]) - 1))
+
+
+def stage_for(state: State, walk: Walk, node: Node) -> int:
+    """The stage like the present one that is about a neuron's layer."""
+    order = stages(state)
+    now = order[walk.stage]
+    if now.is_everywhere or now.layer == node.layer:
+        return walk.stage
+    alike = [
+        stage
+        for stage in order
+        if stage.layer == node.layer and stage.is_backward == now.is_backward
+    ]
+    return order.index(max(alike, key=lambda stage: stage.kind == now.kind))
+
+
+def sheet(
+    snapshot: Snapshot,
+    walk: Walk | None,
+    row: int | None,
+    selected: Node | Edge | None,
+    decimals: int,
+    entries: tuple[tuple[Key, str], ...],
+) -> Sheet | None:
+    if not walk or not len(snapshot.data.training_rows):
+        return None
+    worked, order = _traced(snapshot.state, row, walk.whole_batch), stages(snapshot.state)
+    stage = order[walk.stage]
+    node = node_at(snapshot.state, stage, selected)
+    node = node._replace(unit=0) if stage.kind == "loss" else node
+    arithmetic = Arithmetic(worked, decimals, MOST_TERMS)
+    nodes = _asked(arithmetic, stage, node) if walk.is_quiz else [node]
+    lines = [line for each in nodes for line in arithmetic.lines(stage, each)]
+    if walk.is_quiz:
+        # What this stage asks for stays a symbol until it is typed. Skipped results are given.
+        learners: dict[Key, float | None] = dict.fromkeys(line.key for line in lines)
+        learners |= {key: parse_number(text) for key, text in entries}
+        arithmetic = Arithmetic(worked, decimals, MOST_TERMS, learners)
+        lines = [line for each in nodes for line in arithmetic.lines(stage, each)]
+    source = selected.source if isinstance(selected, Edge) and stage.is_everywhere else 0
+    chosen = lines[source]
+    if len(lines) > MOST_LINES:
+        lines = list(dict.fromkeys([chosen, *lines[: MOST_LINES - 2], lines[-1]]))
+    estimate = None
+    if stage.kind == "gradients" and not walk.is_quiz:
+        estimate = chosen, worked.finite_difference(Edge(*node, source))
+    verdict = mark(worked, dict(entries), decimals)
+    place = None
+    if wrong := verdict.wrong:
+        place = order.index(stage_of(worked, wrong.key)), Node(wrong.key.layer, wrong.key.unit)
+    heading, idea = title(worked, stage), IDEAS[stage.kind]
+    return Sheet(
+        walk, heading, idea, lines, worked.row, worked.is_held_out, estimate, verdict, place
+    )
+
+
+def staged(snapshot: Snapshot, plane: Plane, side: int, walk: Walk, row: int | None) -> DiagramData:
+    """The diagram's numbers at one stage. Those not yet worked out are NaN."""
+    state, picture = snapshot.state, diagram_data(snapshot, plane, side, "Weights", None)
+    worked, network = _traced(state, row, walk.whole_batch), state.network
+    stage = stages(state)[walk.stage]
+    backward, forward, column = worked.backward, worked.backward.forward, worked.column
+    values: list[Array] = [np.full(width, np.nan) for width in network.widths]
+    values[0] = forward.inputs[:, column]
+    picture = replace(picture, stage=stage, values=values)
+    if walk.is_quiz:
+        return picture
+    if stage.kind == "gradients":
+        return replace(
+            picture, mode="Gradients", numbers=network.split(worked.gradient), values=None
+        )
+    if stage.kind == "update":
+        return replace(picture, numbers=worked.after.network.blocks, values=None)
+    at = stage.layer
+    if stage.is_backward:
+        values[0] = np.full(network.inputs, np.nan)
+        values[at + 2 :] = [deltas[:, column] for deltas in backward.deltas[at + 1 :]]
+        own = backward.deltas if stage.kind == "gate" else backward.errors
+    else:
+        values[1 : at + 1] = [earlier[:, column] for earlier in forward.values[:at]]
+        own = forward.sums if stage.kind == "sum" else forward.values
+    values[at + 1] = own[at][:, column]
+    return picture
+
+
+def _asked(arithmetic: Arithmetic, stage: Stage, selected: Node) -> list[Node]:
+    """The neurons whose results the later lines write out, and the selected one."""
+    return (
+        [selected]
+        if stage.is_everywhere
+        else sorted({*arithmetic.nodes(stage)[:MOST_TERMS], selected})
+    )
+
+
+@lru_cache(maxsize=1)
+def _traced(state: State, row: int | None, whole_batch: bool) -> Trace:
+    return trace(state, row, whole_batch)

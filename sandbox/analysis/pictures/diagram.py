@@ -1,0 +1,84 @@
+"""What the diagram shows of a network: a small picture of each neuron, and a number an edge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from sandbox.analysis.backprop.trace import Stage
+from sandbox.analysis.diagnosis.health import Health, health
+from sandbox.analysis.pictures.plane import Plane
+from sandbox.analysis.pictures.shading import output_strength, signed
+from sandbox.analysis.snapshot import Example, Snapshot
+from sandbox.arrays import Array, clip_for_drawing
+from sandbox.engine.encoding import Feature
+from sandbox.engine.network import BIAS, Neuron
+from sandbox.engine.passes import feed
+from sandbox.engine.state import State
+
+MOST_PIXELS = 200_000
+
+
+@dataclass(frozen=True)
+class DiagramData:
+    # For the inputs, then every neuron: (which, row, column) from −1 to 1, row 0 at the bottom.
+    pictures: Array
+    # Blocks like the parameters': what each edge, and in the last row each bias, stands for.
+    numbers: list[Array]
+    # For the inputs, then each layer: the value of each unit on the chosen example.
+    values: list[Array] | None
+    mode: str
+    # None in a frame that had no time for a pass over every row.
+    health: Health | None
+    # During the backprop walk-through.
+    stage: Stage | None = None
+
+
+def diagram_data(
+    snapshot: Snapshot, plane: Plane, side: int, mode: str, example: Example | None
+) -> DiagramData:
+    """In "Values" mode an edge stands for what it carries: its weight times its source."""
+    network = snapshot.network
+    numbers, values = network.blocks, None
+    if mode == "Gradients":
+        numbers = network.split(snapshot.gradient)
+    elif mode == "Values" and example is not None:
+        forward = feed(network, np.array([example]))
+        numbers = [block * below for block, below in zip(numbers, forward.below, strict=True)]
+        values = [forward.below[0][:BIAS, 0], *(layer[:, 0] for layer in forward.values)]
+    side = max(4, min(side, int((MOST_PIXELS / sum(network.widths)) ** 0.5)))
+    found = None if snapshot.skip_evaluation else health(snapshot)
+    return DiagramData(_pictures(snapshot, plane, side), numbers, values, mode, found)
+
+
+def feature_pictures(state: State, plane: Plane, features: Sequence[Feature], side: int) -> Array:
+    rows = 1 if plane.is_line else side
+    encoding = replace(state.network.encoding, features=tuple(features))
+    values = encoding.encode(plane.grid_inputs(side, rows)).T
+    pictures = signed((Neuron("linear"),) * len(features), values).reshape(-1, rows, side)
+    return filled_curves(pictures) if plane.is_line else pictures
+
+
+def _pictures(snapshot: Snapshot, plane: Plane, side: int) -> Array:
+    network = snapshot.network
+    rows = 1 if plane.is_line else side
+    forward = feed(network, plane.grid_inputs(side, rows), np.float32)
+    # Against the data too, so that an input which a slice holds near 0 looks pale.
+    reach = np.abs(np.hstack([forward.inputs, clip_for_drawing(snapshot.shown.inputs)])).max(axis=1)
+    strengths: list[Any] = [clip_for_drawing(forward.inputs / reach[:, None]).astype(np.float32)]
+    if hidden := tuple(neuron for layer in network.layers[:-1] for neuron in layer):
+        strengths.append(signed(hidden, np.vstack(forward.values[:-1])))
+    outputs = enumerate(forward.values[-1])
+    strengths.append(np.array([output_strength(snapshot.state, v, unit) for unit, v in outputs]))
+    pictures = np.vstack(strengths).reshape(-1, rows, side)
+    return filled_curves(pictures) if plane.is_line else pictures
+
+
+def filled_curves(curves: Array) -> Array:
+    """With one input a neuron's picture is its graph, filled towards the middle line."""
+    side = curves.shape[-1]
+    heights = np.linspace(-1.15, 1.15, side, dtype=curves.dtype)[:, None]
+    inside = np.clip((np.abs(curves) - np.abs(heights)) * side / 2 + 0.5, 0, 1)
+    filled: Array = 0.85 * inside * np.sign(heights) * (curves * heights > 0)
+    return filled

@@ -1,0 +1,128 @@
+"""The loss over a plane in the space of all parameters."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.analysis import names
+from sandbox.analysis.pictures.components import principal_plane
+from sandbox.analysis.pictures.plane import Box, Plane
+from sandbox.analysis.pictures.shading import Shading, zero_line
+from sandbox.arrays import Array, clip_for_drawing
+from sandbox.engine.network import Edge
+from sandbox.engine.passes import PIECE_VALUES
+from sandbox.engine.running.objective import Objective
+from sandbox.engine.state import State
+from sandbox.engine.targets import example_tables
+from sandbox.notation import counted, percent
+
+SIDES = (13, 31, 71)
+MOST_ROWS = 500
+MOST_PATH_POINTS = 150
+CONTOURS = 10
+
+
+@dataclass(frozen=True)
+class Landscape:
+    state: State
+    # Here the "inputs" of the plane are parameters.
+    plane: Plane
+    note: str
+    # Row 0 is the bottom.
+    losses: Array
+    shading: Shading
+    contours: Array
+
+    def holds(self, state: State) -> bool:
+        """Whether `state` is a point of this landscape."""
+        old, new, box = self.state, state, self.plane.box
+        if (
+            old.data,
+            old.network.layers,
+            old.network.encoding,
+            old.training.loss,
+            old.training.reduction,
+        ) != (
+            new.data,
+            new.network.layers,
+            new.network.encoding,
+            new.training.loss,
+            new.training.reduction,
+        ) or old.network.widths != new.network.widths:
+            return False
+        parameters = clip_for_drawing(new.network.parameters)
+        x, y = point = self.plane.project(parameters)
+        is_inside = box.left <= x <= box.right and box.bottom <= y <= box.top
+        return bool(is_inside) and np.allclose(self.plane.inputs_at(point), parameters, 1e-9, 1e-9)
+
+
+def landscapes(
+    state: State, path: Sequence[Array], edges: tuple[Edge, Edge] | None, aspect: float
+) -> Iterator[Landscape | None]:
+    """Ever finer pictures, over two parameters or else the plane that best holds the path.
+
+    It gives None between pieces of work, so that whoever runs it can pause or stop.
+    """
+    visited = clip_for_drawing(np.array([*thinned(path), state.network.parameters]))
+    plane, note = _two_parameters(state, visited, edges) if edges else _along_path(visited, aspect)
+    table = example_tables(state.data, state.network)[0]
+    scale = 1.0
+    if len(table) > MOST_ROWS:
+        note += f" From {MOST_ROWS} of the {len(table):,} training rows."
+        scale = len(table) / MOST_ROWS if state.training.reduction == "sum" else 1
+        table = table[np.random.default_rng(0).choice(len(table), MOST_ROWS, replace=False)]
+    size = sum(state.network.widths) * len(table) + state.network.parameters.size
+    runs = max(1, min(PIECE_VALUES // size, SIDES[0] ** 2))
+    objective = Objective(state, np.zeros((runs, visited.shape[1])))
+    for side in SIDES:
+        points, losses = plane.box.grid(side, side), []
+        for start in range(0, len(points), runs):
+            objective.parameters[...] = plane.inputs_at(
+                np.resize(points[start:][:runs], (runs, 2))
+            ).T
+            losses.append(objective.loss(table) * scale)
+            yield None
+        grid = np.concatenate(losses)[: len(points)].reshape(side, side)
+        yield Landscape(state, plane, note, grid, *_drawn(plane.box, grid))
+
+
+def thinned(path: Sequence[Array]) -> Sequence[Array]:
+    return [*path[: -1 : len(path) // MOST_PATH_POINTS + 1], *path[-1:]]
+
+
+def _two_parameters(state: State, visited: Array, edges: tuple[Edge, Edge]) -> tuple[Plane, str]:
+    chosen = [state.network.index(edge) for edge in edges]
+    origin, basis = visited[-1].copy(), np.zeros((2, visited.shape[1]))
+    origin[chosen], basis[[0, 1], chosen] = 0, 1
+    now, track = visited[-1, chosen], visited[:, chosen]
+    reach = np.maximum(2.5, 0.6 * np.abs(now))
+    box = Box.around(
+        np.minimum(track.min(axis=0), now - reach), np.maximum(track.max(axis=0), now + reach)
+    )
+    across, up = (names.weight_symbol(state, edge) for edge in edges)
+    others = counted(len(origin) - 2, "other parameter")
+    note = (
+        f"Held fixed: {others}, as they are now." if len(origin) > 2 else "Nothing is held fixed."
+    )
+    return Plane(origin, basis, box, (across, up)), note
+
+
+def _along_path(visited: Array, aspect: float) -> tuple[Plane, str]:
+    origin = visited[-1]
+    basis, shares = principal_plane(visited - origin)
+    track = (visited - origin) @ basis.T
+    low, high = track.min(axis=0), track.max(axis=0)
+    reach = 0.2 * (high - low).max()
+    box = Box.around(low - reach, high + reach, aspect)
+    across, up = (f"direction {n + 1} ({percent(shares[n])})" for n in range(2))
+    note = "Held fixed: every direction out of this plane, as it is now."
+    return Plane(origin, basis, box, (across, up)), note
+
+
+def _drawn(box: Box, losses: Array) -> tuple[Shading, Array]:
+    """On a logarithmic scale, from 1 at the lowest loss to 0 at the highest."""
+    logs = np.log10(np.clip(np.nan_to_num(losses, nan=np.inf), 1e-12, 1e300))
+    depth = (logs.max() - logs) / (np.ptp(logs) if np.ptp(logs) > 1e-9 else 1)
+    levels = (np.arange(CONTOURS) + 0.5) / CONTOURS
+    return Shading(box, depth), np.vstack([zero_line(box, depth - level) for level in levels])

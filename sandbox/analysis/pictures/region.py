@@ -1,0 +1,121 @@
+"""What the network, or one neuron of it, answers across the input plane."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from sandbox.analysis.names import INPUTS
+from sandbox.analysis.pictures.lines import NeuronLine, neuron_lines
+from sandbox.analysis.pictures.pieces import contributions, creases, has_pieces
+from sandbox.analysis.pictures.plane import Box, Plane
+from sandbox.analysis.pictures.scatter import Scatter, scatter
+from sandbox.analysis.pictures.shading import (
+    Shading,
+    boundary,
+    decoded,
+    grid_side,
+    segments,
+    shade,
+    signed,
+    zero_line,
+)
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.arrays import Array, clip_for_drawing
+from sandbox.engine.network import Neuron, Node
+from sandbox.engine.passes import layer_outputs
+from sandbox.engine.targets import targets
+
+CURVE_POINTS = 300
+
+
+@dataclass(frozen=True)
+class Region:
+    plane: Plane
+    box: Box
+    scatter: Scatter
+    shading: Shading | None
+    boundary: Array
+    # With one input: a curve for each output shown, as segments.
+    curves: list[Array] = field(default_factory=list)
+    neuron: Node | None = None
+    output: int = 0
+    lines: list[NeuronLine] = field(default_factory=list)
+    creases: Array = field(default_factory=lambda: np.empty((0, 4)))
+    contributions: list[Array] = field(default_factory=list)
+
+
+def region(
+    snapshot: Snapshot,
+    plane: Plane,
+    neuron: Node | None = None,
+    output: int = 0,
+    with_pieces: bool = False,
+) -> Region:
+    """With a `neuron`, its value stands in for the output, and its sum's zero for the boundary."""
+    network = snapshot.network
+    picture = (_along_line if plane.is_line else _over_plane)(snapshot, plane, neuron, output)
+    if not plane.is_line and network.encoding.is_linear:
+        origin, *tips = network.encoding.encode(plane.inputs_at(np.eye(3, 2, -1)))
+        picture = replace(picture, lines=neuron_lines(snapshot.state, 0, origin, tips - origin))
+    if with_pieces and has_pieces(network):
+        picture = replace(picture, creases=creases(snapshot, replace(plane, box=picture.box)))
+        if plane.is_line and not neuron and not snapshot.data.classes:
+            picture = replace(picture, contributions=contributions(snapshot, plane, output))
+    return picture
+
+
+def _over_plane(snapshot: Snapshot, plane: Plane, neuron: Node | None, output: int) -> Region:
+    state, box = snapshot.state, plane.box
+    side = grid_side(snapshot.network, snapshot.fine)
+    sums, values = _fields(snapshot, plane, side, side, neuron)
+    points = scatter(snapshot, plane.project(snapshot.data.x[snapshot.shown_rows]), box, output)
+    if neuron is None:
+        shading, line = shade(state, box, values, output), boundary(state, box, sums, values)
+    else:
+        kind = Neuron("linear") if neuron.layer == INPUTS else snapshot.network.neuron(neuron)
+        strength = signed((kind,), values.reshape(1, -1)).reshape(side, side)
+        shading, line = Shading(box, strength), zero_line(box, clip_for_drawing(sums[0]))
+    return Region(plane, box, points, shading, line, [], neuron, output)
+
+
+def _along_line(snapshot: Snapshot, plane: Plane, neuron: Node | None, output: int) -> Region:
+    state, data, rows = snapshot.state, snapshot.data, snapshot.shown_rows
+    wanted = targets(data, snapshot.network.outputs)[rows]
+    # With an output for each class, a point sits where its own class's curve should be.
+    heights = wanted.max(axis=1) if data.classes else wanted[:, output]
+    low, high = (ends[1 + output] for ends in data.bounds)
+    if data.classes:
+        low, high = wanted.min(initial=0), 1.0
+    if neuron and not snapshot.network.encoding.targets:
+        low, high = min(low, -1), max(high, 1)
+    upright = Box.around(np.array([0, low]), np.array([1, high]))
+    box = plane.box._replace(bottom=upright.bottom, top=upright.top)
+
+    sums, values = _fields(snapshot, plane, CURVE_POINTS, 2, neuron)
+    shown = values[:, 0] if data.classes or neuron else values[output : output + 1, 0]
+    xs = np.linspace(box.left, box.right, CURVE_POINTS)
+    shown = np.clip(
+        clip_for_drawing(decoded(state, shown, output)),
+        box.bottom - box.height,
+        box.top + box.height,
+    )
+    curves = [segments(np.column_stack([xs, curve])) for curve in shown]
+    points = scatter(snapshot, np.column_stack([data.x[rows, 0], heights]), box, output)
+    if neuron or not data.classes:
+        return Region(plane, box, points, None, np.empty((0, 4)), curves, neuron, output)
+    shading, line = shade(state, box, values), boundary(state, box, sums, values)
+    return Region(plane, box, points, shading, line, curves)
+
+
+def _fields(
+    snapshot: Snapshot, plane: Plane, columns: int, rows: int, neuron: Node | None
+) -> tuple[Array, Array]:
+    """Sums and values of the outputs, or of one neuron, shaped (unit, row, column)."""
+    x = plane.grid_inputs(columns, rows)
+    if neuron and neuron.layer == INPUTS:
+        sums = values = snapshot.network.encoding.encode(x)
+    else:
+        precision = np.float64 if snapshot.fine else np.float32
+        sums, values = layer_outputs(snapshot.network, x, neuron.layer if neuron else -1, precision)
+    units = slice(neuron.unit, neuron.unit + 1) if neuron else slice(None)
+    return sums.T[units].reshape(-1, rows, columns), values.T[units].reshape(-1, rows, columns)

@@ -1,0 +1,62 @@
+"""Examples as points in a plot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.analysis.pictures.plane import Box
+from sandbox.analysis.pictures.shading import target_strength
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.arrays import Array, Indexes, Mask, clip_for_drawing
+
+# Up to this many points, those that would hide one another count as having landed together.
+FEW_POINTS = 32
+NEAR, SAME = 0.02, 1e-9
+
+
+@dataclass(frozen=True)
+class Scatter:
+    rows: Indexes
+    points: Array
+    # Class indexes or, for regression, targets on the colour scale from −1 to 1.
+    labels: Indexes | None
+    strengths: Array | None
+    held_out: Mask
+    wrong: Mask
+    # For points that land together: how many they are, and each one's turn among them.
+    crowd: Indexes
+    turn: Indexes
+    # Training and held out, over all rows; None in a frame that had no time to count.
+    accuracies: tuple[float | None, float | None] | None
+
+
+def scatter(snapshot: Snapshot, points: Array, box: Box, output: int = 0) -> Scatter:
+    """`points` has a place for each of the snapshot's shown rows."""
+    rows, data = snapshot.shown_rows, snapshot.data
+    points = clip_for_drawing(points)
+    return Scatter(
+        rows,
+        points,
+        data.labels[rows] if data.classes else None,
+        None if data.classes else target_strength(snapshot.state, data.y[rows, output], output),
+        data.held_out[rows],
+        snapshot.shown_wrong,
+        *_crowds(points, box),
+        None if snapshot.skip_evaluation else (snapshot.accuracy, snapshot.held_out_accuracy),
+    )
+
+
+def _crowds(points: Array, box: Box) -> tuple[Indexes, Indexes]:
+    places = points[:, 0] / box.width + 1j * (points[:, 1] / box.height)
+    if not len(points):
+        return np.empty(0, np.intp), np.empty(0, np.intp)
+    if len(points) <= FEW_POINTS:
+        group = (np.abs(places[:, None] - places) < NEAR).argmax(axis=1)
+    elif np.diff(np.sort(places.real + 0.618 * places.imag)).min() > SAME:
+        return np.ones(len(points), np.intp), np.zeros(len(points), np.intp)
+    else:
+        group = np.unique(np.round(places / SAME), return_inverse=True)[1]
+    order = np.argsort(group, kind="stable")
+    turn = np.empty(len(points), np.intp)
+    turn[order] = np.arange(len(points)) - np.searchsorted(group[order], group[order])
+    return np.bincount(group)[group], turn

@@ -1,0 +1,132 @@
+"""From outputs on a grid to a shaded field and the boundary between classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from sandbox.analysis.pictures.plane import Box
+from sandbox.arrays import Array, Indexes, clip_for_drawing
+from sandbox.engine.network import Layer, Network
+from sandbox.engine.state import State
+
+# Grid sides. The cost of a grid is bounded in neuron values, so large networks get coarser ones.
+MOVING_SIDE, MOVING_VALUES = 72, 300_000
+FINE_SIDE, FINE_VALUES = 280, 4_000_000
+
+
+@dataclass(frozen=True)
+class Shading:
+    """Row 0 of `strength` is the bottom. It runs from −1 to 1, or with `classes` from 0 to 1."""
+
+    box: Box
+    strength: Array
+    classes: Indexes | None = None
+
+
+def grid_side(network: Network, fine: bool) -> int:
+    most, budget = (FINE_SIDE, FINE_VALUES) if fine else (MOVING_SIDE, MOVING_VALUES)
+    cost = sum(network.widths) + network.parameters.size / 40
+    return int(min(most, max(16, (budget / cost) ** 0.5)))
+
+
+def signed(layer: Layer, values: Array) -> Array:
+    """Each neuron's row of values, from −1 to 1: by its activation's range, else by their size."""
+    values = clip_for_drawing(values)
+    low, high = np.array([(n.function.low, n.function.high) for n in layer], values.dtype).T
+    bounded = high == 1
+    middle = np.where(bounded, (low + 1) / 2, 0)
+    reach = np.where(bounded, (1 - low) / 2, np.abs(values).max(axis=1))
+    strength: Array = (values - middle[:, None]) / np.where(reach > 0, reach, 1)[:, None]
+    return strength
+
+
+def target_range(state: State, output: int) -> tuple[float, float]:
+    """The targets that the two ends of the colour scale stand for. Zero is white if it can be."""
+    low, high = (
+        float(clip_for_drawing(ends)[state.data.inputs + output]) for ends in state.data.bounds
+    )
+    if low < 0 < high or low == high:
+        reach = max(abs(low), abs(high)) or 1.0
+        return -reach, reach
+    return low, high
+
+
+def output_strength(state: State, values: Array, output: int) -> Array:
+    """One output neuron's values on the colour scale of the data's targets."""
+    return target_strength(state, decoded(state, values, output), output)
+
+
+def decoded(state: State, values: Array, output: int) -> Array:
+    scale = state.network.encoding.targets
+    return values * float(scale.spread[output]) + float(scale.shift[output]) if scale else values
+
+
+def target_strength(state: State, values: Array, output: int) -> Array:
+    if state.data.classes:
+        threshold = state.network.outputs[output].function.threshold
+        low, high = 2 * threshold - 1, 1.0
+    else:
+        low, high = target_range(state, output)
+    strength: Array = np.clip((clip_for_drawing(values) - low) * (2 / (high - low)) - 1, -1, 1)
+    return strength
+
+
+def shade(state: State, box: Box, values: Array, output: int = 0) -> Shading:
+    """`values` are the output layer's, shaped (output, row, column)."""
+    if len(state.data.classes) == 2 and len(values) == 2:
+        return Shading(box, np.clip(clip_for_drawing(values[1] - values[0]), -1, 1))
+    if len(state.data.classes) <= 2:
+        return Shading(box, output_strength(state, values[output], output))
+    values = clip_for_drawing(values)
+    best, runner_up, winner = _top_two(values)
+    return Shading(box, np.minimum(best - runner_up, 1), winner)
+
+
+def boundary(state: State, box: Box, sums: Array, values: Array) -> Array:
+    """Segments (x₁, y₁, x₂, y₂) along which the predicted class changes."""
+    outputs = state.network.outputs
+    if not state.data.classes:
+        return np.empty((0, 4))
+    # Where the activation only rises, the sums cross in the same place, and more smoothly.
+    kinds = {neuron.activation for neuron in outputs}
+    rising = len(kinds) == 1 and kinds <= {"sigmoid", "tanh", "softmax"}
+    if len(outputs) == 1:
+        at_zero = rising or kinds == {"step"}
+        margins = [
+            clip_for_drawing(sums[0] if at_zero else values[0] - outputs[0].function.threshold)
+        ]
+    else:
+        scores = clip_for_drawing(sums if rising else values)
+        best, runner_up, winner = _top_two(scores)
+        # Every border has a class other than the first on one side.
+        margins = [
+            scores[label] - np.where(winner == label, runner_up, best)
+            for label in np.unique(winner)[1:]
+        ]
+    return np.vstack([np.empty((0, 4)), *(zero_line(box, margin) for margin in margins)])
+
+
+def zero_line(box: Box, field: Array) -> Array:
+    """Segments between where a field is negative and where it is at least 0."""
+    xs, ys = box.ticks(field.shape[1], field.shape[0])
+    generator = contour_generator(xs, ys, -field, line_type=LineType.ChunkCombinedNan)
+    points = generator.lines(0.0)[0][0]
+    return np.empty((0, 4)) if points is None else segments(np.asarray(points))
+
+
+def segments(points: Array) -> Array:
+    """Lines through successive points, as segments. Leading axes, and NaN, separate lines."""
+    pairs = np.concatenate([points[..., :-1, :], points[..., 1:, :]], axis=-1).reshape(-1, 4)
+    return pairs if np.isfinite(points).all() else pairs[np.isfinite(pairs @ np.ones(4))]
+
+
+def _top_two(scores: Array) -> tuple[Array, Array, Indexes]:
+    """The best score, the second best, and whose the best is."""
+    best, runner_up = scores[0], np.full_like(scores[0], -np.inf)
+    winner = np.zeros(best.shape, np.intp)
+    for label in range(1, len(scores)):
+        winner[scores[label] > best] = label
+        runner_up = np.maximum(runner_up, np.minimum(best, scores[label]))
+        best = np.maximum(best, scores[label])
+    return best, runner_up, winner

@@ -1,0 +1,1 @@
+"""Edits. Each is a function from a state to a new state."""

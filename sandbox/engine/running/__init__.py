@@ -1,0 +1,1 @@
+"""What makes the engine fast: buffers, recorded calls, batches, the trainer and sweeps."""

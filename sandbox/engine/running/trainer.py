@@ -1,0 +1,192 @@
+"""Training one state: on time, and never past its last finite step."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+import numpy as np
+
+from sandbox import limits
+from sandbox.engine.optimisers import OptimiserState
+from sandbox.engine.running.batches import batches
+from sandbox.engine.running.descent import Descent
+from sandbox.engine.running.objective import Evaluation, Metrics, Objective
+from sandbox.engine.state import Best, State
+from sandbox.errors import InputError
+
+PROGRESS_SECONDS = 0.1
+# Stopping rules are tried at fixed steps, so that speed cannot change where a run ends.
+CHECK_STEPS = 10
+SAFE_WEIGHT = 100
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    state: State
+    evaluation: Evaluation
+    # One more step from here would overflow.
+    diverged: bool = False
+    # Why a stopping rule ended the run here, if one did.
+    stopped: str = ""
+    # From `train`: states along the way, ever further apart, to be measured if anyone asks.
+    waypoints: tuple[State, ...] = ()
+
+    @property
+    def metrics(self) -> Metrics:
+        return self.evaluation.metrics
+
+
+class Trainer:
+    """Moves a scratch copy of a state forward. How the steps are grouped changes nothing."""
+
+    def __init__(self, state: State) -> None:
+        require_training_rows(state)
+        self.objective = Objective(state)
+        self._origin = self._verified = state
+        self.step, self._best, self._stopped = state.step, state.best, ""
+        self._descent = Descent(self.objective, state.training)
+        self._seconds_per_step = math.inf
+        self._descent.load_state(state.optimiser_state)
+
+    def advance(self, steps: int, seconds: float = math.inf) -> int:
+        """Make up to `steps` updates, at least one, in about `seconds`. Returns how many."""
+        done, now = 0, perf_counter()
+        deadline = now + seconds
+        while done < steps and not self._stopped and (not done or now < deadline):
+            affordable = min(deadline - now, PROGRESS_SECONDS) / self._seconds_per_step
+            count = max(1, min(steps - done, int(affordable)))
+            count = self._make_steps(count)
+            done, began, now = done + count, now, perf_counter()
+            self._seconds_per_step = max(now - began, 1e-6) / count
+        return done
+
+    @property
+    def can_go_on(self) -> bool:
+        return not (self._stopped or self._has_overflowed)
+
+    @property
+    def _has_overflowed(self) -> bool:
+        return not all(
+            np.isfinite(v).all() for v in (self.objective.parameters, *self._descent.slots)
+        )
+
+    def unmeasured(self) -> State | None:
+        """The present state without a pass over the data; None if it may be near diverging."""
+        is_safe = self.can_go_on and np.abs(self.objective.parameters).max() < SAFE_WEIGHT
+        return self.present() if is_safe else None
+
+    def checkpoint(self) -> Checkpoint:
+        """The present state or, if the run has diverged, its last finite one."""
+        if checkpoint := self._verify():
+            return checkpoint
+        # Checking every step would double its cost. Steps replay exactly, so bisect instead.
+        first_bad = self.step
+        self._return_to(self._verified)
+        while first_bad - self.step > 1:
+            self._make_steps((first_bad - self.step) // 2)
+            if not self._verify():
+                first_bad = self.step
+                self._return_to(self._verified)
+        return Checkpoint(self._verified, self.objective.evaluate(), diverged=True)
+
+    def _make_steps(self, steps: int) -> int:
+        """Stops short at the next step at which the stopping rules are tried."""
+        origin = self._origin
+        every = check_interval(origin)
+        if origin.training.stops_itself:
+            steps = min(steps, every - self.step % every)
+        self._descent.run(batches(origin, self.objective.training_table, self.step, steps))
+        self.step += steps
+        if origin.training.stops_itself and not self.step % every:
+            self._try_stopping_rules()
+        return steps
+
+    def _try_stopping_rules(self) -> None:
+        training, metrics = self._origin.training, self.objective.evaluate().metrics
+        if training.stop_at_loss and (metrics.loss or 0) < training.stop_at_loss:
+            self._stopped = f"Stopped: the loss is below {training.stop_at_loss:g}."
+        elif (
+            training.patience
+            and (loss := metrics.held_out_loss) is not None
+            and math.isfinite(loss)
+        ):
+            if not self._best or loss < self._best.loss:
+                self._best = Best(self.step, loss)
+            elif self.step - self._best.step >= training.patience:
+                self._stopped = (
+                    f"Stopped early: checked every {check_interval(self._origin):,} steps, "
+                    f"the held-out loss was lowest at step {self._best.step:,}."
+                )
+                # Going on from here starts the wait afresh.
+                self._best = None
+
+    def _verify(self) -> Checkpoint | None:
+        if self._has_overflowed or not (found := self.objective.evaluate()).metrics.is_finite:
+            return None
+        self._verified = self.present()
+        return Checkpoint(self._verified, found, stopped=self._stopped)
+
+    def present(self) -> State:
+        """As it stands, finite or not."""
+        if self.step == self._verified.step:
+            return self._verified
+        origin, descent = self._origin, self._descent
+        return replace(
+            origin,
+            network=replace(origin.network, parameters=self.objective.parameters.copy()),
+            optimiser_state=OptimiserState(
+                tuple(slot.copy() for slot in descent.slots), descent.updates
+            ),
+            step=self.step,
+            best=self._best,
+            start=origin.network.parameters if origin.start is None else origin.start,
+        )
+
+    def _return_to(self, state: State) -> None:
+        self._verified = state
+        self.step = state.step
+        self.objective.parameters[...] = state.network.parameters
+        self._descent.load_state(state.optimiser_state)
+        self._best, self._stopped = state.best, ""
+
+
+def check_interval(state: State) -> int:
+    """The stopping rules are tried at every multiple of this."""
+    return max(CHECK_STEPS, state.steps_per_epoch)
+
+
+def require_training_rows(state: State) -> None:
+    if not len(state.data.training_rows):
+        raise InputError("there are no training rows to learn from")
+
+
+def require_steps(steps: int) -> None:
+    if not (0 <= steps <= limits.STEPS and steps == int(steps)):
+        raise InputError(f"the number of steps must be a whole number from 0 to {limits.STEPS:,}")
+
+
+def train(
+    state: State,
+    steps: int,
+    progress: Callable[[int], object] | None = None,
+) -> Checkpoint:
+    """Make `steps` more updates. `progress` hears how many were made since it last heard."""
+    require_steps(steps)
+    trainer, end = Trainer(state), state.step + int(steps)
+    waypoints = [state]
+    while trainer.step < end and trainer.can_go_on:
+        stride = max((trainer.step - state.step) // 3, 2 * state.steps_per_epoch, 10)
+        mark = min(trainer.step + stride, end)
+        while trainer.step < mark and trainer.can_go_on:
+            done = trainer.advance(mark - trainer.step, PROGRESS_SECONDS)
+            if progress:
+                progress(done)
+        waypoints.append(replace(trainer.present(), optimiser_state=OptimiserState()))
+    last = trainer.checkpoint()
+    passed = (waypoint for waypoint in waypoints if waypoint.step < last.state.step)
+    return replace(last, waypoints=(*passed, last.state))
+
+
+def metrics_by_step(states: Iterable[State]) -> list[tuple[int, Metrics]]:
+    return [(state.step, Objective(state).evaluate().metrics) for state in states]

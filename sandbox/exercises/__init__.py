@@ -1,0 +1,1 @@
+"""Exercises and lessons: their pages, goals, rules and marking."""

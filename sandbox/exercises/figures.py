@@ -1,0 +1,159 @@
+"""The figures that an exercise's text can quote from the live network, as Markdown."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
+
+import numpy as np
+
+from sandbox.analysis import names
+from sandbox.analysis.backprop.trace import trace
+from sandbox.analysis.flow import gains
+from sandbox.analysis.neuron import added
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.engine.network import BIAS, Node
+from sandbox.engine.passes import layer_outputs
+from sandbox.exercises.goals import MEASURES, LearnerActivity
+from sandbox.notation import as_markdown_text, fixed, rounded, scientific
+
+MOST_LISTED = 16
+# Takes the decimals asked for, as in {loss:4}. None where the figure does not apply.
+Figure = Callable[[Snapshot, int], str | None]
+
+
+def fill(text: str, snapshot: Snapshot, others: Mapping[str, str]) -> str:
+    """`others` are figures that only the window knows. Braces around any other name stay."""
+
+    def figure(match: re.Match[str]) -> str:
+        name, decimals = match[1], match[2]
+        if name in others:
+            return as_markdown_text(others[name])
+        if name in FIGURES:
+            found = FIGURES[name](snapshot, int(decimals or 3)) if len(snapshot.data) else None
+        elif name in MEASURES:
+            value = MEASURES[name].read(snapshot, LearnerActivity())
+            found = (
+                None
+                if value is None
+                else fixed(value, int(decimals))
+                if decimals
+                else MEASURES[name].write(value)
+            )
+        else:
+            return match[0]
+        return "–" if found is None else as_markdown_text(found)
+
+    return re.sub(r"\{(\w+)(?::(\d))?\}", figure, text)
+
+
+def _listed(values: Iterable[float], decimals: int) -> str:
+    return ", ".join(fixed(value, decimals) for value in list(values)[:MOST_LISTED])
+
+
+def _plain(value: float, decimals: int) -> str:
+    return rounded(round(value, decimals), decimals)
+
+
+def _right(snapshot: Snapshot, _decimals: int) -> str:
+    rows = snapshot.data.training_rows
+    return f"{np.count_nonzero(~snapshot.wrong[rows]):,} of {len(rows):,}"
+
+
+def _hidden_values(snapshot: Snapshot, decimals: int) -> str:
+    rows = snapshot.shown.values[0].T[:MOST_LISTED, :MOST_LISTED].round(decimals).tolist()
+    return ", ".join(f"({', '.join(rounded(value, decimals) for value in row)})" for row in rows)
+
+
+def _output_weights(snapshot: Snapshot, decimals: int) -> str:
+    return _listed(snapshot.network.blocks[-1][:BIAS].flat, decimals)
+
+
+def _bias_interval(snapshot: Snapshot, decimals: int) -> str | None:
+    """Every output bias at which all rows are right, with the other numbers as they are."""
+    data, network = snapshot.data, snapshot.network
+    labels, output = data.labels, network.outputs[0]
+    if len(data.classes) != 2 or len(network.outputs) > 1 or labels.all() or not labels.any():
+        return None
+    if output.activation == "sin":
+        # It is right again on every turn, so no one interval holds them all.
+        return None
+    sums = layer_outputs(network, data.x)[0][:, 0]
+    unbiased = sums - network.blocks[-1][BIAS, 0] - output.function.deciding_sum
+    low, high = -unbiased[labels == 1].min(), -unbiased[labels == 0].max()
+    if low >= high:
+        return "no value at all"
+    return f"from {rounded(low, decimals)} up to, but not including, {rounded(high, decimals)}"
+
+
+def _weighted(snapshot: Snapshot, layer: int, weights: Iterable[float], decimals: int) -> list[str]:
+    terms = enumerate(list(weights)[:MOST_LISTED])
+    written = (
+        f"{_plain(w, decimals)}·{names.symbol(snapshot.state, Node(layer, at))}" for at, w in terms
+    )
+    return [re.sub("^(−?)1·", r"\1", term) for term in written]
+
+
+def _output_line(snapshot: Snapshot, decimals: int) -> str | None:
+    """Where the output decides, scaled so that its first weight is 1."""
+    network = snapshot.network
+    *weights, bias = network.blocks[-1][:, 0].tolist()
+    bias -= network.outputs[0].function.deciding_sum if len(snapshot.data.classes) == 2 else 0
+    if not weights[0]:
+        return None
+    terms = _weighted(snapshot, network.hidden_depth - 1, np.divide(weights, weights[0]), decimals)
+    return f"{added(terms)} = {_plain(-bias / weights[0], decimals)}"
+
+
+def _equivalent_layer(snapshot: Snapshot, decimals: int) -> str | None:
+    network = snapshot.network
+    if any(
+        neuron.activation != "linear" or neuron.off
+        for layer in network.layers[:-1]
+        for neuron in layer
+    ):
+        return None
+    # With a column that passes the 1 of the biases on, layers compose by multiplying.
+    squares = (np.column_stack([block, np.eye(len(block))[BIAS]]) for block in network.blocks)
+    *weights, bias = reduce(np.matmul, squares)[:, 0].tolist()
+    return added([*_weighted(snapshot, names.INPUTS, weights, decimals), _plain(bias, decimals)])
+
+
+def _gradient_norms(snapshot: Snapshot, _decimals: int) -> str | None:
+    """Of the first, the middle and the last hidden layer."""
+    depth, norms = snapshot.network.hidden_depth, snapshot.metrics.gradient_norms
+    layers = sorted({1, max(depth // 2, 1), depth}) if depth else []
+    return ", ".join(f"layer {n}: {scientific(norms[n - 1], 2)}" for n in layers) or None
+
+
+def _slope_factors(snapshot: Snapshot, decimals: int) -> str | None:
+    slopes = gains(snapshot).slopes
+    return (
+        f"{fixed(slopes.min(), decimals)} to {fixed(slopes.max(), decimals)}"
+        if len(slopes)
+        else None
+    )
+
+
+def _first_row(kind: str) -> Figure:
+    def figure(snapshot: Snapshot, decimals: int) -> str:
+        backward = trace(snapshot.state, 0).backward
+        numbers = {"outputs": backward.forward.values[-1], "targets": backward.forward.targets}
+        return _listed(numbers.get(kind, backward.deltas[-1])[:, 0], decimals)
+
+    return figure
+
+
+FIGURES: dict[str, Figure] = {
+    "right": _right,
+    "outputs": lambda snapshot, decimals: _listed(snapshot.outputs[:MOST_LISTED].flat, decimals),
+    "hidden_values": _hidden_values,
+    "output_weights": _output_weights,
+    "bias_interval": _bias_interval,
+    "output_line": _output_line,
+    "equivalent_layer": _equivalent_layer,
+    "gradient_norms": _gradient_norms,
+    "slope_factors": _slope_factors,
+    "first_outputs": _first_row("outputs"),
+    "first_targets": _first_row("targets"),
+    "first_errors": _first_row("errors"),
+}

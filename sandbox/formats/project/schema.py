@@ -1,0 +1,136 @@
+"""The keys of a project file. docs/file-format.md says what they mean."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from sandbox import limits
+from sandbox.engine.activations import ACTIVATIONS
+from sandbox.exercises.pages import Exercise
+
+FORMAT = "mlp-sandbox"
+VERSION = 1
+
+Matrix = list[list[float]]
+Index = Annotated[int, Meta(ge=0, le=limits.ROWS)]
+Width = Annotated[int, Meta(ge=1)]
+Amount = Annotated[float, Meta(ge=0)]
+Seed = Annotated[int, Meta(ge=0, le=limits.SEED)]
+Steps = Annotated[int, Meta(ge=0, le=limits.STEPS)]
+ActivationName = Annotated[str, Meta(examples=list(ACTIVATIONS))]
+
+
+class Section(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A key that is not known is refused: dropping it would lose what the user wrote."""
+
+
+class CutEdge(Section):
+    source: Index = field(name="from")
+    unit: Index = field(name="to")
+    weight: float
+
+
+class Layer(Section, kw_only=True):
+    units: Width | None = None
+    weights: Matrix | None = None
+    biases: list[float] | None = None
+    activation: ActivationName | list[ActivationName]
+    names: list[str] | None = None
+    switched_off: list[bool] | None = None
+    locked_weights: bool | list[list[bool]] = False
+    locked_biases: bool | list[bool] = False
+    cut: list[CutEdge] = field(default_factory=list)
+
+
+class Init(Section, omit_defaults=False):
+    scheme: str = "xavier"
+    scale: Amount = 1.0
+    seed: Seed = 0
+    bias: float = 0.0
+
+
+class Scale(Section):
+    shift: list[float]
+    spread: list[Annotated[float, Meta(gt=0)]]
+
+
+class Scaling(Section):
+    inputs: Scale
+    targets: Scale | None = None
+
+
+class Network(Section, kw_only=True):
+    inputs: Width | None = None
+    scaling: Scaling | bool = False
+    features: Annotated[list[str], Meta(min_length=1, max_length=limits.UNITS)] | None = None
+    init: Init | None = None
+    layers: Annotated[list[Layer], Meta(min_length=1)]
+
+
+class Recipe(Section, omit_defaults=False):
+    name: str
+    size: int = 200
+    noise: float = 0.1
+    held_out_share: float = 0.3
+    seed: int = 0
+    classes: int = 2
+    label_noise: float = 0.0
+    extra: int = 0
+
+
+class Column(Section):
+    name: str
+    categories: list[str] = field(default_factory=list)
+
+
+class Data(Section):
+    recipe: Recipe | None = None
+    inputs: list[Column | str] | None = None
+    targets: list[str] | None = None
+    classes: list[str] | None = None
+    x: list[list[float] | float] | None = None
+    y: list[float | list[float]] | None = None
+    held_out: list[Index] = field(default_factory=list)
+
+
+class Training(Section, omit_defaults=False):
+    loss: str | None = None
+    reduction: str = "mean"
+    optimizer: str = "sgd"
+    learning_rate: Amount | None = None
+    l2: Amount = 0.0
+    l1: Amount = 0.0
+    batch_size: Annotated[int, Meta(ge=1)] | None = None
+    shuffle: bool = True
+    stop_at_loss: Annotated[float, Meta(gt=0)] | None = None
+    patience: Annotated[int, Meta(ge=1)] | None = None
+
+
+class Start(Section):
+    """What a page of an exercise may bring of its own."""
+
+    network: Network | None = None
+    training: Training | None = None
+    data: Data | None = None
+
+
+class Resume(Section):
+    """Flat lists, in the order of the layers: a layer's weights row by row, then its biases."""
+
+    start: list[float] | None = None
+    best: tuple[Steps, float] | None = None
+    updates: Steps = 0
+    memory: dict[str, list[float]] = field(default_factory=dict)
+
+
+class Project(Section, kw_only=True):
+    schema: str | None = field(name="$schema", default=None)
+    format: Annotated[str, Meta(examples=[FORMAT])]
+    version: Annotated[int, Meta(ge=1)]
+    title: str = ""
+    step: Steps = 0
+    exercise: Exercise | None = None
+    network: Network
+    training: Training | None = None
+    data: Data | None = None
+    resume: Resume | None = None

@@ -1,1 +1,0 @@
-"""From the sections of a project file to a state, checking that they fit one another."""

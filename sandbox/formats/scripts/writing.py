@@ -1,0 +1,199 @@
+"""The project as a stand-alone NumPy or PyTorch script.
+
+The scripts' fixed text is in resources/scripts/. A user's words reach them only through `repr`,
+as string literals.
+"""
+
+import base64
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+
+import numpy as np
+
+from sandbox.arrays import AnyArray
+from sandbox.data.tables.matching import column_names
+from sandbox.engine.activations import Activation
+from sandbox.engine.encoding import FEATURE_KINDS
+from sandbox.engine.losses import LOSSES
+from sandbox.engine.network import BIAS, Layer, Network
+from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.state import State
+from sandbox.engine.targets import targets
+
+TEMPLATES = Path(__file__).parent / "templates"
+FRAMEWORKS = ("numpy", "torch")
+INDENT = "    "
+# Python takes some 600 bytes to compile each number. Past this many, arrays are packed as text.
+MOST_WRITTEN_OUT = 50_000
+
+
+@dataclass(frozen=True)
+class Arrays:
+    """How a group of arrays is written: as numbers that can be read, or packed."""
+
+    make: str
+    are_packed: bool
+
+    def code(self, array: AnyArray, depth: int = 0) -> str:
+        if not self.are_packed:
+            return f"{self.make}({_literal(array, depth)})"
+        packed = base64.encodebytes(zlib.compress(array.astype("<f8").tobytes(), level=1))
+        return f'unpack({array.shape}, """\n{packed.decode()}""")'
+
+
+def script(state: State, framework: str) -> str:
+    network, training, data = state.network, state.training, state.data
+    is_torch = framework == "torch"
+    functions = list(dict.fromkeys(neuron.function for layer in network.layers for neuron in layer))
+    is_mixed = any(len({neuron.function for neuron in layer}) > 1 for layer in network.layers)
+    rows, optimiser = data.training_rows, OPTIMISERS[training.optimizer]
+    penalty = "".join(
+        f" + {amount!r} * {term}"
+        for amount, term in (
+            (training.l2, "w"),
+            (training.l1, "w.sign()" if is_torch else "np.sign(w)"),
+        )
+        if amount
+    )
+    x, y = data.x[rows], network.encoding.encode_targets(targets(data, network.outputs))[rows]
+    make = "tensor" if is_torch else "np.array"
+    weights = Arrays(make, network.parameters.size > MOST_WRITTEN_OUT)
+    examples = Arrays(make, x.size + y.size > MOST_WRITTEN_OUT)
+    packs = weights.are_packed or examples.are_packed
+    helpers = [name for name, is_needed in (("mixed", is_mixed), ("unpack", packs)) if is_needed]
+    parts = {
+        "imports": "import base64\nimport zlib\n\n" if packs else "",
+        "shape": "-".join(map(str, network.widths)),
+        "step": state.step,
+        "title": repr(state.title),
+        "inputs": repr(list(data.input_names) if data.columns else column_names(data)),
+        "classes": repr(list(data.classes)),
+        "functions": "\n\n\n".join(_definitions(functions, helpers, framework)),
+        "activations": ", ".join(_activation(layer) for layer in network.layers),
+        "encode": _indented(_encoding(network, "torch" if is_torch else "np"), 1 + is_torch),
+        "decode": " * TARGET_SPREAD + TARGET_SHIFT" * bool(network.encoding.targets),
+        "loss": _loss(state, is_torch),
+        "reduce": training.reduction,
+        "rate": repr(training.learning_rate),
+        "penalty": penalty,
+        "penalise": _indented(
+            ["for w in weights:", f"{INDENT}w.grad += ({penalty[3:]}).detach()"] * bool(penalty), 2
+        ),
+        "share": "1 / len(x)" if training.reduction == "mean" else "1",
+        "memory": _indented(
+            (f"{slot} = [0 * each for each in parameters]" for slot in optimiser.slots), 1
+        ),
+        "batch": state.batch_size if 0 < state.batch_size < len(rows) else "len(X)",
+        "order": ("torch.randperm" if is_torch else "random.permutation")
+        if training.shuffle
+        else ("torch.arange" if is_torch else "np.arange"),
+        "seed": state.init.seed,
+        "optimiser": optimiser.torch_code,
+        "steer": _indented(optimiser.numpy_code.splitlines(), 3),
+        "error": _output_error(state),
+        "constants": "\n".join(_constants(network, weights)),
+        "x": examples.code(x),
+        "y": examples.code(y),
+    }
+    return Template((TEMPLATES / f"{framework}.txt").read_text(encoding="utf-8")).substitute(parts)
+
+
+def _name(function: Activation) -> str:
+    return function.label.lower().replace(" ", "_")
+
+
+def _definitions(functions: list[Activation], helpers: list[str], framework: str) -> Iterator[str]:
+    for function in functions:
+        code = function.code
+        if framework == "torch":
+            yield f"def {_name(function)}(z):\n{INDENT}return {code.torch}"
+        else:
+            body = _indented([f"a = {code.numpy}", f"return a, {code.slope}"], 1).rstrip()
+            yield f"def {_name(function)}(z):\n{body}"
+    for helper in helpers:
+        yield (TEMPLATES / f"{helper}_{framework}.txt").read_text("utf-8").rstrip()
+
+
+def _activation(layer: Layer) -> str:
+    names = [_name(neuron.function) for neuron in layer]
+    return names[0] if len(set(names)) == 1 else f"mixed({', '.join(names)})"
+
+
+def _encoding(network: Network, module: str) -> Iterator[str]:
+    encoding = network.encoding
+    if encoding.inputs:
+        yield "x = (x - INPUT_SHIFT) / INPUT_SPREAD"
+    if encoding.features:
+        made = (
+            FEATURE_KINDS[kind].code.format(*(f"x[:, {c}]" for c in columns), m=module)
+            for kind, columns in encoding.features
+        )
+        yield f"x = {module}.column_stack([{', '.join(made)}])"
+
+
+def _loss(state: State, is_torch: bool) -> str:
+    """Of each output of each example."""
+    outputs, loss = state.network.outputs, state.training.loss
+    if loss != "cross_entropy":
+        return "(a - y) ** 2" + " / 2" * (loss == "half_squared_error")
+    if state.network.has_softmax:
+        return (
+            "-y * z.log_softmax(1)"
+            if is_torch
+            else "y * (np.logaddexp.reduce(z, 1, keepdims=True) - z)"
+        )
+    # A tanh output stands for the probability sigmoid(2z), and its targets run from -1.
+    widths = [1 - neuron.function.low for neuron in outputs]
+    width = (
+        f"{'tensor' if is_torch else 'np.array'}({widths})"
+        if len(set(widths)) > 1
+        else f"{widths[0]:g}"
+    )
+    z, y = ("z", "y") if width == "1" else (f"{width} * z", f"((y - 1) / {width} + 1)")
+    if is_torch:
+        return f'nn.functional.binary_cross_entropy_with_logits({z}, {y}, reduction="none")'
+    return f"np.logaddexp(0, {z}) - {y} * {z}"
+
+
+def _output_error(state: State) -> str:
+    loss = LOSSES[state.training.loss]
+    error = "(a - y)" if loss.factor == 1 else f"{loss.factor:g} * (a - y)"
+    if loss.cancels_slope:
+        return "a - y"
+    if state.network.has_softmax:
+        return f"a * ({error} - (a * {error}).sum(1, keepdims=True))"
+    return f"{error} * slopes[-1]"
+
+
+def _constants(network: Network, arrays: Arrays) -> Iterator[str]:
+    encoding, make = network.encoding, arrays.make
+    for name, scale in (("INPUT", encoding.inputs), ("TARGET", encoding.targets)):
+        if scale:
+            yield f"{name}_SHIFT = {make}({scale.shift.tolist()})"
+            yield f"{name}_SPREAD = {make}({scale.spread.tolist()})"
+    for name, rows in (("WEIGHTS", slice(BIAS)), ("BIASES", BIAS)):
+        yield f"{name} = ["
+        yield from (f"{INDENT}{arrays.code(block[rows], 1)}," for block in network.blocks)
+        yield "]"
+    yield "# For each layer's weights, then its biases: 0 where training must not move them."
+    masks = [
+        block[rows] for rows in (slice(BIAS), BIAS) for block in network.split(network.trainable)
+    ]
+    written = (
+        arrays.code(m.astype(int)) if m.any() != m.all() else str(int(m.all())) for m in masks
+    )
+    yield f"FREE = [{', '.join(written)}]"
+
+
+def _literal(array: AnyArray, depth: int = 0) -> str:
+    if array.ndim == 1 or not len(array):
+        return repr(array.tolist())
+    rows = "".join(f"\n{INDENT * (depth + 1)}{row!r}," for row in np.asarray(array).tolist())
+    return f"[{rows}\n{INDENT * depth}]"
+
+
+def _indented(lines: Iterable[str], depth: int) -> str:
+    return "".join(f"{INDENT * depth}{line}\n" for line in lines)

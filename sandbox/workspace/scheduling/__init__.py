@@ -1,0 +1,1 @@
+"""What the worker does next, and for how long."""

@@ -1,0 +1,238 @@
+"""What each command does, in terms of the Python API. Only those that draw load Qt."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import sandbox
+from sandbox.engine.state import State
+from sandbox.errors import at
+from sandbox.formats import project
+from sandbox.formats.exporting import PICTURE_SUFFIXES, require_fitting
+from sandbox.formats.files import (
+    FileInTheWay,
+    fingerprint,
+    is_same_file,
+    require_writable,
+    write_atomically,
+)
+from sandbox.formats.json_text import compact, compact_pieces
+from sandbox.notation import one_line, percent
+from ui.cli.endings import DONE, FAILED, NOT_ACHIEVED
+
+
+def open_window(options: Namespace) -> int:
+    path = options.file
+    is_project = path and not project.is_imported(path)
+    seen = fingerprint(path) if is_project else None
+    state = _state(path) if is_project else None
+    from ui.app import run_window
+
+    return run_window(state, None if str(path) == "-" else path, seen)
+
+
+def inspect(options: Namespace) -> int:
+    _report(sandbox.load(options.file), options.json)
+    return DONE
+
+
+def train(options: Namespace) -> int:
+    file, out = options.file, options.out
+    if options.force and not out:
+        raise sandbox.InputError("--force applies only with --out")
+    seen = fingerprint(file) if out and is_same_file(out, file) else None
+    start = sandbox.load(file)
+    if out:
+        require_writable(out)
+        if out.exists() and not (options.force or seen or _could_be_run(out, start, options.steps)):
+            raise FileInTheWay(out)
+    try:
+        with at(file), _progress_bar(options.steps) as progress:
+            end = start.train(options.steps, progress)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("interrupted; the run was not saved") from None
+
+    notes = [f"{file}: {note}" for note in end.notes]
+    if not out:
+        if end.step > start.step:
+            notes.append("The run was not saved; --out FILE keeps it.")
+    elif end.setback and out.exists() and not options.force:
+        notes.append(
+            f"The run was not saved, because {end.setback}. {out} is as it was; "
+            "to keep the run, choose another name or add --force."
+        )
+    else:
+        # Another program may have saved the file while this one trained.
+        end.save(out, replace=options.force or (seen is not None and seen == fingerprint(out)))
+    _report(end, options.json)
+    tell(*notes)
+    return NOT_ACHIEVED if end.setback else DONE
+
+
+def sweep(options: Namespace) -> int:
+    start, done = sandbox.load(options.file), 0
+    vary, _, listed = (options.vary or "").partition("=")
+    values = listed.split(",") if listed else []
+    total = len(options.seeds) * options.steps * max(len(values), 1)
+    with at(options.file), _progress_bar(total) as progress:
+
+        def hear(share: float) -> None:
+            nonlocal done
+            progress(round(share * total) - done)
+            done = round(share * total)
+
+        runs = start.sweep(
+            options.seeds, options.steps, vary=vary or None, values=values, progress=hear
+        )
+    if options.json:
+        print(compact({"runs": runs}).decode())
+        return DONE
+    room = 14 * bool(vary)
+    print(f"{vary:{room}}{'seed':>6}{'loss':>12}{'accuracy':>10}{'held out':>12}{'accuracy':>10}")
+    for run in runs:
+        losses = ["-" if loss is None else f"{loss:.4g}" for loss in (run.loss, run.held_out_loss)]
+        shares = ["-" if s is None else percent(s) for s in (run.accuracy, run.held_out_accuracy)]
+        ending = f"  {'diverged' if run.diverged else 'stopped'} at step {run.step:,}"
+        figures = f"{losses[0]:>12}{shares[0]:>10}{losses[1]:>12}{shares[1]:>10}"
+        value = f"{run.value!s:{room}}" * bool(vary)
+        print(f"{value}{run.seed:6}{figures}{ending * (run.step < options.steps)}")
+    print(f"{sum(run.succeeded for run in runs)} of {len(runs)} succeeded.")
+    return DONE
+
+
+def check(options: Namespace) -> int:
+    """A file that cannot be read is reported, and the rest are still marked."""
+    handout, status = options.against and sandbox.load(options.against), DONE
+    folders = {
+        path: sorted(path.glob("*.[jJ][sS][oO][nN]")) for path in options.files if path.is_dir()
+    }
+    for path in (file for given in options.files for file in folders.get(given) or [given]):
+        try:
+            handed_in = sandbox.load(path)
+            with at(path):
+                conditions = handed_in.check(handout)
+        except sandbox.InputError as error:
+            tell(str(error))
+            status = FAILED
+            continue
+        failed = [text for text, is_met in conditions.items() if not is_met]
+        print(
+            one_line(f"{path}: {'not met' if failed else 'met'}: {'; '.join(failed or conditions)}")
+        )
+        status = max(status, NOT_ACHIEVED if failed else DONE)
+    return status
+
+
+def new(options: Namespace) -> int:
+    require_writable(options.out, but_not=options.data)
+    made = sandbox.new(
+        options.data,
+        options.target,
+        options.hidden,
+        inputs=options.inputs,
+        classes=_as_classes(options.task),
+        held_out=options.held_out,
+        seed=options.seed,
+        decimal=options.decimal,
+        sheet=options.sheet,
+    )
+    made.save(options.out, replace=options.force)
+    print(made.describe())
+    tell(*(f"{options.data}: {note}" for note in made.notes))
+    return DONE
+
+
+def predict(options: Namespace) -> int:
+    trained = sandbox.load(options.file)
+    pieces, notes = trained.predict_table(
+        options.table, decimal=options.decimal, sheet=options.sheet
+    )
+    sys.stdout.writelines(pieces)
+    tell(*(f"{options.table}: {note}" for note in notes))
+    return DONE
+
+
+def trace(options: Namespace) -> int:
+    loaded, row = sandbox.load(options.file), None if options.row is None else options.row - 1
+    with at(options.file):
+        print(loaded.trace(row, batch=options.batch, answers=not options.worksheet), end="")
+    return DONE
+
+
+def export(options: Namespace) -> int:
+    out, state = options.out, _state(options.file)
+    require_writable(out, but_not=options.file)
+    with at(out):
+        require_fitting(out.suffix.lower(), options.panel, options.framework, options.morph)
+    if out.suffix.lower() not in PICTURE_SUFFIXES:
+        notes = sandbox.Project(state).export(
+            out, framework=options.framework, steps=options.steps, replace=options.force
+        )
+        tell(*notes)
+        return DONE
+    from ui.export.headless import draw
+
+    with at(options.file):
+        content, notes = draw(
+            state, out.suffix.lower(), options.panel, options.steps, options.morph
+        )
+    write_atomically(out, content)
+    tell(*notes)
+    return DONE
+
+
+def bring_in(options: Namespace) -> int:
+    require_writable(options.out, but_not=options.source)
+    made = sandbox.import_from(options.source, classes=_as_classes(options.task))
+    made.save(options.out, replace=options.force)
+    print(made.summary())
+    tell(*made.notes)
+    return DONE
+
+
+def tell(*messages: str) -> None:
+    """On standard error, a line each."""
+    for message in messages:
+        print("mlp-sandbox:", one_line(message), file=sys.stderr)
+
+
+def _state(path: Path) -> State:
+    """A dash stands for standard input."""
+    return project.decode(sys.stdin.buffer.read()) if str(path) == "-" else project.load(path)
+
+
+def _as_classes(task: str | None) -> bool | None:
+    return None if task is None else task == "classes"
+
+
+def _could_be_run(path: Path, start: sandbox.Project, steps: int) -> bool:
+    """Whether a file may hold this very run. If not, it is refused before the wait, not after."""
+    try:
+        saved = project.load(path)
+    except sandbox.InputError:
+        return False
+    if saved.training.stops_itself:
+        return start.step <= saved.step <= start.step + steps
+    return saved.step == start.step + steps
+
+
+def _report(shown: sandbox.Project, as_json: bool) -> None:
+    if as_json:
+        sys.stdout.writelines(map(bytes.decode, compact_pieces(shown.inspect().for_json())))
+        print()
+    else:
+        print(shown.summary())
+
+
+@contextmanager
+def _progress_bar(steps: int) -> Iterator[Callable[[int], object]]:
+    """On a terminal only, and only once the wait is long enough to notice."""
+    if not sys.stderr.isatty():
+        yield lambda _done: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=steps, unit="step", unit_scale=True, delay=0.5, leave=False) as bar:
+        yield bar.update

@@ -1,0 +1,138 @@
+"""The arguments of the `mlp-sandbox` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from sandbox import InputError, __version__, notation
+from sandbox.formats import exporting
+from sandbox.formats.files import FileInTheWay
+from ui.cli import commands
+from ui.cli.endings import FAILED
+
+T = TypeVar("T")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    parser, names = _parser()
+    # A bare word that is no file is taken for a misspelt command.
+    if not arguments or (
+        arguments[0] not in names and (Path(arguments[0]).suffix or Path(arguments[0]).exists())
+    ):
+        arguments.insert(0, "open")
+    options = parser.parse_args(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # The same bytes on every platform, whatever names the user chose.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status: int = options.run(options)
+    except FileInTheWay as error:
+        commands.tell(f"{error}; choose another name, or replace it with --force")
+        return FAILED
+    except InputError as error:
+        commands.tell(str(error))
+        return FAILED
+    return status
+
+
+def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    parser = argparse.ArgumentParser(
+        prog="mlp-sandbox",
+        description="Take a neural network apart. With no command, opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
+    count = _typed(notation.parse_count)
+
+    def command(
+        name: str, run: Callable[[argparse.Namespace], int], help: str, on_file: bool = True
+    ) -> Callable[..., object]:
+        subparser = subparsers.add_parser(name, help=help, description=help)
+        subparser.set_defaults(run=run)
+        if on_file:
+            subparser.add_argument("file", type=Path, help="a project file")
+        return subparser.add_argument
+
+    window = command("open", commands.open_window, "open the window, paused", on_file=False)
+    window("file", type=Path, nargs="?", help="a project, a table or an ONNX file")
+
+    inspect = command("inspect", commands.inspect, "report on a file as it stands")
+
+    train = command("train", commands.train, "make more updates, then report")
+    train("--out", type=Path, metavar="FILE", help="save the trained project here")
+
+    sweep = command("sweep", commands.sweep, "train afresh from each of many seeds")
+    sweep("--seeds", type=_typed(notation.parse_seeds), required=True, help="such as 0-7 or 1,4,9")
+
+    sweep("--vary", metavar="SETTING=VALUES", help="such as width=2,4,8")
+
+    check = command("check", commands.check, "say whether exercises' goals are met", on_file=False)
+    check("files", type=Path, nargs="+", metavar="FILE", help="project files, or folders of them")
+    check("--against", type=Path, metavar="HANDOUT", help="fail those that changed what it holds")
+
+    new = command("new", commands.new, "make a project that is ready to train", on_file=False)
+    new("--data", required=True, metavar="NAME_OR_TABLE", help="built-in data, or a table")
+    new("--out", type=Path, required=True, metavar="FILE")
+    new("--target", metavar="COLUMN", help="what to predict; by default the last column")
+    new("--inputs", nargs="+", metavar="COLUMN", help="by default all that can be of use")
+    new("--task", choices=["classes", "regression"], help="by default judged from the target")
+    new("--hidden", type=_typed(notation.parse_widths), help="neurons in each layer, such as 8,8")
+    new("--held-out", type=_typed(notation.parse_share), metavar="SHARE", help="such as 0.25")
+    new("--seed", type=count, default=0)
+
+    predict = command("predict", commands.predict, "write a table's rows with predictions, as CSV")
+    predict("table", type=Path)
+
+    trace = command("trace", commands.trace, "write one training step out in full, as Markdown")
+    trace("--row", type=count, metavar="N", help="the example, counting from 1")
+    trace("--batch", action="store_true", help="work out the whole next batch")
+    trace("--worksheet", action="store_true", help="leave the answers blank")
+
+    export = command(
+        "export", commands.export, "write a picture, a script, ONNX or the loss history"
+    )
+    export("out", type=Path, help=f"its extension says what: {', '.join(exporting.SUFFIXES)}")
+    export("--panel", type=str.lower, choices=exporting.PANELS, help="by default all together")
+    export("--framework", type=str.lower, choices=["numpy", "torch"], help="of a .py script")
+    export("--steps", type=count, metavar="N", help="train this much further first")
+    export("--morph", action="store_true", help="animate the morph, not the run")
+
+    bring_in = command(
+        "import", commands.bring_in, "make a project from a model or a link", on_file=False
+    )
+    bring_in("source", help="an ONNX file, or a TensorFlow Playground link in quotes")
+    bring_in("--out", type=Path, required=True, metavar="FILE")
+
+    bring_in(
+        "--task",
+        choices=["classes", "regression"],
+        help="classes reads a linear last layer as logits",
+    )
+
+    for add in (train, new, export, bring_in):
+        add("--force", action="store_true", help="replace a file that holds something else")
+    for add in (train, sweep):
+        add("--steps", type=count, required=True, metavar="N")
+    for add in (inspect, train, sweep):
+        add("--json", action="store_true", help="report every number, as JSON")
+    for add in (new, predict):
+        add(
+            "--decimal", choices=[".", ","], metavar="MARK", help="the table's decimal mark, . or ,"
+        )
+        add("--sheet", help="by default a workbook's largest")
+    return parser, list(subparsers.choices)
+
+
+def _typed(parse: Callable[[str], T]) -> Callable[[str], T]:
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(error) from None
+
+    return convert

@@ -1,0 +1,1 @@
+"""Between the widgets and the workspace: commands, frames, the worker and files."""

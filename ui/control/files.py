@@ -1,0 +1,289 @@
+"""The file behind the window: new, open, save, and never losing unsaved work."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from sandbox.data.dataset import Recipe
+from sandbox.data.generators import generate
+from sandbox.data.tables import TABLE_SUFFIXES
+from sandbox.data.tables.source import from_bytes
+from sandbox.engine.design import new_state, table_state
+from sandbox.engine.state import State
+from sandbox.errors import InputError
+from sandbox.formats import project
+from sandbox.formats.files import Content, Draft, drafting, fingerprint, read_bytes
+from sandbox.formats.importing import Imported
+from sandbox.formats.onnx.reading import from_onnx, with_task
+from sandbox.formats.playground import from_link
+from sandbox.work import Work, in_one_go
+from sandbox.workspace.workspace import Workspace
+from ui.control.controller import Controller
+from ui.control.waiting import wait_for
+from ui.dialogs.table_dialog import Opener, ask_about_table
+from ui.widgets.dialogs import Button, ask, ask_for_text
+from ui.widgets.fields import finish_typing
+
+T = TypeVar("T")
+MOST_RECENT = 8
+
+
+@dataclass(eq=False)
+class OpenWork:
+    workspace: Workspace
+    path: Path | None = None
+    # The fingerprint of its file, as this window last read or wrote it.
+    seen: str | None = None
+
+
+class Document(QObject):
+    renamed = Signal()
+
+    def __init__(
+        self, controller: Controller, window: QWidget, path: Path | None, seen: str | None
+    ) -> None:
+        super().__init__(window)
+        self.controller, self.window = controller, window
+        # While a lesson is open, the user's own work is put by.
+        self.own = OpenWork(controller.workspace)
+        self.lesson: Path | None = None
+        self.lesson_work: OpenWork | None = None
+        self._saves = 0
+        self._move_to(path, seen or (fingerprint(path) if path else None))
+
+    @property
+    def present(self) -> OpenWork:
+        return self.lesson_work or self.own
+
+    @property
+    def path(self) -> Path | None:
+        return self.present.path
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.controller.state.title or "Untitled"
+
+    def recent(self) -> list[Path]:
+        paths = QSettings().value("recent", [], list)
+        assert isinstance(paths, list)
+        return [Path(path) for path in paths]
+
+    def new(self) -> None:
+        self.replace(new_state(generate(Recipe("xor")), hidden=[]))
+
+    def choose_and_open(self) -> None:
+        tables = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
+        kinds = f"Projects, tables and models (*.json {tables} *.onnx);;All files (*)"
+        chosen, _ = QFileDialog.getOpenFileName(self.window, "Open", str(self._folder()), kinds)
+        if chosen:
+            self.open(Path(chosen))
+
+    def open(self, path: Path, as_copy: bool = False) -> None:
+        """A copy has no file of its own, so that saving never writes over an example."""
+        if path.suffix.lower() in TABLE_SUFFIXES:
+            self.open_table(
+                path.name, lambda sheet: from_bytes(read_bytes(path), path.suffix, sheet)
+            )
+            return
+        if path.suffix.lower() == ".onnx":
+            self._open_model(path)
+            return
+        saves = self._saves
+        if not (loaded := self._load(path)) or not self.may_discard():
+            return
+        # If the work has just been saved, it may have been to this very file.
+        if self._saves == saves or (loaded := self._load(path)):
+            state, seen = loaded
+            self._show(state, None if as_copy else path, seen)
+
+    def _open_model(self, path: Path) -> None:
+        work = in_one_go(lambda: from_onnx(path))
+        if not (model := self.wait_for(f"Opening {path.name}", "Cannot open the model", work)):
+            return
+        state = model.state
+        if model.may_give_logits:
+            question = (
+                f"The last layer of “{path.name}” is linear, and the file does not say what its "
+                "outputs mean.\n\nAre they scores for classes (logits), as most PyTorch "
+                "classifiers give, or the predicted numbers themselves?"
+            )
+            labels = {Button.Yes: "Scores for classes", Button.No: "Numbers (regression)"}
+            buttons = Button.Yes | Button.No | Button.Cancel
+            answer = ask(self.window, "Classes or numbers", question, buttons, labels)
+            if answer == Button.Cancel:
+                return
+            state = with_task(state, as_classes=answer == Button.Yes)
+        self.bring_in(state, model.notes)
+
+    def bring_in(self, state: State, notes: list[str]) -> None:
+        if self.replace(state):
+            self.controller.say(" ".join(notes))
+
+    def ask_for_link(self) -> None:
+        found = list[Imported]()
+        prompt = "Paste a TensorFlow Playground link. Only its text is read."
+        ask_for_text(
+            self.window, "Open a link", prompt, "", lambda text: found.append(from_link(text))
+        )
+        if found:
+            self.bring_in(*found[0])
+
+    def recover(self, copy: Path, path: Path | None, seen: str | None) -> bool:
+        """`path` is the file that the work came from, and `seen` what that file was then."""
+        if not ((loaded := self._load(copy)) and self.replace(loaded[0])):
+            return False
+        self.controller.workspace.saved = None
+        self._move_to(path, seen)
+        return True
+
+    def open_table(self, name: str, opener: Opener) -> None:
+        if data := ask_about_table(self.controller, self.window, name, opener):
+            self.replace(replace(table_state(data), title=Path(name).stem))
+
+    def wait_for(self, doing: str, failure: str, work: Work[T]) -> T | None:
+        return wait_for(self.controller, self.window, doing, failure, work)
+
+    def write(self, path: Path, make: Callable[[], Content]) -> bool:
+        """An export, to a place that the user has just chosen."""
+
+        def work() -> Work[Draft]:
+            return (yield from drafting(path, make()))
+
+        draft = self.wait_for(f"Writing {path.name}", "Cannot export", work())
+        return draft is not None and self._commit(draft, "Cannot export")
+
+    def _load(self, path: Path) -> tuple[State, str | None] | None:
+        def work() -> Work[tuple[State, str | None]]:
+            # Taken first, so that a change in between leads to a question and not to a loss.
+            seen = fingerprint(path)
+            return (yield from project.loading(path)), seen
+
+        return self.wait_for(f"Opening {path.name}", "Cannot open the file", work())
+
+    def replace(self, state: State) -> bool:
+        if may := self.may_discard():
+            self._show(state)
+        return may
+
+    def save(self) -> bool:
+        return self._save_to(self.path, is_chosen=False) if self.path else self.save_as()
+
+    def save_as(self) -> bool:
+        path = self.ask_where("Save as", {"json": "MLP Sandbox project"})
+        return path is not None and self._save_to(path, is_chosen=True)
+
+    def ask_where(self, title: str, kinds: Mapping[str, str], ending: str = "") -> Path | None:
+        """A file to write. `kinds` names each extension, and `ending` follows the usual name."""
+        filters = {f"{name} (*.{extension})": extension for extension, name in kinds.items()}
+        dialog = QFileDialog(self.window, title, str(self._folder()), ";;".join(filters))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        # Set on the dialog, so that it asks about the file that would really be replaced.
+        dialog.setDefaultSuffix(first := next(iter(kinds)))
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+        dialog.selectFile(f"{self.path.stem if self.path else 'network'}{ending}.{first}")
+        chosen = dialog.selectedFiles() if dialog.exec() else []
+        dialog.deleteLater()
+        return Path(chosen[0]) if chosen else None
+
+    def may_discard(self) -> bool:
+        """Whether all open work may go, having offered to save it."""
+        if not self._may_leave_lesson():
+            return False
+        if not self.own.workspace.is_modified:
+            return True
+        self._come_back()
+        return self._offer_to_save(f"Save the changes to “{self.name}”?")
+
+    def visit(self, state: State, lesson: Path) -> bool:
+        if may := self._may_leave_lesson():
+            self.lesson, self.lesson_work = lesson, OpenWork(Workspace(state))
+            self._show_present()
+        return may
+
+    def leave_lesson(self) -> None:
+        if self._may_leave_lesson():
+            self._come_back()
+
+    def _may_leave_lesson(self) -> bool:
+        finish_typing()
+        if not (self.lesson_work and self.lesson_work.workspace.is_modified):
+            return True
+        return self._offer_to_save(f"Save your work in the lesson “{self.controller.state.title}”?")
+
+    def _offer_to_save(self, question: str) -> bool:
+        self.controller.stop()
+        buttons = Button.Save | Button.Discard | Button.Cancel
+        answer = ask(self.window, "Unsaved work", question, buttons)
+        return answer == Button.Discard or (answer == Button.Save and self.save())
+
+    def _come_back(self) -> None:
+        if self.lesson_work:
+            self.lesson = self.lesson_work = None
+            self._show_present()
+
+    def _show(self, state: State, path: Path | None = None, seen: str | None = None) -> None:
+        self.own, self.lesson, self.lesson_work = OpenWork(Workspace(state)), None, None
+        self._show_present()
+        self._move_to(path, seen)
+
+    def _show_present(self) -> None:
+        self.controller.open(self.present.workspace)
+        self.renamed.emit()
+
+    def _save_to(self, path: Path, is_chosen: bool) -> bool:
+        """`is_chosen`: the user has just picked the path, and agreed to replace what is there."""
+        finish_typing()
+        state, failure = self.controller.state, "Cannot save the file; your work is still open"
+
+        def work() -> Work[tuple[Draft, str | None, str | None]]:
+            draft = yield from drafting(path, project.pieces(state))
+            return draft, fingerprint(draft.file), None if is_chosen else fingerprint(path)
+
+        # The file is replaced here and not by the work, so that Cancel leaves it as it was.
+        if not (drafted := self.wait_for(f"Saving {path.name}", failure, work())):
+            return False
+        draft, written, on_disk = drafted
+        if on_disk not in (None, written, self.present.seen):
+            answer = self._ask_about_change(path)
+            if answer != Button.Yes:
+                draft.discard()
+                return answer == Button.Save and self.save_as()
+        if not self._commit(draft, failure):
+            return False
+        self.controller.workspace.saved = state
+        self._saves += 1
+        self._move_to(path, written)
+        self.controller.say(f"Saved {path.name}.")
+        return True
+
+    def _ask_about_change(self, path: Path) -> Button:
+        question = (
+            f"“{path.name}” has changed on disk since this work was opened from it or saved to it."
+            "\n\nReplacing it loses what is in it now."
+        )
+        labels = {Button.Save: "Save as…", Button.Yes: "Replace it"}
+        buttons = Button.Save | Button.Yes | Button.Cancel
+        return ask(self.window, "The file has changed", question, buttons, labels)
+
+    def _commit(self, draft: Draft, failure: str) -> bool:
+        try:
+            draft.commit()
+        except InputError as error:
+            ask(self.window, failure, str(error))
+            return False
+        return True
+
+    def _move_to(self, path: Path | None, seen: str | None) -> None:
+        self.present.path = path = path and path.absolute()
+        self.present.seen = seen
+        if path:
+            recent = [path, *(other for other in self.recent() if other != path)]
+            QSettings().setValue("recent", [str(each) for each in recent[:MOST_RECENT]])
+        self.renamed.emit()
+
+    def _folder(self) -> Path:
+        return next((path.parent for path in (self.path, *self.recent()) if path), Path.home())

@@ -1,0 +1,180 @@
+"""The built-in data, chosen by picture."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
+
+from sandbox.analysis.pictures.plane import Box
+from sandbox.data.dataset import Recipe
+from sandbox.data.generators import KINDS, MOST_CLASSES, OFFERED, generate
+from sandbox.editing.data import hold_out
+from sandbox.editing.shape import set_data
+from sandbox.engine.state import Edit
+from sandbox.exercises.rules import is_hidden
+from sandbox.notation import parse_count, parse_number, parse_share, significant
+from ui import theme
+from ui.control.controller import Controller
+from ui.plots import markers
+from ui.widgets.fields import TypedChoice
+from ui.widgets.layouts import column
+from ui.widgets.popup import Popup, labelled
+from ui.widgets.text import describe
+
+PICTURE_SIDE, PICTURES_ACROSS = 76, 4
+
+
+def _per_cent(share: float) -> str:
+    return f"{100 * share:.3g}%"
+
+
+# label, tip, usual values, how to read it, how to write it
+INGREDIENTS: dict[
+    str, tuple[str, str, tuple[float, ...], Callable[[str], Any], Callable[[Any], str]]
+] = {
+    "size": (
+        "Points",
+        "How many examples",
+        (20, 50, 100, 200, 500, 1000, 10_000),
+        parse_count,
+        str,
+    ),
+    "noise": (
+        "Noise",
+        "How far examples stray",
+        (0, 0.05, 0.1, 0.2, 0.3, 0.5),
+        parse_number,
+        significant,
+    ),
+    "held_out_share": (
+        "Held out",
+        "The share of examples that training never sees",
+        (0, 0.1, 0.2, 0.3, 0.5, 0.8),
+        parse_share,
+        _per_cent,
+    ),
+    "classes": (
+        "Classes",
+        "For blobs and spirals",
+        tuple(range(2, MOST_CLASSES + 1)),
+        parse_count,
+        str,
+    ),
+    "label_noise": (
+        "Wrong labels",
+        "The share of training labels that are changed to another class",
+        (0, 0.05, 0.1, 0.2, 0.3),
+        parse_share,
+        _per_cent,
+    ),
+    "extra": (
+        "Extra points",
+        "More training points; the held-out ones stay as they are",
+        (0, 100, 300, 1000, 3000),
+        parse_count,
+        str,
+    ),
+    "seed": ("Data seed", "Another seed draws other examples", tuple(range(10)), parse_count, str),
+}
+
+
+def choose_data(controller: Controller, **changes: Any) -> None:
+    """Change some ingredients of the built-in data, and keep the others."""
+    recipe = replace(controller.state.data.recipe or Recipe("moons"), **changes)
+    if recipe != controller.state.data.recipe:
+        _edit(controller, "change the data", lambda s: set_data(s, generate(recipe)))
+
+
+def _edit(controller: Controller, label: str, change: Edit) -> None:
+    was_trained = controller.state.step > 0
+    controller.edit(label, change)
+    if was_trained and not controller.state.step:
+        controller.say(
+            "Rewound, so that no held-out row has been trained on. Undo brings the run back."
+        )
+
+
+class DataChooser(Popup):
+    def __init__(self, controller: Controller, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.controller = controller
+        self.pictures: dict[str, QToolButton] = {}
+        gallery = QGridLayout()
+        gallery.setSpacing(4)
+        for index, (name, kind) in enumerate(
+            {} if is_hidden(controller.state, "dataset") else OFFERED.items()
+        ):
+            self.pictures[name] = picture = QToolButton()
+            picture.setText(kind.label)
+            picture.setCheckable(True)
+            picture.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            picture.setIcon(_picture(name))
+            picture.setIconSize(QSize(PICTURE_SIDE, PICTURE_SIDE))
+            picture.setMinimumWidth(theme.look.px(104))
+            picture.clicked.connect(partial(self._change, "name", name))
+            describe(picture, kind.label, "Regression" if kind.regression else "Classification")
+            gallery.addWidget(picture, *divmod(index, PICTURES_ACROSS))
+
+        self.ingredients: dict[str, TypedChoice] = {}
+        for key, (label, tip, _, parse, _) in INGREDIENTS.items():
+            self.ingredients[key] = control = TypedChoice(label, parse, "10000", tip)
+            control.picked.connect(partial(self._change, key))
+            control.field.refused.connect(controller.complain)
+        fields = QGridLayout()
+        for index, (key, field) in enumerate(self.ingredients.items()):
+            fields.addWidget(labelled(INGREDIENTS[key][0], field), *divmod(index, PICTURES_ACROSS))
+        self.setLayout(column(gallery, fields, margin=theme.PADDING))
+        self._refresh()
+
+    def _change(self, key: str, value: Any, *_: object) -> None:
+        if key == "held_out_share" and not self.controller.state.data.recipe:
+            _edit(self.controller, "hold rows out", partial(hold_out, share=value))
+        else:
+            choose_data(self.controller, **{key: value})
+        self._refresh()
+
+    def _refresh(self) -> None:
+        data = self.controller.state.data
+        recipe, own = (
+            data.recipe,
+            Recipe("", len(data), 0, len(data.held_out_rows) / max(len(data), 1)),
+        )
+        kind = recipe and KINDS[recipe.name]
+        for name, picture in self.pictures.items():
+            picture.setChecked(bool(recipe and recipe.name == name))
+        for key, (_, _, usual, _, write) in INGREDIENTS.items():
+            value, control = getattr(recipe or own, key), self.ingredients[key]
+            control.offer([(option, write(option)) for option in usual], value, write(value))
+            applies = {"classes": kind and kind.many_classes, "label_noise": data.classes}.get(
+                key, True
+            )
+            applies = applies and not kind.is_table if kind else key == "held_out_share"
+            control.setEnabled(bool(applies) and not is_hidden(self.controller.state, key))
+
+
+def _picture(name: str) -> QIcon:
+    data = generate(Recipe(name, size=240, noise=0.04, classes=3))
+    points = data.x if data.inputs == 2 else np.hstack([data.x, data.y])
+    box = Box.around(points.min(axis=0), points.max(axis=0))
+    side = 2 * PICTURE_SIDE
+    pixels = (points - (box.left, box.top)) * (side / box.width, -side / box.height)
+    if data.classes:
+        kinds, which = tuple(map(markers.class_marker, range(len(data.classes)))), data.labels
+    else:
+        kinds, which = (markers.class_marker(0), markers.class_marker(1)), (data.y[:, 0] > 0) * 1
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(theme.look.border))
+        painter.setBrush(QColor(theme.look.paper))
+        painter.drawRoundedRect(1, 1, side - 2, side - 2, 12, 12)
+        if len(data) == 4:
+            pixels = side / 2 + (pixels - side / 2) * 0.62
+        markers.draw_markers(painter, kinds, which, pixels, 15 if len(data) == 4 else 4)
+    return QIcon(pixmap)

@@ -1,0 +1,171 @@
+"""The selected neuron: its formula, its numbers, its activation and its name."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QGridLayout, QLayout, QScrollBar, QSizePolicy, QWidget
+
+from sandbox.analysis import names
+from sandbox.analysis.neuron import CloseUp, close_up, formulas
+from sandbox.editing.weights import rename, set_activation, toggle_off
+from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.state import State
+from sandbox.exercises.rules import is_hidden
+from sandbox.workspace.scheduling.jobs import Request
+from sandbox.workspace.view import ViewState
+from ui import theme
+from ui.control.controller import Controller
+from ui.editor.commands import activation_options
+from ui.editor.number_row import NumberRow
+from ui.editor.response_plot import ResponsePlot
+from ui.panels.panel import Live
+from ui.widgets.controls import Choice, IconButton
+from ui.widgets.fields import Field
+from ui.widgets.layouts import column, row
+from ui.widgets.text import RIGHT, Text
+
+ROW_GAP = 4
+
+
+class NeuronPanel(Live):
+    """With nothing selected it shows the output neuron."""
+
+    typed = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.node = Node(0, 0)
+        self.rows: list[NumberRow] = []
+        self._close_up: CloseUp | None = None
+
+        self.heading = Text(role="strong", room="")
+        self.formula = Text(role="formula", room="")
+        self.name = Field("Name", str, "a name", "A name for this neuron, such as OR")
+        self.name.setPlaceholderText("name")
+        self.name.entered.connect(self._rename)
+        self.activation = Choice("Activation", "This neuron's activation function")
+        self.activation.picked.connect(self._set_activation)
+        self.switch = IconButton("power", "Switch this neuron off, to see what it did", "power")
+        self.switch.clicked.connect(self._switch)
+        self.plot = ResponsePlot()
+
+        self._numbers = QWidget()
+        self._numbers.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._numbers.installEventFilter(self)
+        self._grid = QGridLayout()
+        self._grid.setHorizontalSpacing(4)
+        self._grid.setVerticalSpacing(ROW_GAP)
+        self._grid.setColumnStretch(1, 1)
+        self._column_title = Text("gradient", "quiet", RIGHT)
+        self._grid.addWidget(self._column_title, 0, 3)
+        self._numbers.setLayout(lines := column(self._grid, 1, spacing=0))
+        lines.setSizeConstraints(
+            QLayout.SizeConstraint.SetMinimumSize, QLayout.SizeConstraint.SetNoConstraint
+        )
+        self.scroller = QScrollBar(Qt.Orientation.Vertical)
+        self.scroller.setAccessibleName("More weights")
+        self.scroller.valueChanged.connect(self._refresh)
+        self._add_row()
+
+        top = row((self.heading, 1), self.switch, self.name, self.activation, spacing=6)
+        middle = row((self._numbers, 8), self.scroller, (self.plot, 3), spacing=4)
+        self.setLayout(column(top, self.formula, (middle, 1), spacing=4))
+        controller.changed.connect(self._refresh)
+        controller.view_changed.connect(self._follow)
+        self._followed: Node | Edge | None = None
+
+    def request(self, state: State, view: ViewState) -> Request:
+        return Request(close_up, (view.node or Node(state.network.hidden_depth, 0),))
+
+    def present(self, picture: CloseUp, state: State) -> None:
+        self._close_up = picture
+        self.plot.show_response(picture.response)
+        self._refresh()
+
+    def row_for(self, edge: Edge) -> NumberRow | None:
+        return next((row for row in self.rows if row.edge == edge and row.field.isVisible()), None)
+
+    def start_typing(self) -> None:
+        self._refresh()
+        selected = self.controller.view.selected
+        field = ((isinstance(selected, Edge) and self.row_for(selected)) or self.rows[0]).field
+        field.setFocus()
+        field.selectAll()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.look.px(350), theme.look.px(130))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.scroller.event(event)
+
+    def eventFilter(self, _watched: object, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
+            self._refresh()
+        return False
+
+    def _follow(self) -> None:
+        selected = self.controller.view.selected
+        if selected != self._followed:
+            self._followed = selected
+            self._refresh()
+            if not isinstance(selected, Edge):
+                self.scroller.setValue(0)
+            elif selected.source != BIAS and not self.row_for(selected):
+                self.scroller.setValue(selected.source)
+
+    def _refresh(self) -> None:
+        """From the present state, not the last picture, so that an edit never shows late."""
+        if not self.isVisible():
+            return
+        state, view = self.controller.state, self.controller.view
+        network = state.network
+        node = view.node or Node(network.hidden_depth, 0)
+        if node != self.node:
+            self.name.commit()
+        self.node, neuron = node, network.neuron(node)
+        self.heading.set_text(names.node_name(state, node))
+        self.formula.set_text(*formulas(state, node))
+        self.switch.setVisible(node.layer < network.hidden_depth)
+        is_held = state.exercise and network.split(network.locked)[node.layer][:, node.unit].all()
+        self.activation.setEnabled(not (is_held or is_hidden(state, "activation")))
+        self.switch.setChecked(neuron.off)
+        self.name.show_text(neuron.name)
+        self.activation.offer(activation_options(network, node.layer), neuron.activation)
+
+        # The bias keeps the last row, however far the weights are scrolled.
+        inputs = network.widths[node.layer]
+        pitch = self.rows[0].field.sizeHint().height() + ROW_GAP
+        room = max(1, (self._numbers.height() - theme.look.px(16)) // pitch - 1)
+        shown = min(inputs, room)
+        self.scroller.setRange(0, inputs - shown)
+        self.scroller.setPageStep(shown)
+        self.scroller.setVisible(shown < inputs)
+        sources = [*range(self.scroller.value(), self.scroller.value() + shown), BIAS]
+        while len(self.rows) < len(sources):
+            self._add_row()
+        gradients = (
+            self._close_up.gradients if self._close_up and self._close_up.node == node else ()
+        )
+        is_wide = self.width() >= theme.look.px(460)
+        self._column_title.setVisible(is_wide)
+        for line, source in zip(self.rows, sources, strict=False):
+            edge = Edge(*node, source)
+            gradient = gradients[source] if len(gradients) == inputs + 1 else None
+            line.show(state, edge, gradient, is_wide)
+        for line in self.rows[len(sources) :]:
+            line.hide()
+
+    def _add_row(self) -> None:
+        self.rows.append(NumberRow(self.controller, self._grid, len(self.rows) + 1))
+        self.rows[-1].field.left.connect(self.typed)
+
+    def _switch(self) -> None:
+        self.controller.edit("switch a neuron", partial(toggle_off, node=self.node))
+
+    def _rename(self, name: str) -> None:
+        self.controller.edit("name a neuron", partial(rename, node=self.node, name=name))
+
+    def _set_activation(self, activation: str) -> None:
+        change = partial(set_activation, node=self.node, activation=activation)
+        self.controller.edit("change an activation", change)

@@ -1,0 +1,280 @@
+"""The menu bar, and with it every keyboard shortcut."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from resources import example_files
+from sandbox import __version__
+from sandbox.data.generators import OFFERED
+from sandbox.editing.data import clear
+from sandbox.editing.weights import new_weights
+from sandbox.formats import project
+from sandbox.notation import parse_count
+from sandbox.workspace.scheduling.pace import SPEEDS
+from ui.dialogs.data_chooser import choose_data
+from ui.dialogs.help import HelpDialog
+from ui.editor import commands
+from ui.widgets.dialogs import ask, ask_for_text
+from ui.widgets.fields import finish_typing
+from ui.widgets.text import plain_menu_text
+from ui.window.appearance import SCHEMES
+
+if TYPE_CHECKING:
+    from ui.window.window import Window
+
+Key = QKeySequence.StandardKey
+
+
+class Menus(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.controller = window, window.controller
+        self.actions: list[QAction] = []
+        self.help: HelpDialog | None = None
+        builders = {
+            "&File": self._file,
+            "&Edit": self._edit,
+            "&Network": self._network,
+            "&Data": self._data,
+            "&Train": self._train,
+            "&View": self._view,
+            "&Lessons": self._lessons,
+            "&Help": self._help,
+        }
+        for title, build in builders.items():
+            build(window.menuBar().addMenu(title))
+
+    def _add(self, menu: QMenu, text: str, slot: Callable[[], object], *keys: Key | str) -> QAction:
+        """`keys` may name the platform's own, and then one for platforms that have none."""
+        action = menu.addAction(text)
+        bindings = [
+            binding
+            for key in keys
+            for binding in (
+                QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)]
+            )
+        ]
+        action.setShortcuts(list({binding.toString(): binding for binding in bindings}.values()))
+        action.triggered.connect(finish_typing)
+        action.triggered.connect(lambda: slot())
+        self.actions.append(action)
+        return action
+
+    def _file(self, menu: QMenu) -> None:
+        document = self.window.document
+        self._add(menu, "New", document.new, Key.New)
+        self._add(menu, "Open…", document.choose_and_open, Key.Open)
+        _fill_on_show(menu.addMenu("Open recent"), self._recent)
+        _fill_on_show(menu.addMenu("Examples"), self._examples)
+        self._add(menu, "Recover unsaved work…", self._recover)
+        menu.addSeparator()
+        self._add(menu, "Save", document.save, Key.Save)
+        self._add(menu, "Save as…", document.save_as, Key.SaveAs, "Ctrl+Shift+S")
+        self._add(menu, "Save as exercise…", self.window.exports.exercise)
+        menu.addSeparator()
+        self._add(menu, "Import an ONNX model…", document.choose_and_open)
+        self._add(menu, "Import a Playground link…", document.ask_for_link)
+        self._export(menu.addMenu("Export"))
+        menu.addSeparator()
+        self._add(menu, "Quit", self.window.close, Key.Quit, "Ctrl+Q")
+
+    def _export(self, menu: QMenu) -> None:
+        exports = self.window.exports
+        cards = {"All panels": None, **self.window.board.cards}
+        for title, act in (
+            ("Picture of", exports.picture),
+            ("Copy a picture of", exports.copy_picture),
+        ):
+            submenu = menu.addMenu(title)
+            for name, card in cards.items():
+                self._add(submenu, name, partial(act, card))
+        self._add(menu, "Animation of the run…", partial(exports.animation, None))
+        self._add(menu, "Animation of the morph…", partial(exports.animation, None, of_morph=True))
+        self._add(menu, "Loss history as CSV…", exports.loss_history)
+        menu.addSeparator()
+        self._add(menu, "NumPy script…", partial(exports.model, "NumPy script", "py"))
+        self._add(menu, "PyTorch script…", partial(exports.model, "PyTorch script", "py", "torch"))
+        self._add(menu, "ONNX model…", partial(exports.model, "ONNX model", "onnx"))
+        self._add(menu, "Copy the project as text", exports.copy_project, "Ctrl+Shift+C")
+        menu.addSeparator()
+        self._add(menu, "The worked step…", partial(exports.worked_step, with_answers=True))
+        self._add(menu, "A worksheet for it…", partial(exports.worked_step, with_answers=False))
+
+    def _recover(self) -> None:
+        if not self.window.recovery.offer():
+            self.controller.say("There is no lost work to recover.")
+
+    def _recent(self, menu: QMenu) -> None:
+        document = self.window.document
+        for path in document.recent():
+            text = plain_menu_text(f"{path.name}  ({path.parent})")
+            menu.addAction(text, partial(document.open, path))
+        if menu.isEmpty():
+            menu.addAction("No recent files").setEnabled(False)
+
+    def _examples(self, menu: QMenu) -> None:
+        for path in example_files():
+            opener = partial(self.window.document.open, path, as_copy=True)
+            menu.addAction(plain_menu_text(project.load(path).title), opener)
+
+    def _edit(self, menu: QMenu) -> None:
+        controller = self.controller
+        undo = self._add(menu, "Undo", controller.undo, Key.Undo)
+        redo = self._add(menu, "Redo", controller.redo, Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        menu.addSeparator()
+        self._add(menu, "Paste a table, rows, a project or a link", self.window.paste, Key.Paste)
+        self._add(
+            menu, "Add a neuron, or a layer", partial(commands.insert, controller), "Ins", "A"
+        )
+        delete = partial(commands.delete_selection, controller)
+        self._add(menu, "Remove the neuron or cut the edge", delete, Key.Delete, "Backspace")
+
+        def refresh() -> None:
+            history = controller.workspace.history
+            for action, verb, label in (
+                (undo, "Undo", history.undo_label),
+                (redo, "Redo", history.redo_label),
+            ):
+                action.setText(f"{verb}: {label}" if label else verb)
+                action.setEnabled(label is not None)
+
+        controller.changed.connect(refresh)
+        refresh()
+
+    def _network(self, menu: QMenu) -> None:
+        _fill_on_show(menu, partial(commands.fill_network_menu, controller=self.controller))
+
+    def _data(self, menu: QMenu) -> None:
+        self._add(menu, "Choose by picture…", self.window.toolbar.open_data_chooser, "D")
+        built_in = menu.addMenu("Built in")
+        for name, kind in OFFERED.items():
+            self._add(built_in, kind.label, partial(choose_data, self.controller, name=name))
+        self._add(menu, "Open a table…", self.window.document.choose_and_open)
+        menu.addSeparator()
+        self._add(menu, "Draw classes on a blank sheet", partial(self._draw, as_curve=False))
+        self._add(menu, "Draw a curve on a blank sheet", partial(self._draw, as_curve=True))
+        menu.addSeparator()
+        self._add(
+            menu, "Input features and scaling…", self.window.board.network.choose_features, "I"
+        )
+
+    def _draw(self, as_curve: bool) -> None:
+        self.controller.edit("clear the data", partial(clear, as_curve=as_curve))
+        tool = self.window.board.decision.drawing.buttons["spray"]
+        tool.setChecked(True)
+
+    def _train(self, menu: QMenu) -> None:
+        controller, toolbar = self.controller, self.window.toolbar
+        self._add(menu, "Play or pause", controller.toggle_play, "Space").setAutoRepeat(False)
+        self._add(menu, "Step", controller.step, "S")
+        self._add(menu, "One epoch", self._run_epoch, "E")
+        self._add(menu, "A number of steps…", self._ask_for_steps, "Shift+S")
+        menu.addSeparator()
+        self._add(menu, "Backprop: next stage", partial(self._walk, 1), "F")
+        self._add(menu, "Backprop: stage before", partial(self._walk, -1), "B")
+        menu.addSeparator()
+        self._add(menu, "Pin this run", controller.pin, "P")
+        self._add(menu, "Rewind", controller.rewind, "R")
+        self._add(menu, "New weights", toolbar.draw_new_weights, "N")
+        redraw = partial(controller.edit, "draw new weights", lambda s: new_weights(s, s.init.seed))
+        self._add(menu, "New weights from the same seed", redraw, "Shift+N")
+        menu.addSeparator()
+        speeds = QActionGroup(self)
+        for number, (name, rate) in enumerate(SPEEDS.items(), start=1):
+            text = f"{name}: {f'{rate:,} steps a second' if rate else 'as fast as possible'}"
+            action = self._add(menu, text, partial(controller.set_speed, name), str(number))
+            speeds.addAction(action).setCheckable(True)
+        menu.aboutToShow.connect(
+            lambda: speeds.actions()[list(SPEEDS).index(controller.pace.speed)].setChecked(True)
+        )
+        menu.addSeparator()
+        self._add(menu, "All settings…", toolbar.open_settings, "M")
+
+    def _walk(self, by: int) -> None:
+        board = self.window.board
+        if board.backprop.isVisible():
+            board.backprop.move_by(by)
+        else:
+            board.details.turn_to("Backprop")
+
+    def _run_epoch(self) -> None:
+        self.controller.step(self.controller.state.steps_per_epoch, "epoch")
+
+    def _ask_for_steps(self) -> None:
+        def run(text: str) -> None:
+            if steps := parse_count(text):
+                self.controller.step(steps, "training")
+
+        ask_for_text(self.window, "Train", "Make exactly this many more updates:", "1000", run)
+
+    def _view(self, menu: QMenu) -> None:
+        board = self.window.board
+        diagram, appearance = board.network.diagram, self.window.appearance
+        self._add(menu, "Presentation mode", appearance.toggle_presenting, "F5")
+        _fill_on_show(menu.addMenu("Panels to present"), self._presented)
+        _fill_on_show(menu.addMenu("Colours"), self._schemes)
+        menu.addSeparator()
+        self._add(menu, "Go to the diagram", diagram.setFocus, "G")
+        self._add(menu, "Next tab of the details", partial(board.details.turn_by, 1), "T")
+        self._add(menu, "Zoom in", partial(diagram.zoom_by, 1.5), Key.ZoomIn, "Ctrl+=")
+        self._add(menu, "Zoom out", partial(diagram.zoom_by, 1 / 1.5), Key.ZoomOut)
+        self._add(menu, "Fit the network", diagram.fit, "Ctrl+0")
+        menu.addSeparator()
+        for number, (name, card) in enumerate(board.cards.items(), start=1):
+            enlarge = partial(board.toggle_enlarged, card)
+            self._add(menu, f"Enlarge: {name.lower()}", enlarge, f"Ctrl+{number}")
+        self._add(menu, "Back to all panels", appearance.escape, "Esc")
+        self._add(menu, "Reset the layout", board.reset_layout)
+
+    def _presented(self, menu: QMenu) -> None:
+        appearance = self.window.appearance
+        for name in self.window.board.cards:
+            _add_ticked(menu, name, appearance.is_presented(name), appearance.toggle_presented)
+
+    def _schemes(self, menu: QMenu) -> None:
+        appearance = self.window.appearance
+        for scheme in SCHEMES:
+            _add_ticked(menu, scheme, scheme == appearance.scheme, appearance.choose_scheme)
+
+    def _lessons(self, menu: QMenu) -> None:
+        course = self.window.course
+        self._add(menu, "All lessons", course.toggle_list, "L")
+        self._add(menu, "Next page", partial(course.turn_by, 1), "PgDown")
+        self._add(menu, "Page before", partial(course.turn_by, -1), "PgUp")
+        self._add(menu, "Leave the lesson or exercise", course.leave)
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(menu, "Manual", partial(self._open_help, 1), Key.HelpContents, "F1")
+        self._add(menu, "Keys", partial(self._open_help, 0), "?")
+        self._add(menu, "About MLP Sandbox", self._about)
+
+    def _open_help(self, page: int) -> None:
+        self.help = self.help or HelpDialog(self.window, self.actions)
+        self.help.turn_to(page)
+
+    def _about(self) -> None:
+        text = "Take a neural network apart.\n\nSet in Inter, under the SIL Open Font License."
+        ask(self.window, "About MLP Sandbox", f"MLP Sandbox {__version__}\n{text}")
+
+
+def _add_ticked(menu: QMenu, name: str, is_ticked: bool, choose: Callable[[str], None]) -> None:
+    action = menu.addAction(name, partial(choose, name))
+    action.setCheckable(True)
+    action.setChecked(is_ticked)
+
+
+def _fill_on_show(menu: QMenu, fill: Callable[[QMenu], None]) -> None:
+    def refill() -> None:
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        menu.clear()
+        fill(menu)
+
+    # macOS hides a menu for as long as it is empty.
+    menu.addAction("…")
+    menu.aboutToShow.connect(refill)

@@ -1,0 +1,178 @@
+"""The settings that the toolbar offers. To add one, list it in `SETTINGS`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sandbox.analysis import names
+from sandbox.editing.weights import new_weights, set_hidden_activation, set_init, set_training
+from sandbox.engine.initialisation import SCHEMES
+from sandbox.engine.losses import LOSSES
+from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.state import REDUCTIONS, State
+from sandbox.notation import parse_count, parse_number, significant
+from ui.control.controller import Controller
+from ui.editor.commands import activation_options
+from ui.widgets.controls import Choice
+from ui.widgets.fields import TypedChoice
+
+Options = Iterable[tuple[Any, str]]
+DECAYS = (0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
+RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    tip: str
+    read: Callable[[State], Any]
+    write: Callable[[State, Any], State]
+    options: Callable[[State], Options]
+    # Given for a setting that can be typed, with a sample of its width.
+    parse: Callable[[str], Any] | None = None
+    room: str = "0.0001"
+
+
+def make_control(setting: Setting, controller: Controller) -> Choice:
+    control = Choice(setting.label, setting.tip)
+    if setting.parse:
+        control = typed = TypedChoice(setting.label, setting.parse, setting.room, setting.tip)
+        typed.field.refused.connect(controller.complain)
+
+    def write(value: Any) -> None:
+        label = f"change the {setting.label.lower()}"
+        controller.edit(label, lambda state: setting.write(state, value))
+
+    control.picked.connect(write)
+    return control
+
+
+def show_setting(control: Choice, setting: Setting, state: State) -> None:
+    value = setting.read(state)
+    otherwise = significant(value, 6) if isinstance(value, float) else str(value)
+    control.offer(setting.options(state), value, otherwise)
+
+
+def _training(key: str, label: str, tip: str, options: Any, *typed: Any) -> Setting:
+    def write(state: State, value: Any) -> State:
+        return set_training(state, **{key: value})
+
+    return Setting(label, tip, lambda state: getattr(state.training, key), write, options, *typed)
+
+
+def _init(key: str, label: str, tip: str, options: Any, *typed: Any) -> Setting:
+    def write(state: State, value: Any) -> State:
+        return set_init(state, **{key: value})
+
+    return Setting(label, tip, lambda state: getattr(state.init, key), write, options, *typed)
+
+
+def _numbers(values: Iterable[float]) -> Callable[[State], Options]:
+    return _named({value: f"{value:g}" for value in values})
+
+
+def _named(labels: Mapping[Any, str]) -> Callable[[State], Options]:
+    return lambda _state: labels.items()
+
+
+def _hidden_activation(state: State) -> str:
+    neurons = tuple(neuron for layer in state.network.layers[:-1] for neuron in layer)
+    if not neurons:
+        return "none"
+    return "mixed" if names.activation_name(neurons) == "mixed" else neurons[0].activation
+
+
+def _batch_sizes(state: State) -> Options:
+    rows = len(state.data.training_rows)
+    sizes = [(size, str(size)) for size in (1, 2, 4, 10, 16, 32, 64, 128, 256) if size < rows]
+    return [(None, f"All {rows:,}" if rows < 10_000 else "All"), *sizes]
+
+
+def _or_never(parse: Callable[[str], float]) -> Callable[[str], float | None]:
+    return lambda text: None if text.strip().lower() in ("", "never", "0") else parse(text)
+
+
+def _parse_batch(text: str) -> int | None:
+    return None if text.strip().lower()[:3] in ("", "all") else parse_count(text)
+
+
+SETTINGS = {
+    "activation": Setting(
+        "Activation",
+        "The activation of every hidden neuron",
+        _hidden_activation,
+        set_hidden_activation,
+        lambda state: activation_options(state.network, None),
+    ),
+    "learning_rate": _training(
+        "learning_rate", "Learning rate", "How far each step goes", _numbers(RATES), parse_number
+    ),
+    "optimizer": _training(
+        "optimizer",
+        "Optimiser",
+        "How the gradient becomes a step",
+        _named({name: optimiser.label for name, optimiser in OPTIMISERS.items()}),
+    ),
+    "batch_size": _training(
+        "batch_size",
+        "Batch",
+        "How many rows each step sees",
+        _batch_sizes,
+        _parse_batch,
+        "All 1,400",
+    ),
+    "l2": _training(
+        "l2", "Weight decay", "L2: pulls every weight towards 0", _numbers(DECAYS), parse_number
+    ),
+    "seed": Setting(
+        "Seed",
+        "Start again with new weights, drawn from this seed",
+        lambda state: state.init.seed,
+        new_weights,
+        _numbers(range(10)),
+        parse_count,
+        "100",
+    ),
+    "loss": _training(
+        "loss",
+        "Loss",
+        "How an output's distance from its target is scored",
+        _named({name: loss.label for name, loss in LOSSES.items()}),
+    ),
+    "reduction": _training(
+        "reduction", "Reduction", "How the rows' losses are combined", _named(REDUCTIONS)
+    ),
+    "l1": _training(
+        "l1", "L1 penalty", "Pushes small weights to 0", _numbers(DECAYS), parse_number
+    ),
+    "shuffle": _training(
+        "shuffle",
+        "Batch order",
+        "The order in which an epoch visits the rows",
+        _named({True: "Shuffled", False: "Row order"}),
+    ),
+    "stop_at_loss": _training(
+        "stop_at_loss",
+        "Stop at loss",
+        "Training pauses once the loss is below this",
+        _named({None: "Never", 0.1: "0.1", 0.01: "0.01", 0.001: "0.001"}),
+        _or_never(parse_number),
+    ),
+    "patience": _training(
+        "patience",
+        "Early stopping",
+        "Training pauses when the held-out loss has not improved for this many steps",
+        _named({None: "Never", 100: "100", 300: "300", 1000: "1000"}),
+        _or_never(parse_count),
+    ),
+    "scheme": _init(
+        "scheme", "Starting weights", "How new weights are drawn from now on", _named(SCHEMES)
+    ),
+    "scale": _init(
+        "scale",
+        "Starting scale",
+        "New weights are multiplied by this",
+        _numbers((0.01, 0.1, 0.5, 1, 2, 5)),
+        parse_number,
+    ),
+}

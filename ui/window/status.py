@@ -1,0 +1,82 @@
+"""The line at the foot of the window: what is happening, and what is wrong when something is."""
+
+from sandbox.analysis.diagnosis.findings import Finding, History, diagnose
+from sandbox.analysis.diagnosis.health import Health, health
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.editing.remedies import REMEDIES
+from sandbox.engine.state import State
+from sandbox.exercises.rules import is_hidden
+from sandbox.workspace.scheduling.jobs import Request
+from sandbox.workspace.view import ViewState
+from ui import theme
+from ui.control.controller import Controller
+from ui.panels.panel import Live
+from ui.widgets.controls import small_button
+from ui.widgets.layouts import row
+from ui.widgets.text import RIGHT, Text, set_role
+
+Diagnosis = tuple[Health, list[Finding]]
+
+
+def check_up(snapshot: Snapshot, history: History, diverged: bool) -> Diagnosis:
+    return health(snapshot), diagnose(snapshot, history, diverged)
+
+
+class StatusLine(Live):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.message = Text(role="quiet")
+        self.remedy = small_button("", "Apply the remedy. Undo takes it back.", self._apply_remedy)
+        policy = self.remedy.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.remedy.setSizePolicy(policy)
+        self.remedy.hide()
+        self.file = Text(role="quiet", align=RIGHT)
+        self.file.setMaximumWidth(260)
+        self.finding: Finding | None = None
+        self._health = Health()
+        self._said = ("", False)
+        self.setLayout(line := row(self.message, self.remedy, 1, self.file))
+        line.setContentsMargins(theme.PADDING + 2, 0, theme.PADDING + 2, 4)
+        controller.said.connect(self._hear)
+        controller.changed.connect(self._refresh)
+
+    def request(self, state: State, view: ViewState) -> Request:
+        workspace = self.controller.workspace
+        return Request(check_up, (workspace.timeline.since_last_edit(), workspace.diverged))
+
+    def present(self, picture: Diagnosis, state: State) -> None:
+        self._health, findings = picture
+        # Findings are about training, which an exercise done by hand has none of.
+        self.finding = findings[0] if findings and not is_hidden(state, "step") else None
+        self._refresh()
+
+    def _hear(self, message: str, is_problem: bool) -> None:
+        self._said = (message, is_problem)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        workspace = self.controller.workspace
+        text, is_problem = self._said
+        finding = None if text else self.finding
+        if finding:
+            text, is_problem = finding.text, finding.kind in ("learning_rate", "penalty")
+            is_travel = finding.step is not None
+            self.remedy.setText("Go back there" if is_travel else REMEDIES[finding.kind].label)
+        elif not text:
+            text = (
+                f"{'Training' if workspace.is_on_long_run else 'Paused'}. {self._health.describe()}"
+            )
+        # An exercise is for the learner to put right.
+        self.remedy.setVisible(finding is not None and workspace.state.exercise is None)
+        self.file.setVisible(finding is None)
+        self.message.set_text(text, text.split(". ")[0] + ".")
+        set_role(self.message, "alert" if is_problem else "notice" if finding else "quiet")
+
+    def _apply_remedy(self) -> None:
+        finding, self.finding = self.finding, None
+        if finding and (step := finding.step) is not None:
+            self.controller.travel(lambda timeline: timeline.at(step))
+        elif finding:
+            label, change = REMEDIES[finding.kind]
+            self.controller.edit(label.lower(), change)

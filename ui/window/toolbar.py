@@ -1,0 +1,154 @@
+"""The bar across the top: play and step, the data, and the settings used most."""
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
+
+from sandbox.data.generators import KINDS
+from sandbox.editing.weights import next_weights
+from sandbox.engine.state import State
+from sandbox.exercises.rules import is_hidden
+from sandbox.workspace.scheduling.pace import SPEEDS
+from ui import theme
+from ui.control.controller import Controller
+from ui.dialogs.data_chooser import DataChooser
+from ui.widgets.controls import Choice, IconButton, Opener, button
+from ui.widgets.layouts import column, holding, row
+from ui.widgets.popup import Popup, labelled
+from ui.widgets.text import Text
+from ui.window.settings import SETTINGS, make_control, show_setting
+
+ON_THE_BAR = ("activation", "learning_rate", "optimizer", "batch_size", "l2", "seed")
+# In a narrow window these leave the bar, in this order. "More…" always has them all.
+FIRST_TO_GO = ("l2", "batch_size", "optimizer", "seed", "activation", "learning_rate", "data")
+SPACING = 10
+
+
+class Toolbar(QFrame):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.setObjectName("toolbar")
+        self.controller = controller
+        self.rewind = button("", "Rewind to the starting weights (R)", controller.rewind, "round")
+        self.play = button("", "Play or pause (Space)", controller.toggle_play, "play")
+        self.step = button("Step", "Make exactly one update (S)", controller.step, "round")
+        self.counter = Text("0", "counter", room="000,000")
+        self._epoch = Text("Step", "quiet", room="")
+        self.speed = Choice("Speed", "Steps a second: about 5, 250, 2,500, or all it can (1 to 4)")
+        self.speed.picked.connect(controller.set_speed)
+        self.data = Opener("Data", "Choose the data", self.open_data_chooser)
+        self.dice = IconButton("dice", "New weights, from the next seed (N)")
+        self.dice.clicked.connect(self.draw_new_weights)
+        self.more = button("More…", "All settings", self.open_settings)
+        self.lessons = button("Lessons", "A short course, by doing (L)", lambda: None, "primary")
+        self.popup: Popup | None = None
+
+        self.controls = {key: make_control(SETTINGS[key], controller) for key in ON_THE_BAR}
+        contents: dict[str, QWidget | QLayout] = {**self.controls}
+        contents["seed"] = row(self.controls["seed"], self.dice, spacing=2)
+        self._slots = {"data": labelled("Data", self.data)}
+        self._slots |= {key: labelled(SETTINGS[key].label, contents[key]) for key in ON_THE_BAR}
+        self._bar = row(
+            holding(row(self.rewind, self.play, self.step, spacing=6)),
+            holding(column(self._epoch, self.counter, spacing=0)),
+            labelled("Speed", self.speed),
+            *self._slots.values(),
+            1,
+            spacing=SPACING,
+        )
+        for last in (self.more, self.lessons):
+            self._bar.addWidget(last, 0, Qt.AlignmentFlag.AlignBottom)
+        self._bar.setContentsMargins(14, 4, 14, 8)
+        self._bar.setSizeConstraints(
+            QLayout.SizeConstraint.SetNoConstraint, QLayout.SizeConstraint.SetFixedSize
+        )
+        self.setLayout(self._bar)
+        self._shown: tuple[object, ...] = ()
+        controller.changed.connect(self._refresh)
+        controller.stepped.connect(self._show_step)
+        self._refresh()
+
+    def open_data_chooser(self) -> None:
+        self._open(DataChooser(self.controller, self), self.data)
+
+    def open_settings(self) -> None:
+        self._open(AllSettings(self.controller, self), self.more)
+
+    def draw_new_weights(self) -> None:
+        self.controller.edit("draw new weights", next_weights)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.StyleChange:
+            # Later, once the controls too have their new sizes.
+            QTimer.singleShot(0, self, self._refresh)
+        elif event.type() == QEvent.Type.Resize:
+            self._fit()
+        return super().event(event)
+
+    def _open(self, popup: Popup, anchor: QWidget) -> None:
+        self.popup = popup
+        popup.open_under(anchor)
+
+    def _fit(self) -> None:
+        state = self.controller.state
+        buttons = {"play": self.play, "step": self.step, "rewind": self.rewind}
+        for key, control in (self._slots | buttons).items():
+            control.setVisible(not is_hidden(state, key))
+        pointed_at = state.exercise and state.exercise.current.point_at
+        for key in (key for key in FIRST_TO_GO if key != pointed_at):
+            if self._bar.sizeHint().width() > self.width():
+                self._slots[key].hide()
+
+    def _show_step(self) -> None:
+        state = self.controller.state
+        self.counter.set_text(f"{state.step:,}", f"{state.step / 1e6:.2f}M", f"{state.step:.0e}")
+        epoch = state.step // state.steps_per_epoch if state.steps_per_epoch > 1 else None
+        self._epoch.set_text(*[f"Epoch {epoch:,} · step"] if epoch is not None else [], "Step")
+
+    def _refresh(self) -> None:
+        controller, look = self.controller, theme.look
+        state, playing = controller.state, controller.workspace.is_on_long_run
+        self._show_step()
+        # While a weight is dragged, none of this changes.
+        shown: tuple[object, ...] = (state.training, state.init, state.data, state.network.layers)
+        shown += (playing, controller.pace.speed, look, id(state.exercise))
+        if shown == self._shown:
+            return
+        self._shown = shown
+        self.play.setIcon(theme.icon("pause" if playing else "play", look.paper))
+        self.play.setIconSize(QSize(28, 28))
+        for key_button, name in ((self.rewind, "rewind"), (self.step, "step")):
+            key_button.setIcon(theme.icon(name, look.ink))
+            key_button.setIconSize(QSize(20, 20))
+        self.speed.offer(((name, name) for name in SPEEDS), controller.pace.speed)
+        self.data.offer([(None, _data_label(state))], None)
+        self.data.setFixedWidth(look.px(122))
+        for key, control in self.controls.items():
+            show_setting(control, SETTINGS[key], state)
+        self._fit()
+
+
+class AllSettings(Popup):
+    def __init__(self, controller: Controller, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.controller = controller
+        offered = (key for key in SETTINGS if not is_hidden(controller.state, key))
+        self.controls = {key: make_control(SETTINGS[key], controller) for key in offered}
+        grid = QGridLayout(self)
+        grid.setSpacing(SPACING)
+        grid.setContentsMargins(*[theme.PADDING] * 4)
+        for index, (key, control) in enumerate(self.controls.items()):
+            grid.addWidget(labelled(SETTINGS[key].label, control), *divmod(index, 3))
+            control.picked.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for key, control in self.controls.items():
+            show_setting(control, SETTINGS[key], self.controller.state)
+
+
+def _data_label(state: State) -> str:
+    data = state.data
+    return KINDS[data.recipe.name].label if data.recipe else "Own data" if len(data) else "No data"
