@@ -19,7 +19,7 @@ from sandbox.analysis.pictures.plane import input_plane
 from sandbox.analysis.rows import page
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.weights import set_activation, set_locked, set_weight
-from sandbox.engine.network import Edge, Node
+from sandbox.engine.places import Edge, Node
 from sandbox.workspace.workspace import Workspace
 
 

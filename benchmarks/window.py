@@ -29,7 +29,7 @@ from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
 from sandbox.editing.shape import add_neuron
 from sandbox.engine.design import new_state
-from sandbox.engine.network import Node
+from sandbox.engine.places import Node
 from ui import theme
 from ui.app import prepare
 from ui.dialogs.table_dialog import TableDialog

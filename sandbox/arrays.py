@@ -30,7 +30,7 @@ def with_item(array: AnyArray, where: Any, value: Any) -> AnyArray:
 
 def norm(array: Array) -> float:
     """The Frobenius norm, finite even where the squares would overflow or vanish."""
-    flat = array.ravel()
+    flat = array.ravel(order="K")
     if 1e-280 < (square := np.vdot(flat, flat)) < 1e300:
         return math.sqrt(square)
     largest = float(np.abs(array).max(initial=0.0))

@@ -18,8 +18,9 @@ from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.design import new_state
 from sandbox.engine.encoding import features_for
 from sandbox.engine.initialisation import Init
-from sandbox.engine.network import Network, Neuron, Node
+from sandbox.engine.network import Network, Neuron
 from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.places import Node
 from sandbox.engine.running.trainer import train
 from sandbox.engine.state import State, Training
 from sandbox.engine.targets import why_not_cross_entropy

@@ -14,8 +14,8 @@ from sandbox.analysis.flow import depth_ratio, gains
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import generate
 from sandbox.editing.weights import set_weight, toggle_off
-from sandbox.engine.network import BIAS, Edge, Node
-from sandbox.engine.passes import feed
+from sandbox.engine.places import BIAS, Edge, Node
+from sandbox.engine.running.inference import feed
 from sandbox.engine.running.trainer import metrics_by_step, train
 from sandbox.exercises.figures import fill
 from sandbox.exercises.rules import act
@@ -56,7 +56,12 @@ def test_1_one_line_does_and_and_or_but_only_three_corners_of_xor():
 
 def test_2_the_interval_is_the_whole_of_what_works_and_steps_cannot_learn():
     state = start(2, 2)
-    assert (Snapshot(state).shown.values[0].sum(axis=0) == 2).tolist() == [False, True, True, False]
+    assert (Snapshot(state).shown[0].values.T.sum(axis=0) == 2).tolist() == [
+        False,
+        True,
+        True,
+        False,
+    ]
     assert figure(Snapshot(state), "bias_interval") == "from −2 up to, but not including, −1"
     biases = np.arange(-3, 0.1, 0.25)
     works = [Snapshot(set_weight(state, Edge(1, 0, BIAS), b)).accuracy == 1 for b in biases]
@@ -78,14 +83,14 @@ def test_4_linear_layers_are_one_layer_and_a_relu_changes_one_value():
     one_layer = eval(formula.replace("x₁", "x1").replace("x₂", "x2"), {"x1": x1, "x2": x2})
     assert_allclose(one_layer, stack.outputs.ravel(), atol=1e-8)
     assert_allclose(solved(4, 2).outputs, 0.5, atol=1e-3)
-    linear, bent = Snapshot(start(4, 3)).shown.values[0], solved(4, 3)
-    assert linear[linear != bent.shown.values[0]].tolist() == [-1]
+    linear, bent = Snapshot(start(4, 3)).shown[0].values.T, solved(4, 3)
+    assert linear[linear != bent.shown[0].values.T].tolist() == [-1]
     assert (np.linalg.matrix_rank(linear - linear[:, :1]), bent.metrics.loss) == (1, 0)
 
 
 def test_5_p_minus_y_goes_backward_and_a_long_step_doubles_the_distance():
-    backward = trace(start(5, 4), 0).backward
-    assert_array_equal(backward.deltas[-1], backward.forward.values[-1] - backward.forward.targets)
+    worked = trace(start(5, 4), 0)
+    assert_array_equal(worked.layers[-1].deltas, worked.layers[-1].values - worked.targets)
     assert_array_equal(solved(5, 2).network.parameters, start(5, 1).network.parameters)
     assert solved(5, 5).network.parameters[0] == -8
 
@@ -173,6 +178,6 @@ def test_13_every_cure_gives_up_training_accuracy_and_gains_held_out():
 
 def test_14_softmax_adds_up_to_one_and_sends_back_p_minus_y():
     state = start(14, 2)
-    p = feed(state.network, state.data.x).values[-1]
+    p = feed(state.network, state.data.x)[-1].values.T
     assert p.sum(axis=0) == pytest.approx(1)
-    assert_allclose(trace(state, 0).backward.deltas[-1][:, 0], p[:, 0] - [1, 0, 0])
+    assert_allclose(trace(state, 0).layers[-1].deltas[0], p[:, 0] - [1, 0, 0])

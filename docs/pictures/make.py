@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 import sandbox
 from resources import example_files, lesson_files
-from sandbox.engine.network import Node
+from sandbox.engine.places import Node
 from sandbox.formats import project
 from ui import theme
 from ui.app import prepare

@@ -12,7 +12,7 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import KINDS
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.optimisers import OPTIMISERS
-from sandbox.engine.passes import layer_outputs
+from sandbox.engine.running.inference import layer_outputs
 from sandbox.engine.state import State
 from sandbox.notation import counted, percent, significant
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, norm
-from sandbox.engine.passes import piece_size
 from sandbox.engine.running.objective import Objective
 
 
@@ -36,14 +35,10 @@ class Gains:
 @np.errstate(all="ignore")
 def gains(snapshot: Snapshot) -> Gains:
     objective, depth = Objective(snapshot.state), snapshot.network.hidden_depth
-    table, size = objective.training_table, piece_size(snapshot.network)
     errors, deltas = np.zeros((2, depth + 1))
-    for start in range(0, len(table), size):
-        piece = table[start : start + size]
-        backward = objective.backward(len(piece))
-        backward.run(piece.T)
-        errors = np.hypot(errors, [norm(layer) for layer in backward.errors])
-        deltas = np.hypot(deltas, [norm(layer) for layer in backward.deltas])
+    for layers in objective.backpropagate(objective.training_table):
+        errors = np.hypot(errors, [norm(layer.errors) for layer in layers])
+        deltas = np.hypot(deltas, [norm(layer.deltas) for layer in layers])
     weights, slopes = errors[:-1] / deltas[1:], deltas[:-1] / errors[:-1]
     ratio = depth_ratio(snapshot.metrics.gradient_norms)
     if not ratio:

@@ -2,7 +2,8 @@
 
 from sandbox.engine.activations import ACTIVATIONS
 from sandbox.engine.encoding import FEATURE_KINDS, Feature
-from sandbox.engine.network import BIAS, Edge, Layer, Network, Node
+from sandbox.engine.network import Layer, Network
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.state import State
 from sandbox.notation import significant, subscript, superscript
 

@@ -9,7 +9,7 @@ from sandbox.analysis.pictures.shading import segments
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.engine.activations import ACTIVATIONS
-from sandbox.engine.network import Edge, Node
+from sandbox.engine.places import Edge, Node
 from sandbox.engine.state import State
 from sandbox.notation import fixed
 
@@ -67,18 +67,20 @@ def added(terms: list[str]) -> str:
 
 def response(snapshot: Snapshot, node: Node) -> Response:
     neuron = snapshot.network.neuron(node)
-    function, sums = neuron.function, snapshot.shown.sums[node.layer]
-    own = clip_for_drawing(sums[node.unit])
-    if neuron.activation == "softmax":
+    function, sums = neuron.function, snapshot.shown[node.layer].sums
+    own = clip_for_drawing(sums[:, node.unit])
+    if function.spans_layer:
         # Against all its rivals together, a softmax output is a sigmoid.
         function = ACTIVATIONS["sigmoid"]
-        own = clip_for_drawing(own - np.logaddexp.reduce(np.delete(sums, node.unit, axis=0)))
+        own = clip_for_drawing(
+            own - np.logaddexp.reduce(np.delete(sums, node.unit, axis=1), axis=1)
+        )
     reach = float(2 ** np.ceil(np.log2(max(4.0, 1.02 * np.abs(own).max(initial=0)))))
     # Denser near 0, where the curves bend.
     z = np.linspace(-1, 1, 121) ** 3 * reach
     a, slope = np.empty((2, len(z)))
-    function.apply(z, a)
-    function.slope(z, a, slope)
+    a[:] = function.value(z)
+    slope[:] = function.slope(z, a)
     bins = ((own / reach + 1) * (BINS / 2)).astype(np.intp)
     counts = np.bincount(bins, minlength=BINS)
     value, slope = (segments(np.column_stack([z, curve])) for curve in (a, slope))

@@ -15,8 +15,8 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.data.dataset import Dataset
 from sandbox.engine.losses import LOSSES
-from sandbox.engine.network import BIAS
-from sandbox.engine.passes import feed_in_pieces
+from sandbox.engine.places import BIAS
+from sandbox.engine.running.inference import feed_in_pieces
 from sandbox.engine.state import State
 from sandbox.notation import counted, one_line, percent
 
@@ -37,14 +37,14 @@ class LayerReport:
     def activations(self) -> Array:
         """The neurons' values, a row for each example. They are worked out when first asked for."""
         values = np.empty((len(self._state.data), len(self.bias_gradients)))
-        for rows, forward in feed_in_pieces(self._state.network, self._state.data.x):
-            values[rows] = forward.values[self._layer].T
+        for rows, layers in feed_in_pieces(self._state.network, self._state.data.x):
+            values[rows] = layers[self._layer].values
         return values
 
     def for_json(self) -> dict[str, object]:
         pieces = feed_in_pieces(self._state.network, self._state.data.x)
         return {
-            "activations": (forward.values[self._layer].T for _, forward in pieces),
+            "activations": (layers[self._layer].values for _, layers in pieces),
             "weight_gradients": self.weight_gradients,
             "bias_gradients": self.bias_gradients,
             "gradient_norm": self.gradient_norm,

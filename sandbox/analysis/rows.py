@@ -7,8 +7,8 @@ import numpy as np
 from sandbox.analysis import names
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, Mask
-from sandbox.engine.network import Node
-from sandbox.engine.passes import feed
+from sandbox.engine.places import Node
+from sandbox.engine.running.inference import feed
 from sandbox.engine.state import State
 
 
@@ -22,9 +22,9 @@ class Page:
 
 
 def page(snapshot: Snapshot, first: int, count: int) -> Page:
-    forward = feed(snapshot.network, snapshot.data.x[first : first + count])
-    outputs = snapshot.network.encoding.decode(forward.values[-1].T).T
-    return Page(first, np.vstack([*forward.values[:-1], outputs]).T, snapshot.wrong)
+    *hidden, output = feed(snapshot.network, snapshot.data.x[first : first + count])
+    values = [*(layer.values for layer in hidden), snapshot.network.encoding.decode(output.values)]
+    return Page(first, np.hstack(values), snapshot.wrong)
 
 
 def neuron_columns(state: State) -> list[str]:

@@ -6,7 +6,8 @@ import numpy as np
 
 from sandbox.arrays import Array, Indexes, Mask
 from sandbox.data.dataset import Dataset
-from sandbox.engine.passes import Forward, feed
+from sandbox.engine.passes import LayerRecord
+from sandbox.engine.running.inference import feed
 from sandbox.engine.running.objective import Evaluation, Metrics, Objective
 from sandbox.engine.state import State
 from sandbox.engine.targets import decide
@@ -46,7 +47,7 @@ class Snapshot:
         return sample_rows(self.data)
 
     @cached_property
-    def shown(self) -> Forward:
+    def shown(self) -> list[LayerRecord]:
         """Every layer's sums and values on those rows."""
         precision = np.float32 if self.skip_evaluation else np.float64
         return feed(self.network, self.data.x[self.shown_rows], precision)
@@ -55,7 +56,7 @@ class Snapshot:
     def shown_wrong(self) -> Mask:
         if not (self.skip_evaluation and self.data.classes):
             return self.wrong[self.shown_rows]
-        said = decide(self.shown.values[-1].T, self.network.outputs)
+        said = decide(self.shown[-1].values, self.network.outputs)
         return np.not_equal(said, self.data.labels[self.shown_rows])
 
     @cached_property
@@ -64,7 +65,7 @@ class Snapshot:
         data, outputs = self.data, np.empty((len(self.data), len(self.network.outputs)))
         if len(data):
             in_order = np.concatenate([data.training_rows, data.held_out_rows])
-            outputs[in_order] = np.hstack(self.evaluation.outputs).T
+            outputs[in_order] = np.vstack(self.evaluation.outputs)
         return self.network.encoding.decode(outputs)
 
     @cached_property

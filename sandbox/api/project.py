@@ -16,7 +16,7 @@ from sandbox.analysis.diagnosis.findings import Finding, History, diagnose, is_u
 from sandbox.analysis.report import Report, describe, report, summary
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
-from sandbox.engine.passes import answers
+from sandbox.engine.running.inference import answers
 from sandbox.engine.running.trainer import metrics_by_step, train
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide

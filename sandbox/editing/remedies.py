@@ -1,10 +1,11 @@
 """One edit for each kind of finding."""
 
+import math
 from typing import NamedTuple
 
 from sandbox.editing.shape import set_hidden_widths
 from sandbox.editing.weights import new_weights, rewind, set_activation, set_init, set_training
-from sandbox.engine.network import Node
+from sandbox.engine.places import Node
 from sandbox.engine.state import Edit, State
 
 
@@ -37,7 +38,8 @@ def swap(old: str, new: str) -> Edit:
 
 def redraw(state: State) -> State:
     """At the scale that keeps signals the same size from layer to layer."""
-    bends = state.network.layers[0][0].activation in ("relu", "leaky_relu", "silu")
+    first = state.network.layers[0][0]
+    bends = first.activation != "linear" and math.isinf(first.function.high)
     state = set_init(state, scheme="he" if bends else "xavier", scale=1.0)
     return new_weights(state, state.init.seed)
 

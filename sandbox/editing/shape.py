@@ -12,7 +12,8 @@ from sandbox.editing.held_out import unspoilt_for
 from sandbox.editing.weights import set_training, with_fitting_loss, with_network
 from sandbox.engine.design import natural_loss, output_layer, scaled, starting_parameters
 from sandbox.engine.encoding import AS_GIVEN, FEATURE_KINDS, Encoding, Feature
-from sandbox.engine.network import BIAS, Layer, Network, Neuron, Node, check_size, join
+from sandbox.engine.network import Layer, Network, Neuron
+from sandbox.engine.places import BIAS, Node, check_size, join
 from sandbox.engine.state import State
 from sandbox.errors import InputError
 

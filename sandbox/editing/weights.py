@@ -11,9 +11,9 @@ from sandbox import limits
 from sandbox.arrays import Array, with_item
 from sandbox.engine.design import at_step_zero, natural_loss, restarted, scaled
 from sandbox.engine.encoding import Encoding
-from sandbox.engine.network import BIAS, Edge, Network, Node
-from sandbox.engine.optimisers import OptimiserState
-from sandbox.engine.state import State
+from sandbox.engine.network import Network
+from sandbox.engine.places import Edge, Node
+from sandbox.engine.state import OptimiserState, State
 from sandbox.engine.targets import why_not_cross_entropy
 from sandbox.errors import InputError
 
@@ -94,14 +94,14 @@ def set_layer_activation(state: State, layer: int, activation: str) -> State:
     network = state.network
     if activation == "softmax" and not allows_softmax(network, layer):
         raise InputError("softmax is for a whole output layer of two or more units")
-    return with_fitting_loss(_change_neurons(state, nodes(network, layer), activation=activation))
+    return with_fitting_loss(_change_neurons(state, network.nodes(layer), activation=activation))
 
 
 def set_hidden_activation(state: State, activation: str) -> State:
     network = state.network
     if not network.hidden_depth:
         raise InputError("there is no hidden layer; click the output neuron to change its own")
-    hidden = [node for layer in range(network.hidden_depth) for node in nodes(network, layer)]
+    hidden = [node for layer in range(network.hidden_depth) for node in network.nodes(layer)]
     return _change_neurons(state, hidden, activation=activation)
 
 
@@ -161,17 +161,6 @@ def with_fitting_loss(state: State) -> State:
 
 def allows_softmax(network: Network, layer: int) -> bool:
     return layer == network.hidden_depth and len(network.outputs) > 1
-
-
-def nodes(network: Network, layer: int) -> list[Node]:
-    network.require(Node(layer, 0))
-    return [Node(layer, unit) for unit in range(len(network.layers[layer]))]
-
-
-def incoming(network: Network, node: Node) -> list[Edge]:
-    """A neuron's weights, then its bias."""
-    network.require(node)
-    return [Edge(*node, source) for source in (*range(network.widths[node.layer]), BIAS)]
 
 
 def _change_neurons(state: State, chosen: Iterable[Node], **changes: Any) -> State:

@@ -1,267 +1,84 @@
-"""Activation functions, each beside its slope. To add one, list it in `ACTIVATIONS`.
+"""Activation functions, each beside its slope. `z` is a neuron's sum, and `a` its value.
 
-`z` is a neuron's weighted sum and `a` its value. Results go into `out`, because at these sizes
-making a new array costs more than the arithmetic. Callers silence overflow: exp(1000) is inf,
-and 1 / (1 + inf) is the right answer, 0.
+To add one, list it in `ACTIVATIONS`. The window, the files and the exports take it from there.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from math import inf, log, pi
-from typing import Any, NamedTuple
+from math import inf, pi
+from typing import Any
 
 import numpy as np
-from numpy import (
-    add,
-    divide,
-    exp,
-    exp2,
-    maximum,
-    multiply,
-    negative,
-    reciprocal,
-    sign,
-    square,
-    subtract,
-)
 
 from sandbox.arrays import Array
 
 LEAK = 0.01
-# NumPy converts a Python number on every call; these are converted once.
-ZERO, TINY, ONE, TWO, MINUS_TWO_IN_BITS = map(np.array, (0.0, 1e-3, 1.0, 2.0, -2 / log(2)))
-MANY = 560
-
-
-class Code(NamedTuple):
-    """How exports write an activation. `onnx` adds nodes to a graph, and names their result."""
-
-    numpy: str
-    slope: str
-    torch: str
-    onnx: Callable[[Any, str], str]
 
 
 @dataclass(frozen=True, eq=False)
 class Activation:
     label: str
-    apply: Callable[[Array, Array], object]
-    slope: Callable[[Array, Array, Array], object]
-    code: Code
+    value: Callable[[Array], Any]
+    slope: Callable[[Array, Array], Any]
+    # The slope as the backprop walk-through writes it, if not as f′(z).
+    slope_text: str = ""
     low: float = -inf
     high: float = inf
-    # An output at or above the threshold says "class 1".
+    # An output says "class 1" from the value `threshold` on, which it reaches at `deciding_sum`.
     threshold: float = 0.5
-    # The sum at which the value rises through the threshold.
     deciding_sum: float = 0.0
-    saturates: bool = False
-    # More calls than `apply`, but less time for each number.
-    apply_to_many: Callable[[Array, Array], object] | None = None
-
-    def call(self, z: Array, out: Array) -> Callable[[], object]:
-        is_many = z.size >= MANY and z.dtype == np.float64
-        return partial((is_many and self.apply_to_many) or self.apply, z, out)
+    is_probability: bool = False
+    saturates: bool = False  # it flattens out at both ends
+    can_die: bool = False  # it is 0, with slope 0, for every negative sum
+    has_crease: bool = False  # it is two straight pieces that meet at 0
+    spans_layer: bool = False  # each value depends on every sum of its layer
 
 
-def step(z: Array, out: Array) -> None:
-    np.greater_equal(z, ZERO, out)
+def sigmoid(z: Array) -> Any:
+    # exp(1000) overflows to inf, and 1 / (1 + inf) is the right answer, 0.
+    return 1 / (1 + np.exp(-z))
 
 
-def no_slope(_z: Array, _a: Array, out: Array) -> None:
-    out.fill(0)
+def softmax(z: Array) -> Any:
+    # Taking off the largest sum changes nothing but the risk of overflow.
+    powers = np.exp(z - z.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
 
 
-def silence(_z: Array, out: Array) -> None:
-    out.fill(0)
-
-
-def linear(z: Array, out: Array) -> None:
-    out[...] = z
-
-
-def linear_slope(_z: Array, _a: Array, out: Array) -> None:
-    out.fill(1)
-
-
-def sigmoid(z: Array, out: Array) -> None:
-    """1 / (1 + exp(−z))"""
-    reciprocal(add(exp(negative(z, out), out), ONE, out), out)
-
-
-def sigmoid_slope(_z: Array, a: Array, out: Array) -> None:
-    """a·(1 − a)"""
-    multiply(a, subtract(ONE, a, out), out)
-
-
-def tanh_of_many(z: Array, out: Array) -> None:
-    """2 / (1 + exp(−2z)) − 1"""
-    # This is within 4e-16 of np.tanh, which is too coarse only for sums that are themselves tiny.
-    is_tiny = np.less(np.abs(z, out), TINY)
-    exp2(multiply(z, MINUS_TWO_IN_BITS, out), out)
-    subtract(divide(TWO, add(out, ONE, out), out), ONE, out)
-    np.tanh(z, out, where=is_tiny)
-
-
-def tanh_slope(_z: Array, a: Array, out: Array) -> None:
-    """1 − a²"""
-    subtract(ONE, square(a, out), out)
-
-
-def relu(z: Array, out: Array) -> None:
-    maximum(z, ZERO, out=out)
-
-
-def relu_slope(_z: Array, a: Array, out: Array) -> None:
-    """1 where z > 0, else 0"""
-    sign(a, out)
-
-
-def leaky_relu(z: Array, out: Array) -> None:
-    maximum(z, multiply(z, LEAK, out), out=out)
-
-
-def leaky_relu_slope(z: Array, _a: Array, out: Array) -> None:
-    """1 where z > 0, else the leak"""
-    maximum(sign(z, out), LEAK, out=out)
-
-
-def silu(z: Array, out: Array) -> None:
-    """z·sigmoid(z)"""
-    sigmoid(z, out)
-    out *= z
-
-
-def silu_slope(z: Array, a: Array, out: Array) -> None:
-    """sigmoid(z)·(1 − a) + a"""
-    sigmoid(z, out)
-    out += a * (ONE - out)
-
-
-def sin_slope(z: Array, _a: Array, out: Array) -> None:
-    np.cos(z, out)
-
-
-def softmax(z: Array, out: Array) -> None:
-    """exp(z) / Σ exp(z), down each column. Taking off the largest z changes only the overflow."""
-    exp(subtract(z, maximum.reduce(z), out), out)
-    out /= add.reduce(out)
-
-
-def softmax_gate(a: Array, error: Array, out: Array) -> None:
-    """a·(error − Σ a·error): each value depends on every sum, so no single slope will do."""
-    subtract(error, add.reduce(multiply(a, error, out)), out)
-    out *= a
-
-
-def _operator(name: str, **attributes: object) -> Callable[[Any, str], str]:
-    return lambda graph, z: graph.add(name, z, **attributes)
-
-
-_SIGMOID = "np.exp(-np.logaddexp(0, -z))"
+# fmt: off
 ACTIVATIONS = {
-    "step": Activation(
-        "step",
-        step,
-        no_slope,
-        Code(
-            "1.0 * (z >= 0)",
-            "0 * z",
-            "0 * z + (z >= 0)",
-            lambda graph, z: graph.add(
-                "Cast", graph.add("GreaterOrEqual", z, graph.constant(0)), to=graph.element_type
-            ),
-        ),
-        low=0,
-        high=1,
-    ),
-    "linear": Activation(
-        "linear",
-        linear,
-        linear_slope,
-        Code("z", "np.ones_like(z)", "z", lambda _graph, z: z),
-        deciding_sum=0.5,
-    ),
+    "step": Activation("step", lambda z: z >= 0, lambda z, a: 0, low=0, high=1),
+    "linear": Activation("linear", lambda z: z, lambda z, a: 1, deciding_sum=0.5),
     "sigmoid": Activation(
-        "sigmoid",
-        sigmoid,
-        sigmoid_slope,
-        Code(_SIGMOID, "a * (1 - a)", "torch.sigmoid(z)", _operator("Sigmoid")),
-        low=0,
-        high=1,
-        saturates=True,
+        "sigmoid", sigmoid, lambda z, a: a * (1 - a),
+        "{a} × (1 − {a})", low=0, high=1, is_probability=True, saturates=True,
     ),
     "tanh": Activation(
-        "tanh",
-        np.tanh,
-        tanh_slope,
-        Code("np.tanh(z)", "1 - a**2", "torch.tanh(z)", _operator("Tanh")),
-        low=-1,
-        high=1,
-        threshold=0,
-        saturates=True,
-        apply_to_many=tanh_of_many,
+        "tanh", np.tanh, lambda z, a: 1 - a**2,
+        "1 − {a}²", low=-1, high=1, threshold=0, is_probability=True, saturates=True,
     ),
     "relu": Activation(
-        "ReLU",
-        relu,
-        relu_slope,
-        Code("np.maximum(z, 0)", "1.0 * (z > 0)", "torch.relu(z)", _operator("Relu")),
-        low=0,
-        deciding_sum=0.5,
+        "ReLU", lambda z: np.maximum(z, 0), lambda z, a: np.sign(a),
+        low=0, deciding_sum=0.5, can_die=True, has_crease=True,
     ),
     "leaky_relu": Activation(
-        "leaky ReLU",
-        leaky_relu,
-        leaky_relu_slope,
-        Code(
-            f"np.maximum(z, {LEAK} * z)",
-            f"np.where(z > 0, 1, {LEAK})",
-            f"nn.functional.leaky_relu(z, {LEAK})",
-            _operator("LeakyRelu", alpha=LEAK),
-        ),
-        deciding_sum=0.5,
+        "leaky ReLU", lambda z: np.maximum(z, LEAK * z), lambda z, a: np.maximum(np.sign(z), LEAK),
+        deciding_sum=0.5, has_crease=True,
     ),
     "silu": Activation(
-        "SiLU",
-        silu,
-        silu_slope,
-        Code(
-            f"z * {_SIGMOID}",
-            f"a + (1 - a) * {_SIGMOID}",
-            "nn.functional.silu(z)",
-            lambda graph, z: graph.add("Mul", z, graph.add("Sigmoid", z)),
-        ),
+        "SiLU", lambda z: z * sigmoid(z), lambda z, a: a + sigmoid(z) * (1 - a),
         deciding_sum=0.7388350311316078,
     ),
     "sin": Activation(
-        "sin",
-        np.sin,
-        sin_slope,
-        Code("np.sin(z)", "np.cos(z)", "torch.sin(z)", _operator("Sin")),
-        low=-1,
-        high=1,
-        deciding_sum=pi / 6,
+        "sin", np.sin, lambda z, a: np.cos(z),
+        "cos({z})", low=-1, high=1, deciding_sum=pi / 6,
     ),
     # Only for a whole output layer. Its slope here is that of a value against its own sum.
     "softmax": Activation(
-        "softmax",
-        softmax,
-        sigmoid_slope,
-        Code(
-            "np.exp(z - np.logaddexp.reduce(z, 1, keepdims=True))",
-            "a * (1 - a)",
-            "torch.softmax(z, 1)",
-            _operator("Softmax", axis=1),
-        ),
-        low=0,
-        high=1,
+        "softmax", softmax, lambda z, a: a * (1 - a),
+        low=0, high=1, is_probability=True, spans_layer=True,
     ),
 }
-NEURON_ACTIVATIONS = tuple(name for name in ACTIVATIONS if name != "softmax")
-SWITCHED_OFF = Activation(
-    "off",
-    silence,
-    no_slope,
-    Code("0 * z", "0 * z", "0 * z", lambda graph, z: graph.add("Mul", z, graph.constant(0))),
-)
+# fmt: on
+NEURON_ACTIVATIONS = tuple(key for key, each in ACTIVATIONS.items() if not each.spans_layer)
+SWITCHED_OFF = Activation("off", lambda z: 0, lambda z, a: 0)

@@ -9,9 +9,9 @@ import numpy as np
 from sandbox.arrays import Array
 from sandbox.data.dataset import Dataset
 from sandbox.engine.initialisation import Init
-from sandbox.engine.network import Layer, Network, Neuron, check_size, join
-from sandbox.engine.optimisers import OptimiserState
-from sandbox.engine.state import State, Training
+from sandbox.engine.network import Layer, Network, Neuron
+from sandbox.engine.places import check_size, join
+from sandbox.engine.state import OptimiserState, State, Training
 from sandbox.engine.targets import why_not_cross_entropy
 
 

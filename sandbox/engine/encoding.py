@@ -13,18 +13,17 @@ from sandbox.errors import InputError
 
 
 class FeatureKind(NamedTuple):
-    # As a file spells it, as the window shows it, and as NumPy and PyTorch code, which `{m}` names.
+    # As a file spells it, and as the window shows it.
     spelling: str
     symbol: str
-    code: str
     compute: Callable[..., Array]
 
 
 FEATURE_KINDS = {
-    "plain": FeatureKind("x{}", "{}", "{}", lambda x: x),
-    "square": FeatureKind("x{}^2", "{}²", "{} ** 2", np.square),
-    "product": FeatureKind("x{}*x{}", "{}·{}", "{} * {}", np.multiply),
-    "sine": FeatureKind("sin(x{})", "sin {}", "{m}.sin({})", np.sin),
+    "plain": FeatureKind("x{}", "{}", lambda x: x),
+    "square": FeatureKind("x{}^2", "{}²", np.square),
+    "product": FeatureKind("x{}*x{}", "{}·{}", np.multiply),
+    "sine": FeatureKind("sin(x{})", "sin {}", np.sin),
 }
 
 

@@ -1,15 +1,15 @@
 """Optimisers, with the formulas and default constants of `torch.optim`.
 
-Each turns the gradient, in place, into a direction. The update is then always the same:
-parameters −= learning rate · direction.
+Each turns the gradient `g` into a direction. Its slots carry over from step to step and are laid
+out like the parameters; `t` is the number of updates that they have seen.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from sandbox.arrays import Array, freeze
+from sandbox.arrays import Array
 
 MOMENTUM = 0.9
 RMS_DECAY = 0.99
@@ -17,87 +17,39 @@ BETA_1, BETA_2 = 0.9, 0.999
 EPSILON = 1e-8
 
 
-@dataclass(frozen=True, eq=False)
-class OptimiserState:
-    """What an optimiser carries from step to step. Each slot is laid out like the parameters."""
-
-    slots: tuple[Array, ...] = ()
-    updates: int = 0
-
-    def __post_init__(self) -> None:
-        freeze(*self.slots)
-
-
 @dataclass(frozen=True)
 class Optimiser:
     label: str
-    # (gradient, memory slots, number of this update from 1); None follows the gradient itself
-    steer: Callable[[Array, Sequence[Array], int], None] | None
+    direction: Callable[..., Array]
     slots: tuple[str, ...]
     usual_rate: float
-    # For exported scripts: the lines that turn g into a direction, and the torch.optim call.
-    numpy_code: str
-    torch_code: str
 
 
-def momentum(gradient: Array, slots: Sequence[Array], _update: int) -> None:
-    (velocity,) = slots
-    velocity *= MOMENTUM
-    velocity += gradient
-    gradient[...] = velocity
+def gradient_descent(g: Array, t: Array) -> Array:
+    return g
 
 
-def rmsprop(gradient: Array, slots: Sequence[Array], _update: int) -> None:
-    (mean_square,) = slots
-    _blend(mean_square, np.square(gradient), RMS_DECAY)
-    gradient /= np.sqrt(mean_square) + EPSILON
+def momentum(g: Array, t: Array, velocity: Array) -> Array:
+    velocity[:] = MOMENTUM * velocity + g
+    return velocity
 
 
-def adam(gradient: Array, slots: Sequence[Array], update: int) -> None:
-    mean, mean_square = slots
-    _blend(mean_square, np.square(gradient), BETA_2)
-    _blend(mean, gradient, BETA_1)
+def rmsprop(g: Array, t: Array, mean_square: Array) -> Array:
+    mean_square[:] = RMS_DECAY * mean_square + (1 - RMS_DECAY) * g**2
+    return g / (np.sqrt(mean_square) + EPSILON)
+
+
+def adam(g: Array, t: Array, mean: Array, mean_square: Array) -> Array:
+    t[...] = t + 1
+    mean[:] = BETA_1 * mean + (1 - BETA_1) * g
+    mean_square[:] = BETA_2 * mean_square + (1 - BETA_2) * g**2
     # Both averages start at 0; dividing by 1 − βᵗ makes up for that.
-    spread = np.sqrt(mean_square / (1 - BETA_2**update)) + EPSILON
-    np.divide(mean, 1 - BETA_1**update, gradient)
-    gradient /= spread
-
-
-def _blend(average: Array, scratch: Array, decay: float) -> None:
-    """average = decay·average + (1 − decay)·scratch"""
-    average *= decay
-    scratch *= 1 - decay
-    average += scratch
+    return mean / (1 - BETA_1**t) / (np.sqrt(mean_square / (1 - BETA_2**t)) + EPSILON)
 
 
 OPTIMISERS = {
-    "sgd": Optimiser("Gradient descent", None, (), 0.1, "", "SGD(parameters, rate)"),
-    "momentum": Optimiser(
-        "Momentum",
-        momentum,
-        ("velocity",),
-        0.03,
-        f"g = velocity[i] = {MOMENTUM} * velocity[i] + g",
-        f"SGD(parameters, rate, momentum={MOMENTUM})",
-    ),
-    "rmsprop": Optimiser(
-        "RMSprop",
-        rmsprop,
-        ("mean_square",),
-        0.01,
-        f"mean_square[i] += (1 - {RMS_DECAY}) * (g**2 - mean_square[i])\n"
-        f"g = g / (np.sqrt(mean_square[i]) + {EPSILON})",
-        "RMSprop(parameters, rate)",
-    ),
-    "adam": Optimiser(
-        "Adam",
-        adam,
-        ("mean", "mean_square"),
-        0.01,
-        f"mean[i] += (1 - {BETA_1}) * (g - mean[i])\n"
-        f"mean_square[i] += (1 - {BETA_2}) * (g**2 - mean_square[i])\n"
-        f"spread = np.sqrt(mean_square[i] / (1 - {BETA_2}**t)) + {EPSILON}\n"
-        f"g = mean[i] / (1 - {BETA_1}**t) / spread",
-        "Adam(parameters, rate)",
-    ),
+    "sgd": Optimiser("Gradient descent", gradient_descent, (), 0.1),
+    "momentum": Optimiser("Momentum", momentum, ("velocity",), 0.03),
+    "rmsprop": Optimiser("RMSprop", rmsprop, ("mean_square",), 0.01),
+    "adam": Optimiser("Adam", adam, ("mean", "mean_square"), 0.01),
 }

@@ -10,7 +10,7 @@ from sandbox.data.dataset import Dataset
 from sandbox.engine.initialisation import Init
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import Network
-from sandbox.engine.optimisers import OPTIMISERS, OptimiserState
+from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.errors import InputError, unknown
 from sandbox.exercises.pages import Exercise
 
@@ -54,6 +54,17 @@ class Training:
     @property
     def stops_itself(self) -> bool:
         return self.stop_at_loss is not None or self.patience is not None
+
+
+@dataclass(frozen=True, eq=False)
+class OptimiserState:
+    """What the optimiser carries from step to step: its slots, and how many updates they saw."""
+
+    slots: tuple[Array, ...] = ()
+    updates: int = 0
+
+    def __post_init__(self) -> None:
+        freeze(*self.slots)
 
 
 class Best(NamedTuple):

@@ -25,13 +25,15 @@ def targets(data: Dataset, outputs: Layer) -> Array:
 def decide(values: Array, outputs: Layer) -> Indexes:
     """The class that each row of outputs stands for."""
     is_single = len(outputs) == 1
-    labels = values[:, 0] >= outputs[0].function.threshold if is_single else values.argmax(axis=1)
-    return np.where(np.isnan(values).any(axis=1), NO_CLASS, labels)
+    labels = (
+        values[..., 0] >= outputs[0].function.threshold if is_single else values.argmax(axis=-1)
+    )
+    return np.where(np.isnan(values).any(axis=-1), NO_CLASS, labels)
 
 
 def class_probabilities(values: Array, outputs: Layer) -> Array | None:
     """A column for each class, if the outputs can be read as probabilities."""
-    if any(neuron.activation not in ("sigmoid", "tanh", "softmax") for neuron in outputs):
+    if not all(neuron.function.is_probability for neuron in outputs):
         return None
     low = np.array([neuron.function.low for neuron in outputs])
     chances: Array = (values - low) / (1 - low)
@@ -58,12 +60,12 @@ def why_not_cross_entropy(
     if encoding.targets:
         return "cross-entropy needs targets that are not scaled"
     for neuron in outputs:
-        if neuron.activation not in ("sigmoid", "tanh", "softmax"):
+        if not neuron.function.is_probability:
             return f"cross-entropy needs a sigmoid, tanh or softmax output, not {neuron.activation}"
     if data.classes:
         return None
     if ((data.y < [neuron.function.low for neuron in outputs]) | (data.y > 1)).any():
         return "cross-entropy needs targets that the output can reach; use squared error"
-    if outputs[0].activation == "softmax" and not np.allclose(data.y.sum(axis=1), 1):
+    if outputs[0].function.spans_layer and not np.allclose(data.y.sum(axis=1), 1):
         return "cross-entropy under softmax needs each row of targets to add up to 1"
     return None

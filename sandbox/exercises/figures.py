@@ -7,12 +7,13 @@ from functools import reduce
 import numpy as np
 
 from sandbox.analysis import names
-from sandbox.analysis.backprop.trace import trace
+from sandbox.analysis.backprop.trace import Trace, trace
 from sandbox.analysis.flow import gains
 from sandbox.analysis.neuron import added
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.engine.network import BIAS, Node
-from sandbox.engine.passes import layer_outputs
+from sandbox.arrays import Array
+from sandbox.engine.places import BIAS, Node
+from sandbox.engine.running.inference import layer_outputs
 from sandbox.exercises.goals import MEASURES, LearnerActivity
 from sandbox.notation import as_markdown_text, fixed, rounded, scientific
 
@@ -60,7 +61,7 @@ def _right(snapshot: Snapshot, _decimals: int) -> str:
 
 
 def _hidden_values(snapshot: Snapshot, decimals: int) -> str:
-    rows = snapshot.shown.values[0].T[:MOST_LISTED, :MOST_LISTED].round(decimals).tolist()
+    rows = snapshot.shown[0].values[:MOST_LISTED, :MOST_LISTED].round(decimals).tolist()
     return ", ".join(f"({', '.join(rounded(value, decimals) for value in row)})" for row in rows)
 
 
@@ -134,11 +135,9 @@ def _slope_factors(snapshot: Snapshot, decimals: int) -> str | None:
     )
 
 
-def _first_row(kind: str) -> Figure:
+def _first_row(read: Callable[[Trace], Array]) -> Figure:
     def figure(snapshot: Snapshot, decimals: int) -> str:
-        backward = trace(snapshot.state, 0).backward
-        numbers = {"outputs": backward.forward.values[-1], "targets": backward.forward.targets}
-        return _listed(numbers.get(kind, backward.deltas[-1])[:, 0], decimals)
+        return _listed(read(trace(snapshot.state, 0))[0], decimals)
 
     return figure
 
@@ -153,7 +152,7 @@ FIGURES: dict[str, Figure] = {
     "equivalent_layer": _equivalent_layer,
     "gradient_norms": _gradient_norms,
     "slope_factors": _slope_factors,
-    "first_outputs": _first_row("outputs"),
-    "first_targets": _first_row("targets"),
-    "first_errors": _first_row("errors"),
+    "first_outputs": _first_row(lambda worked: worked.layers[-1].values),
+    "first_targets": _first_row(lambda worked: worked.targets),
+    "first_errors": _first_row(lambda worked: worked.layers[-1].deltas),
 }

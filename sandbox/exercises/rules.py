@@ -11,9 +11,7 @@ from sandbox.data.dataset import Dataset, Recipe
 from sandbox.data.generators import generate
 from sandbox.editing.shape import set_data, set_hidden_widths, toggle_feature
 from sandbox.editing.weights import (
-    incoming,
     new_weights,
-    nodes,
     rewind,
     set_hidden_activation,
     set_training,
@@ -23,7 +21,8 @@ from sandbox.editing.weights import (
 from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.design import starting_parameters
 from sandbox.engine.encoding import Feature
-from sandbox.engine.network import Network, Node
+from sandbox.engine.network import Network
+from sandbox.engine.places import Node
 from sandbox.engine.state import State
 from sandbox.errors import InputError, choose
 from sandbox.exercises.goals import Condition, judge
@@ -181,7 +180,7 @@ def act(state: State, action: Action) -> State:
         state = new_weights(state, action.seed)
     if action.neuron:
         node = Node(*action.neuron)
-        for edge, number in zip(incoming(state.network, node), action.numbers or (), strict=False):
+        for edge, number in zip(state.network.incoming(node), action.numbers or (), strict=False):
             state = set_weight(state, edge, number)
         if action.switch_off and not state.network.neuron(node).off:
             state = toggle_off(state, node)
@@ -225,7 +224,7 @@ def _keeps_activations(handout: State, work: State, nodes: Iterable[Node]) -> bo
 def _swaps_kinds(handout: State, work: State) -> bool:
     """In the same shape, each neuron has to keep its own activation."""
     network = handout.network
-    every = (node for at in range(len(network.layers)) for node in nodes(network, at))
+    every = (node for at in range(len(network.layers)) for node in network.nodes(at))
     return network.widths == work.network.widths and not _keeps_activations(handout, work, every)
 
 

@@ -12,8 +12,7 @@ from sandbox.data.dataset import Dataset, are_class_numbers, split
 from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.design import new_state, scaled
 from sandbox.engine.initialisation import Init
-from sandbox.engine.optimisers import OptimiserState
-from sandbox.engine.state import State
+from sandbox.engine.state import OptimiserState, State
 from sandbox.errors import InputError, choose
 from sandbox.formats import json_text
 from sandbox.formats.project import schema

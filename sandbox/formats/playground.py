@@ -12,7 +12,8 @@ from sandbox.data.dataset import MOST_HELD_OUT, Recipe
 from sandbox.data.generators import generate
 from sandbox.engine.encoding import AS_GIVEN, Encoding, features_for
 from sandbox.engine.initialisation import Init
-from sandbox.engine.network import Network, Neuron, check_size
+from sandbox.engine.network import Network, Neuron
+from sandbox.engine.places import check_size
 from sandbox.engine.state import State, Training
 from sandbox.errors import InputError, at, choose
 from sandbox.exercises.pages import Exercise

@@ -13,7 +13,7 @@ from sandbox.data.tables import cells
 from sandbox.data.tables.choice import named_rows
 from sandbox.data.tables.matching import matched_inputs
 from sandbox.data.tables.table import Table, body
-from sandbox.engine import passes
+from sandbox.engine.running import inference
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide
 from sandbox.notation import counted, number_text
@@ -39,7 +39,7 @@ def predictions(state: State, table: Table) -> tuple[Iterator[str], list[str]]:
     """The table's rows with the network's answers, in pieces; and notes on rows that have none."""
     x, kept, notes = matched_inputs(table, state.data)
     network, classes = state.network, state.data.classes
-    outputs = passes.answers(network, x)
+    outputs = inference.answers(network, x)
     if (overflowed := np.isnan(outputs[:, 0])).any():
         lost = np.flatnonzero(kept)[overflowed]
         kept[lost], outputs = False, outputs[~overflowed]

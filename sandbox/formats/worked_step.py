@@ -10,8 +10,8 @@ from sandbox.analysis import names
 from sandbox.analysis.backprop.arithmetic import IDEAS, Arithmetic, title
 from sandbox.analysis.backprop.trace import Trace, stages
 from sandbox.engine.losses import LOSSES
-from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.running.objective import Objective
 from sandbox.notation import as_markdown_text
 
@@ -64,15 +64,15 @@ def _given(trace: Trace, arithmetic: Arithmetic) -> Iterator[str]:
     if trace.is_held_out:
         yield "This row is held out, so training never makes this step."
     yield "## Given"
-    forward, lines = trace.backward.forward, []
-    for column, row in enumerate(trace.rows[:MOST_TERMS].tolist()):
-        inputs = enumerate(forward.inputs[:, column].tolist())
+    lines = []
+    for example, row in enumerate(trace.rows[:MOST_TERMS].tolist()):
+        inputs = enumerate(trace.layers[0].inputs[example, :BIAS].tolist())
         given = [f"{names.symbol(state, Node(names.INPUTS, at))} = {number(x)}" for at, x in inputs]
-        wanted = ", ".join(map(number, forward.targets[:, column].tolist()))
+        wanted = ", ".join(map(number, trace.targets[example].tolist()))
         lines.append(f"row {row + 1}: {', '.join(given)}; y = {wanted}")
     for at, layer in enumerate(network.layers):
         for unit, neuron in enumerate(layer):
-            edges = [Edge(at, unit, source) for source in (*range(network.widths[at]), BIAS)]
+            edges = network.incoming(Node(at, unit))
             given = [
                 f"{names.weight_symbol(state, e)} = {number(network.weight(e))}" for e in edges
             ]

@@ -1,7 +1,7 @@
 """Moving the selection about a network without a mouse."""
 
-from sandbox.editing.weights import incoming
-from sandbox.engine.network import Edge, Network, Node
+from sandbox.engine.network import Network
+from sandbox.engine.places import Edge, Node
 
 
 def neighbour(network: Network, selected: Node | Edge | None, across: int, down: int) -> Node:
@@ -13,7 +13,7 @@ def neighbour(network: Network, selected: Node | Edge | None, across: int, down:
 
 def next_number(network: Network, selected: Node | Edge | None, by: int) -> Edge:
     """Round the selected neuron's weights and its bias."""
-    numbers = incoming(network, neighbour(network, selected, 0, 0))
+    numbers = network.incoming(neighbour(network, selected, 0, 0))
     if isinstance(selected, Edge):
         return numbers[(numbers.index(selected) + by) % len(numbers)]
     return numbers[0 if by > 0 else -1]

@@ -6,7 +6,7 @@ from sandbox.analysis.backprop.trace import stages
 from sandbox.analysis.backprop.walk import Walk
 from sandbox.analysis.names import INPUTS
 from sandbox.analysis.snapshot import Example
-from sandbox.engine.network import Edge, Node
+from sandbox.engine.places import Edge, Node
 from sandbox.engine.state import State
 
 

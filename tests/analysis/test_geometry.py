@@ -11,8 +11,8 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.shape import remove_neuron
 from sandbox.editing.weights import move_to, toggle_off
 from sandbox.engine.activations import NEURON_ACTIVATIONS
-from sandbox.engine.network import BIAS, Edge, Node
-from sandbox.engine.passes import feed
+from sandbox.engine.places import BIAS, Edge, Node
+from sandbox.engine.running.inference import feed
 from sandbox.formats import project
 from tests.helpers import built_in, case, from_json, random_state, same, trained, with_parameters
 
@@ -24,7 +24,7 @@ def test_a_line_goes_where_it_is_put_with_its_positive_side_on_the_left(name):
     start, end = np.array([0.1, 0.2]), np.array([0.9, 0.4])
     line = region(Snapshot(state), plane).lines[1].through(start, end)
     moved = move_to(state, line.parameters(state.network))
-    sums = feed(moved.network, plane.inputs_at(np.array([start, end, [0.5, 0.9]]))).sums[0][1]
+    sums = feed(moved.network, plane.inputs_at(np.array([start, end, [0.5, 0.9]])))[0].sums.T[1]
     assert_allclose(sums[:2], 0, atol=1e-12)
     assert sums[2] > 0
     assert np.count_nonzero(moved.network.parameters != state.network.parameters) == 3
@@ -55,7 +55,7 @@ def test_the_pieces_of_a_curve_add_up_to_it():
     state = trained(built_in("curve", [6], "relu"), 50)
     pieces = region(Snapshot(state), input_plane(state.data), with_pieces=True).contributions
     total = sum(piece[:, 1] for piece in pieces) + state.network.blocks[1][BIAS]
-    assert_allclose(total, feed(state.network, pieces[0][:, :1]).values[-1][0], atol=1e-12)
+    assert_allclose(total, feed(state.network, pieces[0][:, :1])[-1].values.T[0], atol=1e-12)
 
 
 def test_a_neuron_switched_off_acts_as_if_removed_and_comes_back_unchanged():

@@ -12,8 +12,8 @@ from sandbox.analysis.pictures.hidden import HiddenSpace, hidden_map
 from sandbox.analysis.pictures.plane import input_plane
 from sandbox.analysis.pictures.region import region
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.engine.network import Node
-from sandbox.engine.passes import layer_outputs
+from sandbox.engine.places import Node
+from sandbox.engine.running.inference import layer_outputs
 from tests.helpers import built_in, case, from_json, states, trained
 
 SQUARE = {"x": [[-1, -1], [1, 1]], "y": [0, 1]}
@@ -92,7 +92,9 @@ def test_principal_components_do_not_flip_between_frames():
 @given(states)
 def test_what_the_edges_carry_adds_up_to_each_sum(state):
     picture = draw(diagram_data, state, 8, "Values", tuple(state.data.x[0]))
-    for numbers, sums in zip(picture.numbers, Snapshot(state).shown.sums, strict=True):
+    for numbers, sums in zip(
+        picture.numbers, [layer.sums.T for layer in Snapshot(state).shown], strict=True
+    ):
         assert_allclose(numbers.sum(axis=0), sums[:, 0], atol=1e-12)
 
 

@@ -12,7 +12,7 @@ from sandbox.analysis.backprop.trace import stages, trace
 from sandbox.analysis.backprop.walk import Walk, sheet
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.weights import rename, set_training
-from sandbox.engine.network import Node
+from sandbox.engine.places import Node
 from sandbox.formats.worked_step import markdown
 from tests.engine import textbook
 from tests.helpers import (
@@ -79,7 +79,7 @@ def test_lines_that_are_cut_short_still_add_up(state, whole_batch):
 
 @pytest.mark.parametrize(("shown", "typed"), [(2, 2), (2, 6), (4, 3), (4, 8)])
 @pytest.mark.parametrize("seed", range(10))
-def test_working_from_the_numbers_in_the_panel_passes(seed, shown, typed):
+def test_working_from_the_numbers_in_the_panel_passes(monkeypatch, seed, shown, typed):
     state, entries = random_state(seed), {}
     snapshot = Snapshot(state)
 
@@ -87,11 +87,14 @@ def test_working_from_the_numbers_in_the_panel_passes(seed, shown, typed):
         walk = Walk(state.network.widths, stage, whole_batch=bool(seed % 2), is_quiz=True)
         return sheet(snapshot, walk, None, None, shown, tuple(entries.items()))
 
+    # Marking after each entry would make this quadratic.
+    monkeypatch.setattr("sandbox.analysis.backprop.walk.mark", lambda *_: Verdict(0))
     # Every other stage is skipped on some seeds, so that its results have to be given.
     for stage in range(0, len(stages(state)), 1 + (seed % 3 == 0)):
         for at in range(len(look(stage).lines)):
             line = look(stage).lines[at]
             entries[line.key] = f"{calculate(line.working):.{typed}f}"
+    monkeypatch.undo()
     assert look(0).verdict == Verdict(len(entries))
 
 

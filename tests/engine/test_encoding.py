@@ -10,7 +10,7 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.shape import toggle_feature
 from sandbox.editing.weights import set_scaling
 from sandbox.engine.encoding import Feature, features_for
-from sandbox.engine.passes import feed
+from sandbox.engine.running.inference import feed
 from sandbox.errors import InputError
 from sandbox.formats import project
 from tests.helpers import built_in, from_json, same, trained
@@ -19,7 +19,7 @@ from tests.helpers import built_in, from_json, same, trained
 def test_scaling_is_fitted_on_training_rows_only():
     data = {"x": [0, 2, 100], "y": [0, 1, 1], "held_out": [2]}
     state = set_scaling(from_json([{"weights": [[1]], "activation": "sigmoid"}], data), True)
-    assert Snapshot(state).shown.inputs.tolist() == [[-1, 1, 99]]
+    assert Snapshot(state).shown[0].inputs.T[:-1].tolist() == [[-1, 1, 99]]
     saved = json.loads(project.encode(state))
     assert saved["network"]["scaling"] == {"inputs": {"shift": [1], "spread": [1]}}
     assert saved["data"]["x"] == [[0], [2], [100]]
@@ -29,7 +29,7 @@ def test_every_feature_computes_what_it_says_and_survives_saving():
     state = built_in(hidden=[])
     for feature in features_for([0, 1])[2:]:
         state = toggle_feature(state, feature)
-    inputs = feed(state.network, np.array([[2.0, 3.0]])).inputs.ravel()
+    inputs = feed(state.network, np.array([[2.0, 3.0]]))[0].inputs[:, :-1].ravel()
     assert_allclose(inputs, [2, 3, 4, 9, 6, np.sin(2), np.sin(3)])
     assert_array_equal(state.network.blocks[0][:2], built_in(hidden=[]).network.blocks[0][:2])
     assert same(project.decode(project.encode(state)), state)
@@ -50,4 +50,4 @@ def test_a_neurons_line_allows_for_scaling():
     state = set_scaling(built_in(), True)
     plane = input_plane(state.data)
     ends = region(Snapshot(state), plane).lines[0].chord(plane.box)
-    assert_allclose(feed(state.network, ends).sums[0][0], 0, atol=1e-12)
+    assert_allclose(feed(state.network, ends)[0].sums.T[0], 0, atol=1e-12)

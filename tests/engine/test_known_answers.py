@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from sandbox.analysis.flow import depth_ratio
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.weights import new_weights, set_weight
-from sandbox.engine.network import BIAS, Edge
+from sandbox.engine.places import BIAS, Edge
 from sandbox.engine.running.trainer import train
 from sandbox.formats import project
 from tests.helpers import case, same, trained
@@ -15,7 +15,7 @@ from tests.helpers import case, same, trained
 
 def test_xor_from_or_and_and():
     snapshot = Snapshot(case("xor-or-and"))
-    assert snapshot.shown.values[0].T.round(4).tolist() == [[0, 0], [1, 0], [1, 0], [1, 1]]
+    assert snapshot.shown[0].values.round(4).tolist() == [[0, 0], [1, 0], [1, 0], [1, 1]]
     assert snapshot.outputs.round(4).ravel().tolist() == [0, 1, 1, 0]
 
 
@@ -75,7 +75,7 @@ def test_moons(name, steps, accuracies):
 
 def test_xor_from_two_relus():
     snapshot = Snapshot(case("xor-relu"))
-    assert snapshot.shown.values[0].T.tolist() == [[0, 0], [1, 0], [1, 0], [2, 1]]
+    assert snapshot.shown[0].values.tolist() == [[0, 0], [1, 0], [1, 0], [2, 1]]
     assert (snapshot.metrics.loss, snapshot.accuracy) == (0, 1)
 
 

@@ -13,7 +13,7 @@ from onnx import TensorProto, helper
 
 import sandbox
 from sandbox.editing.weights import rename, set_scaling, set_training
-from sandbox.engine.network import Node
+from sandbox.engine.places import Node
 from sandbox.formats.onnx.writing import to_onnx
 from sandbox.formats.scripts.writing import script
 from tests.helpers import case, dressed_states, from_json, run_script, trained, with_parameters

@@ -8,7 +8,7 @@ from hypothesis import given
 from resources import example_files
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.weights import toggle_cut
-from sandbox.engine.network import Edge
+from sandbox.engine.places import Edge
 from sandbox.errors import InputError
 from sandbox.formats import project
 from tests.helpers import CASES, case, case_json, from_json, same, states, trained

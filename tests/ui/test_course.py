@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from resources import lesson_files
 from sandbox.editing.weights import new_weights, set_hidden_activation, set_weight
-from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.formats import project
 from tests.helpers import CASES, built_in, case, case_json, same, trained
 from tests.ui.user import LEFT, NO_KEYS, pressing, typing

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 
-from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.notation import fixed
 from tests.helpers import built_in, case, same, trained
 from tests.ui.user import typing

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 import sandbox
 from sandbox.editing.weights import rename, set_weight
-from sandbox.engine.network import Edge
+from sandbox.engine.places import Edge
 from sandbox.formats import project
 from sandbox.formats.exporting import PANELS
 from tests.formats.test_models_in import MODELS

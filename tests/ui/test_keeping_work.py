@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QProgressDialog, QPushButton
 
-from sandbox.engine.network import Edge
+from sandbox.engine.places import Edge
 from sandbox.formats import json_text, project
 from sandbox.formats.scripts import writing as scripts
 from tests.helpers import built_in, case, same, trained

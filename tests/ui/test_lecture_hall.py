@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from resources import lesson_files
-from sandbox.engine.network import Edge
+from sandbox.engine.places import Edge
 from sandbox.formats import project
 from tests.helpers import CASES, case, same
 from tests.ui.test_cli import ROOT

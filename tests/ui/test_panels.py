@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QPointF
 
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import OFFERED
-from sandbox.engine.network import Edge, Node
+from sandbox.engine.places import Edge, Node
 from sandbox.notation import scientific, significant
 from tests.helpers import built_in, case, from_json, same, trained, with_parameters
 from tests.ui.user import typing
@@ -152,7 +152,9 @@ def test_slices_and_hidden_axes_are_chosen(sit_down):
     user.choose(hidden.layer, "Layer 2")
     assert hidden.plot.across.title.startswith("PC 1")
     user.choose(hidden.across, "h₃⁽²⁾")
-    assert np.array_equal(hidden.map.scatter.points, Snapshot(user.state).shown.values[1][[2, 0]].T)
+    assert np.array_equal(
+        hidden.map.scatter.points, Snapshot(user.state).shown[1].values[:, [2, 0]]
+    )
 
 
 def test_every_dataset_is_chosen_by_picture_and_trains(sit_down):

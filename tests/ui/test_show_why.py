@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.weights import set_locked, set_weight
-from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.exercises.pages import Exercise
 from tests.helpers import CASES, built_in, calculate, case, same, trained
 from tests.ui.user import LEFT, NO_KEYS, typing

@@ -9,7 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from sandbox.editing.shape import add_neuron
 from sandbox.editing.weights import rewind, set_training, set_weight, toggle_cut
-from sandbox.engine.network import Edge
+from sandbox.engine.places import Edge
 from sandbox.formats import project
 from sandbox.workspace.scheduling import jobs
 from sandbox.workspace.workspace import Workspace

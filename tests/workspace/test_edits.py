@@ -28,7 +28,7 @@ from sandbox.editing.weights import (
     set_weight,
     toggle_cut,
 )
-from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.errors import InputError
 from sandbox.formats import project
 from tests.helpers import built_in, case, same, states, trained

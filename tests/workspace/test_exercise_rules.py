@@ -6,7 +6,6 @@ import pytest
 from sandbox.editing.data import hold_out
 from sandbox.editing.shape import add_neuron
 from sandbox.editing.weights import (
-    incoming,
     new_weights,
     next_weights,
     rewind,
@@ -14,7 +13,7 @@ from sandbox.editing.weights import (
     set_layer_activation,
     set_locked,
 )
-from sandbox.engine.network import Node
+from sandbox.engine.places import Node
 from sandbox.errors import InputError
 from sandbox.exercises.pages import Exercise, Goal
 from sandbox.exercises.rules import check
@@ -27,7 +26,7 @@ LOCKED = Node(1, 0)
 
 def handout(*hide):
     state = set_layer_activation(built_in(hidden=[3, 2, 2]), 0, "relu")
-    state = set_locked(state, incoming(state.network, LOCKED), True)
+    state = set_locked(state, state.network.incoming(LOCKED), True)
     exercise = Exercise(goal=Goal(steps_at_least=0), hide=hide)
     return replace(state, exercise=exercise, data=replace(state.data, recipe=None))
 

@@ -15,7 +15,7 @@ from sandbox.editing.data import hold_out
 from sandbox.editing.shape import set_data
 from sandbox.editing.weights import new_weights, rewind, set_locked
 from sandbox.engine.design import at_step_zero
-from sandbox.engine.network import Edge
+from sandbox.engine.places import Edge
 from tests.helpers import built_in, trained
 
 

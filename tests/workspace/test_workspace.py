@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from sandbox.editing.weights import set_weight
-from sandbox.engine.network import Edge
+from sandbox.engine.places import Edge
 from sandbox.workspace import timeline, undo
 from sandbox.workspace.scheduling import jobs
 from sandbox.workspace.scheduling.pace import Pace

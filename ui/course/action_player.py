@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 
 from sandbox.analysis.backprop.trace import stages
 from sandbox.analysis.experiments import VARIATIONS
-from sandbox.engine.network import Node
+from sandbox.engine.places import Node
 from sandbox.errors import InputError, choose
 from sandbox.exercises.pages import Action
 from sandbox.exercises.rules import act

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.editing.weights import incoming, set_locked, with_network
+from sandbox.editing.weights import set_locked, with_network
 from sandbox.engine.design import at_step_zero
 from sandbox.engine.state import State
 from sandbox.errors import InputError
@@ -112,5 +112,5 @@ class ExerciseDialog(Form):
         )
         if self._node and self.locks.value == "others":
             state = with_network(state, locked=np.ones(state.network.parameters.size, bool))
-            state = set_locked(state, incoming(state.network, self._node), False)
+            state = set_locked(state, state.network.incoming(self._node), False)
         self.handout = state

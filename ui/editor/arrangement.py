@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from sandbox.arrays import Array
-from sandbox.engine.network import Node
+from sandbox.engine.places import Node
 
 LARGEST_SIDE, WIDEST_PITCH, CAPTION = 48, 112, 19
 # A layer taller than one of these folds into lanes; whichever gives the largest neurons is taken.

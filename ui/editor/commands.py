@@ -14,7 +14,6 @@ from sandbox.editing.shape import (
 )
 from sandbox.editing.weights import (
     allows_softmax,
-    incoming,
     set_hidden_activation,
     set_layer_activation,
     set_locked,
@@ -22,7 +21,8 @@ from sandbox.editing.weights import (
     toggle_off,
 )
 from sandbox.engine.activations import ACTIVATIONS, NEURON_ACTIVATIONS
-from sandbox.engine.network import BIAS, Edge, Network
+from sandbox.engine.network import Network
+from sandbox.engine.places import BIAS, Edge
 from sandbox.engine.state import Edit
 from sandbox.notation import parse_widths
 from ui.control.controller import Controller
@@ -49,7 +49,7 @@ def fill_network_menu(menu: QMenu, controller: Controller) -> None:
         verb = "Restore" if network.cut[network.index(selected)] else "Cut"
         _add(menu, controller, f"{verb} this edge", partial(toggle_cut, edge=selected))
     if node:
-        numbers = incoming(network, node)
+        numbers = network.incoming(node)
         locked = all(network.locked[network.index(edge)] for edge in numbers)
         lock = partial(set_locked, edges=numbers, locked=not locked)
         _add(menu, controller, f"{'Unlock' if locked else 'Lock'} this neuron", lock)

@@ -20,7 +20,7 @@ from sandbox.analysis.diagnosis.health import Health
 from sandbox.analysis.pictures.diagram import DiagramData
 from sandbox.editing.shape import add_layer, add_neuron, remove_neuron
 from sandbox.editing.weights import nudge, nudged, set_weight
-from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.state import State
 from sandbox.notation import significant
 from sandbox.workspace import navigation

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from sandbox.analysis.diagnosis.health import Health
 from sandbox.analysis.pictures.diagram import DiagramData
 from sandbox.arrays import Indexes
-from sandbox.engine.network import Edge, Node
+from sandbox.engine.places import Edge, Node
 from sandbox.engine.state import State
 from sandbox.exercises.rules import is_hidden
 from sandbox.workspace.view import ViewState

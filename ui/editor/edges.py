@@ -8,7 +8,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from sandbox.arrays import Array, Indexes, Mask, clip_for_drawing
-from sandbox.engine.network import BIAS, Edge, Network, Node
+from sandbox.engine.network import Network
+from sandbox.engine.places import BIAS, Edge, Node
 from ui import theme
 from ui.editor.arrangement import Arrangement
 from ui.editor.wiring import wire

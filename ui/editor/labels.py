@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from sandbox.analysis import names
 from sandbox.analysis.pictures.diagram import DiagramData
-from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.state import State
 from sandbox.notation import fixed, scientific, significant
 from ui import theme

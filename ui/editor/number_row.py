@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from sandbox.analysis import names
 from sandbox.editing.weights import nudge, set_locked, set_weight, toggle_cut
-from sandbox.engine.network import BIAS, Edge
+from sandbox.engine.places import BIAS, Edge
 from sandbox.engine.state import State
 from sandbox.notation import fixed, parse_number, significant
 from ui.control.controller import Controller

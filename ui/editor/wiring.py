@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sandbox.arrays import Array, Indexes
-from sandbox.engine.network import parameter_count
+from sandbox.engine.places import parameter_count
 from ui.editor.arrangement import Arrangement
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 from sandbox.analysis import names
 from sandbox.analysis.pictures.hidden import HiddenMap, HiddenSpace, hidden_map, morph_caption
 from sandbox.analysis.pictures.plane import input_plane
-from sandbox.engine.network import Node
+from sandbox.engine.places import Node
 from sandbox.engine.state import State
 from sandbox.workspace.scheduling.budget import PICTURE
 from sandbox.workspace.scheduling.jobs import Request

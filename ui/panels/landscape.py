@@ -8,8 +8,9 @@ from sandbox.analysis import names
 from sandbox.analysis.pictures.landscape import Landscape, landscapes, thinned
 from sandbox.analysis.pictures.shading import segments
 from sandbox.arrays import clip_for_drawing
-from sandbox.editing.weights import incoming, move_to
-from sandbox.engine.network import Edge, Network, Node
+from sandbox.editing.weights import move_to
+from sandbox.engine.network import Network
+from sandbox.engine.places import Edge, Node
 from sandbox.engine.state import State
 from sandbox.notation import significant
 from ui import theme
@@ -68,7 +69,7 @@ class LandscapePanel(Live):
 
     def _chosen(self, network: Network) -> tuple[Edge, Edge]:
         if len(self._edges) != 2 or not all(map(network.has, self._edges)):
-            self._edges = incoming(network, self.controller.view.node or Node(0, 0))[:2]
+            self._edges = network.incoming(self.controller.view.node or Node(0, 0))[:2]
         return self._edges[0], self._edges[1]
 
     def _choose(self, position: int, edge: Edge) -> None:
@@ -85,7 +86,7 @@ class LandscapePanel(Live):
         if network.parameters.size <= MOST_LISTED:
             edges = list(map(network.edge_at, range(network.parameters.size)))
         else:
-            edges = incoming(network, node or chosen[0].node)[-MOST_LISTED:]
+            edges = network.incoming(node or chosen[0].node)[-MOST_LISTED:]
         options = [(edge, names.weight_symbol(state, edge)) for edge in sorted({*edges, *chosen})]
         for choice, edge in zip(self.axes, chosen, strict=True):
             choice.offer(options, edge)

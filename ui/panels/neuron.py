@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QScrollBar, QSizePolicy, QWi
 from sandbox.analysis import names
 from sandbox.analysis.neuron import CloseUp, close_up, formulas
 from sandbox.editing.weights import rename, set_activation, toggle_off
-from sandbox.engine.network import BIAS, Edge, Node
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.state import State
 from sandbox.exercises.rules import is_hidden
 from sandbox.workspace.scheduling.jobs import Request

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from sandbox.analysis.pictures.lines import NeuronLine
 from sandbox.arrays import Array
 from sandbox.editing.weights import move_to
-from sandbox.engine.network import Node
+from sandbox.engine.places import Node
 from ui import theme
 from ui.control.controller import Controller
 from ui.plots import painting

@@ -10,9 +10,8 @@ from sandbox.analysis import names
 from sandbox.analysis.backprop.trace import Stage, Trace
 from sandbox.analysis.neuron import added
 from sandbox.arrays import Array
-from sandbox.engine.losses import LOSSES
-from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.notation import counted, rounded
 
 TITLES = {
@@ -35,8 +34,6 @@ IDEAS = {
     "gradients": "A weight's gradient is the value going in times the δ coming back.",
     "update": "Only now do the numbers move, each against its gradient.",
 }
-# In terms of a neuron's sum z and value a.
-SLOPES = {"sigmoid": "{a} × (1 − {a})", "tanh": "1 − {a}²", "sin": "cos({z})"}
 
 
 class Key(NamedTuple):
@@ -81,7 +78,7 @@ class Arithmetic:
         """`learners` are results to write as the learner has them; None leaves the symbol."""
         self.learners = learners or {}
         self.trace, self.state, self.network = trace, trace.state, trace.state.network
-        self.backward, self.forward = trace.backward, trace.backward.forward
+        self.layers, self.example = trace.layers, trace.example
         self.decimals, self.most_terms = decimals, most_terms
 
     def nodes(self, stage: Stage) -> list[Node]:
@@ -102,8 +99,8 @@ class Arithmetic:
         pairs = [
             (self._weight(Edge(*node, s)), self._value(Node(node.layer - 1, s))) for s in sources
         ]
-        weights = self.network.blocks[node.layer][:BIAS, node.unit]
-        products = weights * self.forward.below[node.layer][:BIAS, self.trace.column]
+        layer = self.layers[node.layer]
+        products = layer.weights[:BIAS, node.unit] * layer.inputs[self.example, :BIAS]
         sides = self._sum_of(pairs, products, self._weight(Edge(*node, BIAS)))
         yield self._line("sum", node, self._z(node), *sides)
 
@@ -111,13 +108,13 @@ class Arithmetic:
         neuron = self.network.neuron(node)
         form = "0 × {z}" if neuron.off else f"{neuron.function.label}({{z}})"
         terms = {"z": self._z(node)}
-        if neuron.activation == "softmax":
+        if neuron.function.spans_layer:
             rivals = self._first(len(self.network.outputs))
             terms |= {f"z{unit}": self._z(Node(node.layer, unit)) for unit in rivals}
             parts = [f"exp({{z{unit}}})" for unit in rivals]
             if len(self.network.outputs) > self.most_terms:
                 parts.append("{rest}")
-                terms["rest"] = self._rest(np.exp(self.forward.sums[-1][:, self.trace.column]))
+                terms["rest"] = self._rest(np.exp(self.layers[-1].sums[self.example]))
             form = f"exp({{z}}) / ({' + '.join(parts)})"
         yield self._line("activate", node, self._value(node), *self._fill(form, **terms))
 
@@ -136,27 +133,26 @@ class Arithmetic:
                     "half_squared_error": f"½ × ({a} − {y})²",
                 }[outputs[unit].activation if loss == "cross_entropy" else loss]
             )
-        each = trace.objective.losses(self.forward)
+        each = trace.loss_terms.sum(axis=1)
         is_batch = len(trace.rows) > 1
         symbol = f"L(row {trace.row + 1})" if is_batch else "L"
-        own = Term(symbol, each[trace.column], Key("loss", *node))
+        own = Term(symbol, each[trace.example], Key("loss", *node))
         if len(outputs) > self.most_terms:
-            arrays = self.forward.sums[-1], self.forward.values[-1], self.forward.targets
-            columns = (array[:, [trace.column]] for array in arrays)
             forms.append("{rest}")
-            terms["rest"] = self._rest(LOSSES[loss].terms(outputs, *columns)[:, 0])
+            terms["rest"] = self._rest(trace.loss_terms[self.example])
         yield self._line("loss", node, own, *self._fill(added(forms), **terms))
         if is_batch:
             parts = [
-                self._text(own) if column == trace.column else self.number(value)
-                for column, value in enumerate(each[: self.most_terms])
+                self._text(own) if example == trace.example else self.number(value)
+                for example, value in enumerate(each[: self.most_terms])
             ]
             sides = self._over_batch("L(row)", parts, each, trace.loss)
             yield self._line("batch loss", node, Term("L", trace.loss), *sides)
 
     def _error(self, node: Node) -> Iterator[Line]:
-        loss = LOSSES[self.state.training.loss]
-        form = "{a} − {y}" if loss.factor == 1 else f"{loss.factor:g} × ({{a}} − {{y}})"
+        loss = self.trace.loss_function
+        factor = loss.error(1, 0)
+        form = "{a} − {y}" if factor == 1 else f"{factor:g} × ({{a}} − {{y}})"
         result = self._delta(node) if loss.cancels_slope else self._e(node)
         yield self._line(
             "error", node, result, *self._fill(form, a=self._value(node), y=self._y(node.unit))
@@ -166,27 +162,27 @@ class Arithmetic:
         count = len(self.network.layers[node.layer + 1])
         above = [Node(node.layer + 1, unit) for unit in self._first(count)]
         pairs = [(self._weight(Edge(*other, node.unit)), self._delta(other)) for other in above]
-        deltas = self.backward.deltas[node.layer + 1][:, self.trace.column]
+        deltas = self.layers[node.layer + 1].deltas[self.example]
         products = self.network.blocks[node.layer + 1][node.unit] * deltas
         yield self._line("reweight", node, self._e(node), *self._sum_of(pairs, products))
 
     def _gate(self, node: Node) -> Iterator[Line]:
         neuron, a, e = self.network.neuron(node), self._value(node), self._e(node)
-        if neuron.activation == "softmax":
-            values, errors = self.forward.values[-1], self.backward.errors[-1]
-            mean = Term("Σ p × e", (values * errors)[:, self.trace.column].sum())
+        layer = self.layers[node.layer]
+        if neuron.function.spans_layer:
+            mean = Term("Σ p × e", layer.values[self.example] @ layer.errors[self.example])
             sides = self._fill("{a} × ({e} − {mean})", a=a, e=e, mean=mean)
         else:
-            slope = self._read("slope", self.backward.slopes, node, "slope")
-            form = SLOPES.get(neuron.function.label, f"{neuron.function.label}′({{z}})")
+            slope = self._read("slope", layer.slopes, node, "slope")
+            form = neuron.function.slope_text or f"{neuron.function.label}′({{z}})"
             yield self._line("slope", node, slope, *self._fill(form, a=a, z=self._z(node)))
             sides = self._fill("{e} × {slope}", e=e, slope=slope)
         yield self._line("gate", node, self._delta(node), *sides)
 
     def _gradients(self, node: Node) -> Iterator[Line]:
-        delta, deltas = self._delta(node), self.backward.deltas[node.layer][node.unit]
-        for edge in self._incoming(node):
-            gradient, below = self._gradient(edge), self.forward.below[node.layer][edge.source]
+        delta, deltas = self._delta(node), self.layers[node.layer].deltas[:, node.unit]
+        for edge in self.network.incoming(node):
+            gradient, inputs = self._gradient(edge), self.layers[node.layer].inputs[:, edge.source]
             if edge.source == BIAS:
                 sides = self._fill("{d}", d=delta)
                 parts = [self.number(value) for value in deltas[: self.most_terms]]
@@ -195,26 +191,26 @@ class Arithmetic:
                 sides = self._fill("{a} × {d}", a=source, d=delta)
                 parts = [
                     f"{self.number(a)} × {_bracketed(self.number(d))}"
-                    for a, d in zip(below, deltas[: self.most_terms], strict=False)
+                    for a, d in zip(inputs, deltas[: self.most_terms], strict=False)
                 ]
             if len(self.trace.rows) > 1:
-                sides = self._over_batch(sides[0], parts, below * deltas, gradient.value)
+                sides = self._over_batch(sides[0], parts, inputs * deltas, gradient.value)
             yield self._line("gradients", edge, gradient, *sides)
 
     def _update(self, node: Node) -> Iterator[Line]:
         training, trainable = self.state.training, self.network.trainable
         optimiser, rate = OPTIMISERS[training.optimizer], Term("rate", training.learning_rate)
-        for edge in self._incoming(node):
+        for edge in self.network.incoming(node):
             w, g = self._weight(edge), self._gradient(edge)
             new = Term(f"new {w.symbol}", self.trace.after.network.weight(edge))
             terms, step = {"w": w, "rate": rate, "g": g}, "{g}"
             if edge.source != BIAS and (training.l2 or training.l1):
                 terms |= {"l2": Term("L2", training.l2), "l1": Term("L1", training.l1)}
-                penalties = " + {l2} × {w}" * bool(training.l2) + " + {l1} × sign({w})" * bool(
-                    training.l1
+                penalties = {"{l2} × {w}": training.l2, "{l1} × sign({w})": training.l1}
+                step = (
+                    f"({' + '.join([step, *(term for term, size in penalties.items() if size)])})"
                 )
-                step = f"({step}{penalties})"
-            if optimiser.steer:
+            if optimiser.slots:
                 direction = (w.value - new.value) / (rate.value or 1)
                 terms["g"], step = Term(f"{optimiser.label}'s direction", direction), "{g}"
             form = (
@@ -276,37 +272,40 @@ class Arithmetic:
     def _first(self, count: int) -> range:
         return range(min(count, self.most_terms))
 
-    def _incoming(self, node: Node) -> list[Edge]:
-        return [Edge(*node, source) for source in (*range(self.network.widths[node.layer]), BIAS)]
-
-    def _read(self, letter: str, layers: Sequence[Array], node: Node, kind: str) -> Term:
-        value = layers[node.layer][node.unit, self.trace.column]
+    def _read(self, letter: str, numbers: Array, node: Node, kind: str) -> Term:
+        value = numbers[self.example, node.unit]
         return Term(f"{letter}({names.symbol(self.state, node)})", value, Key(kind, *node))
 
     def _z(self, node: Node) -> Term:
-        return self._read("z", self.forward.sums, node, "sum")
+        return self._read("z", self.layers[node.layer].sums, node, "sum")
 
     def _e(self, node: Node) -> Term:
         is_output = node.layer == self.network.hidden_depth
-        return self._read("e", self.backward.errors, node, "error" if is_output else "reweight")
+        return self._read(
+            "e", self.layers[node.layer].errors, node, "error" if is_output else "reweight"
+        )
 
     def _delta(self, node: Node) -> Term:
-        is_error = node.layer == self.network.hidden_depth and self.backward.loss.cancels_slope
-        return self._read("δ", self.backward.deltas, node, "error" if is_error else "gate")
+        is_error = (
+            node.layer == self.network.hidden_depth and self.trace.loss_function.cancels_slope
+        )
+        return self._read(
+            "δ", self.layers[node.layer].deltas, node, "error" if is_error else "gate"
+        )
 
     def _value(self, node: Node) -> Term:
         values = (
-            self.forward.inputs if node.layer == names.INPUTS else self.forward.values[node.layer]
+            self.layers[0].inputs if node.layer == names.INPUTS else self.layers[node.layer].values
         )
         return Term(
             names.symbol(self.state, node),
-            values[node.unit, self.trace.column],
+            values[self.example, node.unit],
             Key("activate", *node),
         )
 
     def _y(self, unit: int) -> Term:
         output = names.plain_symbol(self.state, Node(self.network.hidden_depth, unit))
-        return Term(f"y{output[1:]}", self.forward.targets[unit, self.trace.column])
+        return Term(f"y{output[1:]}", self.trace.targets[self.example, unit])
 
     def _weight(self, edge: Edge) -> Term:
         return Term(names.weight_symbol(self.state, edge), self.network.weight(edge))

@@ -1,7 +1,7 @@
 """How far a learner's right arithmetic can be from the true result, because of rounding.
 
 Every number gets a radius: how far the one that the learner works with can be from the true one.
-Radii go through the same formulas as the numbers. Arrays have a column for each row of the batch.
+Radii go through the same formulas as the numbers. Arrays have a row for each example.
 """
 
 from collections.abc import Callable, Mapping
@@ -13,12 +13,12 @@ import numpy as np
 from sandbox.analysis.backprop.arithmetic import Key
 from sandbox.analysis.backprop.trace import Trace
 from sandbox.arrays import Array
-from sandbox.engine.activations import ACTIVATIONS, Activation
-from sandbox.engine.network import BIAS, Edge
+from sandbox.engine.activations import Activation
 from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.places import BIAS, Edge
 from sandbox.notation import fixed, parse_number, rounded, significant
 
-Rule = Callable[[Activation, Array, Array], Array]
+Rule = Callable[[Activation, Array, Array], Any]
 
 
 class Typed(NamedTuple):
@@ -35,14 +35,14 @@ class Leeway:
     ) -> None:
         """The panel shows `decimals` places. On paper, the learner rounds to `unit`."""
         self.worked, self.typed, self.decimals, self.unit = worked, typed, decimals, unit
-        self.network, self.backward = worked.state.network, worked.backward
-        self.forward, self.last = worked.backward.forward, self.network.hidden_depth
+        self.network, self.layers = worked.state.network, worked.layers
+        self.last, self.loss = self.network.hidden_depth, worked.loss_function
         # Of each result as it comes out of its line, and as it goes into the next.
         self._made: dict[tuple[str, int], Array] = {}
         self._used: dict[tuple[str, int], Array] = {}
         self._weights = [_as_in_diagram(block) for block in self.network.blocks]
-        self._used["activate", -1] = _as_in_diagram(self.forward.inputs)
-        self._targets = self._shown(self.forward.targets)
+        self._used["activate", -1] = _as_in_diagram(self.layers[0].inputs[:, :BIAS])
+        self._targets = self._shown(worked.targets)
         with np.errstate(all="ignore"):
             self._go_forward()
             self._go_back()
@@ -54,71 +54,71 @@ class Leeway:
         if key.kind == "update":
             return self._update(edge)
         if key.kind == "batch loss":
-            return self._over_batch(self._used["loss", self.last][0])
-        return float(self._made[key.kind, key.layer][key.unit, self.worked.column])
+            return self._over_batch(self._used["loss", self.last][:, 0])
+        return float(self._made[key.kind, key.layer][self.worked.example, key.unit])
 
     def _go_forward(self) -> None:
-        forward = self.forward
-        for at, (block, weights) in enumerate(zip(self.network.blocks, self._weights, strict=True)):
-            moved = _product(block.T, weights.T, forward.below[at], self._below(at), np.matmul)
-            sums = self._settle("sum", at, forward.sums[at], moved)
-            if self.network.layers[at][0].activation == "softmax":
-                moved = forward.values[at] * np.expm1(sums + sums.max(axis=0))
+        for at, layer in enumerate(self.layers):
+            weights = layer.weights, self._weights[at]
+            moved = _product(layer.inputs, self._inputs(at), *weights, np.matmul)
+            sums = self._settle("sum", at, layer.sums, moved)
+            if layer.groups[0].activation.spans_layer:
+                moved = layer.values * np.expm1(sums + sums.max(axis=1, keepdims=True))
             else:
-                moved = self._through(at, _value, forward.values[at], sums, np.zeros_like(sums))
-            self._settle("activate", at, forward.values[at], moved)
-        self._settle("loss", self.last, self.worked.objective.losses(forward)[None], self._loss())
+                moved = self._through(at, _value, layer.values, sums, np.zeros_like(sums))
+            self._settle("activate", at, layer.values, moved)
+        true, moved = (
+            terms.sum(axis=1)[:, None] for terms in (self.worked.loss_terms, self._loss())
+        )
+        self._settle("loss", self.last, true, moved)
 
     def _loss(self) -> Array:
-        loss, forward = self.backward.loss, self.forward
-        a, y, radius = forward.values[-1], forward.targets, self._used["activate", self.last]
-        if loss.cancels_slope:
-            # The logarithm of the chance that is given to the target; `low` is −1 for tanh.
-            low = np.array([[neuron.function.low] for neuron in self.network.outputs])
-            parts = [(y - low, a - low)]
-            parts += [] if self.network.has_softmax else [(1 - y, 1 - a)]
-            terms = sum(
-                -share / (1 - low) * np.log1p(-np.fmin(radius / p, 0.9)) for share, p in parts
-            )
-        else:
+        a, y, radius = (
+            self.layers[-1].values,
+            self.worked.targets,
+            self._used["activate", self.last],
+        )
+        if not self.loss.cancels_slope:
             radius = radius + self._targets
-            terms = loss.factor / 2 * _product(a - y, radius, a - y, radius)
-        return np.reshape(np.sum(terms, axis=0), (1, -1))
+            return float(self.loss.error(1, 0)) / 2 * _product(a - y, radius, a - y, radius)
+        # The logarithm of the chance that is given to the target; `low` is −1 for tanh.
+        low = np.array([neuron.function.low for neuron in self.network.outputs])
+        parts = [(y - low, a - low)] + ([] if self.network.has_softmax else [(1 - y, 1 - a)])
+        terms = (-share / (1 - low) * np.log1p(-np.fmin(radius / p, 0.9)) for share, p in parts)
+        return np.asarray(sum(terms))
 
     def _go_back(self) -> None:
-        backward, last = self.backward, self.last
-        moved = backward.loss.factor * (self._used["activate", last] + self._targets)
-        errors = self._settle("error", last, backward.errors[last], moved)
-        for at in range(last, -1, -1):
-            if at == last and backward.loss.cancels_slope:
+        moved = self.loss.error(1, 0) * (self._used["activate", self.last] + self._targets)
+        errors = self._settle("error", self.last, self.layers[-1].errors, moved)
+        for at, layer in reversed(list(enumerate(self.layers))):
+            if at == self.last and self.loss.cancels_slope:
                 self._used["gate", at] = errors
             else:
-                self._settle("gate", at, backward.deltas[at], self._gate(at, errors))
+                self._settle("gate", at, layer.deltas, self._gate(at, errors))
             if at:
-                block, weights = self.network.blocks[at][:BIAS], self._weights[at][:BIAS]
-                deltas = backward.deltas[at], self._used["gate", at]
-                moved = _product(block, weights, *deltas, np.matmul)
-                errors = self._settle("reweight", at - 1, backward.errors[at - 1], moved)
+                weights = layer.weights[:BIAS].T, self._weights[at][:BIAS].T
+                moved = _product(layer.deltas, self._used["gate", at], *weights, np.matmul)
+                errors = self._settle("reweight", at - 1, self.layers[at - 1].errors, moved)
 
     def _gate(self, at: int, errors: Array) -> Array:
-        a, e, values = self.forward.values[at], self.backward.errors[at], self._used["activate", at]
-        if self.network.layers[at][0].activation == "softmax":
-            mean = (a * e).sum(axis=0)
-            moved = errors + _product(a, values, e, errors).sum(axis=0) + self._shown(mean)
+        layer, values = self.layers[at], self._used["activate", at]
+        a, e = layer.values, layer.errors
+        if layer.groups[0].activation.spans_layer:
+            mean = (a * e).sum(axis=1, keepdims=True)
+            moved = errors + _product(a, values, e, errors).sum(axis=1)[:, None] + self._shown(mean)
             return _product(a, values, e - mean, moved)
-        true = self.backward.slopes[at]
-        moved = self._through(at, _slope, true, self._used["sum", at], values)
-        return _product(e, errors, true, self._settle("slope", at, true, moved))
+        moved = self._through(at, _slope, layer.slopes, self._used["sum", at], values)
+        return _product(e, errors, layer.slopes, self._settle("slope", at, layer.slopes, moved))
 
     def _gradient(self, edge: Edge) -> float:
-        at = edge.layer
-        below = self.forward.below[at][edge.source], self._below(at)[edge.source]
-        deltas = self.backward.deltas[at][edge.unit], self._used["gate", at][edge.unit]
+        at, layer = edge.layer, self.layers[edge.layer]
+        inputs = layer.inputs[:, edge.source], self._inputs(at)[:, edge.source]
+        deltas = layer.deltas[:, edge.unit], self._used["gate", at][:, edge.unit]
         if len(self.worked.rows) == 1:
-            return float(_product(*below, *deltas)[0])
+            return float(_product(*inputs, *deltas)[0])
         # A batch's line shows every row's factors as the panel has them, whatever was typed.
-        below, deltas = ((true, radius + self._shown(true)) for true, radius in (below, deltas))
-        return self._over_batch(_product(*below, *deltas))
+        inputs, deltas = ((true, radius + self._shown(true)) for true, radius in (inputs, deltas))
+        return self._over_batch(_product(*inputs, *deltas))
 
     def _update(self, edge: Edge) -> float:
         training, index = self.worked.state.training, self.network.index(edge)
@@ -128,7 +128,7 @@ class Leeway:
         # The rate, the penalties and an optimiser's direction are rounded on screen too.
         shown = self._shown(np.array([rate, training.l2, training.l1, move / (rate or 1)]))
         slack = shown[0] * move / (rate or 1) + (rate + shown[0]) * shown[3]
-        if OPTIMISERS[training.optimizer].steer:
+        if OPTIMISERS[training.optimizer].slots:
             return float(slack)
         true, key = self.worked.gradient[index], Key("gradients", *edge)
         gradient = self._once_written(self._gradient(edge), true, self.typed.get(key))
@@ -142,7 +142,7 @@ class Leeway:
         used: Array = self._once_written(moved, true, None)
         for key, typed in self.typed.items():
             if (key.kind, key.layer) == (kind, layer):
-                place = key.unit, self.worked.column
+                place = self.worked.example, key.unit
                 used[place] = self._once_written(moved[place], true[place], typed)
         self._made[kind, layer], self._used[kind, layer] = moved, used
         return used
@@ -155,24 +155,24 @@ class Leeway:
 
     def _through(self, at: int, rule: Rule, true: Array, sums: Array, values: Array) -> Array:
         """How far a function of a layer's sums and values moves, when those move by their radii."""
-        layer, z, a = self.network.layers[at], self.forward.sums[at], self.forward.values[at]
+        layer, z, a = self.network.layers[at], self.layers[at].sums, self.layers[at].values
         moved = np.zeros_like(z)
         for function in {neuron.function for neuron in layer}:
             its = np.array([neuron.function is function for neuron in layer])
             for z_side, a_side in product((-1, 1), repeat=2):
-                end = rule(function, (z + z_side * sums)[its], (a + a_side * values)[its])
-                moved[its] = np.fmax(moved[its], np.abs(end - true[its]))
+                end = rule(function, (z + z_side * sums)[:, its], (a + a_side * values)[:, its])
+                moved[:, its] = np.fmax(moved[:, its], np.abs(end - true[:, its]))
         return moved
 
-    def _below(self, at: int) -> Array:
-        """With a row for the 1 that the bias is multiplied by."""
+    def _inputs(self, at: int) -> Array:
+        """With a column for the 1 that the bias is multiplied by."""
         values = self._used["activate", at - 1]
-        return np.vstack([values, np.zeros(values.shape[1])])
+        return np.column_stack([values, np.zeros(len(values))])
 
     def _over_batch(self, each: Array) -> float:
         count = len(self.worked.rows)
         rest = 0.5 * 10.0**-self.decimals
-        return float((each.mean() * count + rest) * self.worked.objective.share(count))
+        return float((each.mean() * count + rest) * self.worked.share)
 
     def _shown(self, numbers: Any) -> Any:
         """The panel shows its decimals, and never fewer than three digits."""
@@ -180,16 +180,13 @@ class Leeway:
         return np.where(size < 1e5, np.minimum(half, 0.005 * size), 10 * half * size)
 
 
-def _value(function: Activation, z: Array, _a: Array) -> Array:
-    function.apply(z, out := np.empty_like(z))
-    return out
+def _value(function: Activation, z: Array, _a: Array) -> Any:
+    return function.value(z)
 
 
-def _slope(function: Activation, z: Array, a: Array) -> Array:
-    # A ReLU's slope is read off its sum; the engine's shortcut by its value has no negative values.
-    a = _value(function, z, a) if function is ACTIVATIONS["relu"] else a
-    function.slope(z, a, out := np.empty_like(z))
-    return out
+def _slope(function: Activation, z: Array, a: Array) -> Any:
+    # A learner reads the slope of a crease off its sum, not off its value.
+    return function.slope(z, function.value(z) if function.has_crease else a)
 
 
 def _as_in_diagram(numbers: Array) -> Array:

@@ -4,12 +4,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 
+import numpy as np
+
 from sandbox.analysis.backprop.arithmetic import Arithmetic, Key, Line
 from sandbox.analysis.backprop.leeway import Leeway, Typed, old_weights
-from sandbox.analysis.backprop.trace import MOST_KEPT, Stage, Trace, stages, trace
+from sandbox.analysis.backprop.trace import MOST_KEPT, Stage, Trace, stages
 from sandbox.arrays import Array
-from sandbox.engine.network import BIAS, Edge, Node
 from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.passes import LayerRecord, backward
+from sandbox.engine.places import BIAS, Edge, Node, join
 from sandbox.notation import parse_number
 
 STAGE_OF = {"slope": "gate", "batch loss": "loss"}
@@ -92,7 +95,7 @@ def _agrees(typed: float, true: float, unit: float, carried: float) -> bool:
 
 
 def _slips(worked: Trace) -> Iterator[tuple[str, Trace]]:
-    """The same step as each classic slip would have it, by tampering with the engine's pass."""
+    """The same step with each classic slip, from the backward pass on altered records."""
     count, state = len(worked.rows), worked.state
     yield "sign", _with_gradient(worked, -worked.gradient)
     if count > 1:
@@ -106,21 +109,31 @@ def _slips(worked: Trace) -> Iterator[tuple[str, Trace]]:
         return
     layers = range(len(state.network.layers))
     for forgotten in [*([at] for at in layers), layers[:-1], layers, None]:
-        again = trace(state, worked.row, whole_batch=count > 1)
-        if forgotten is None:
-            again.objective.parameters[...] = worked.after.network.parameters
+        early = forgotten is None
+        records = [_copied(layer) for layer in worked.layers]
+        for record, updated in (
+            zip(records, worked.after.network.blocks, strict=True) if early else ()
+        ):
+            record.weights[:] = updated
         for at in forgotten or ():
-            again.backward.slopes[at][...] = 1
-        for call in again.backward.way_back:
-            call()
-        gradient = again.objective.gradient * again.objective.share(count)
-        yield "early" if forgotten is None else "slope", _with_gradient(again, gradient)
+            records[at].slopes[:] = 1
+        backward(records, worked.targets, worked.loss_function)
+        gradient = join([record.gradients for record in records]) * worked.share
+        yield (
+            "early" if early else "slope",
+            _with_gradient(replace(worked, layers=records), gradient),
+        )
+
+
+def _copied(layer: LayerRecord) -> LayerRecord:
+    *arrays, groups = layer
+    return LayerRecord._make([*map(np.copy, arrays), groups])
 
 
 def _with_gradient(worked: Trace, gradient: Array) -> Trace:
     training, network = worked.state.training, worked.after.network
     # Only plain descent moves in proportion to the gradient.
-    rate = 0 if OPTIMISERS[training.optimizer].steer else training.learning_rate
+    rate = 0 if OPTIMISERS[training.optimizer].slots else training.learning_rate
     moved = network.parameters - rate * network.trainable * (gradient - worked.gradient)
     after = replace(worked.after, network=replace(network, parameters=moved))
     return replace(worked, gradient=gradient, after=after)

@@ -1,4 +1,4 @@
-"""One training step with every intermediate number, read out of the engine's own buffers."""
+"""One training step with every intermediate number, as the engine's own passes record them."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sandbox.arrays import Array, Indexes
-from sandbox.engine.losses import LOSSES
-from sandbox.engine.network import Edge
-from sandbox.engine.passes import Backward
+from sandbox.engine.losses import LOSSES, Loss
+from sandbox.engine.passes import LayerRecord
+from sandbox.engine.places import Edge
 from sandbox.engine.running.batches import batch_rows
+from sandbox.engine.running.buffers import replay
 from sandbox.engine.running.objective import Objective
 from sandbox.engine.running.trainer import require_training_rows, train
 from sandbox.engine.state import State
@@ -50,25 +51,42 @@ def stages(state: State) -> list[Stage]:
 @dataclass(frozen=True)
 class Trace:
     state: State
-    # The same project with only the batch for data, and the engine's pass over it.
+    # The same project with only the batch for data, and the records of the passes over it.
     batch: State
-    objective: Objective
-    backward: Backward
-    # The rows of the batch, and which column of the pass is worked out in full.
+    layers: list[LayerRecord]
+    targets: Array
+    # The rows of the batch, and which of them is worked out in full.
     rows: Indexes
-    column: int
+    example: int
     loss: float
     gradient: Array
     after: State
 
     @property
     def row(self) -> int:
-        return int(self.rows[self.column])
+        return int(self.rows[self.example])
 
     @property
     def is_held_out(self) -> bool:
         """Its step can be worked out, but must not be made."""
         return bool(self.state.data.held_out[self.row])
+
+    @property
+    def loss_function(self) -> Loss:
+        return LOSSES[self.state.training.loss]
+
+    @property
+    def loss_terms(self) -> Array:
+        """Each output's part of each example's loss."""
+        output, neurons = self.layers[-1], self.state.network.outputs
+        return np.asarray(
+            self.loss_function.terms(neurons, output.sums, output.values, self.targets)
+        )
+
+    @property
+    def share(self) -> float:
+        """How much of one example's loss goes into that of the batch."""
+        return 1 / len(self.rows) if self.state.training.reduction == "mean" else 1.0
 
     def finite_difference(self, edge: Edge) -> float:
         """The slope of the loss, from nudging one number both ways. No backward pass is used."""
@@ -108,10 +126,13 @@ def trace(state: State, row: int | None = None, whole_batch: bool = False) -> Tr
     loss = float(objective.differentiate(objective.training_table))
     gradient = objective.gradient.copy()
     kept = objective.training_table[:MOST_KEPT]
-    backward = objective.backward(len(kept))
-    backward.run(kept.T)
-    column = int(np.argmax(rows[:MOST_KEPT] == row))
-    return Trace(state, batch, objective, backward, rows, column, loss, gradient, after)
+    buffers = objective.buffers(len(kept))
+    buffers.examples[...] = kept
+    replay(buffers.calls)
+    example = int(np.argmax(rows[:MOST_KEPT] == row))
+    return Trace(
+        state, batch, buffers.layers, buffers.targets, rows, example, loss, gradient, after
+    )
 
 
 def step_on_row(state: State, row: int | None) -> State:

@@ -12,7 +12,7 @@ from sandbox.analysis.pictures.diagram import DiagramData, diagram_data
 from sandbox.analysis.pictures.plane import Plane
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
-from sandbox.engine.network import Edge, Node
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.state import State
 from sandbox.notation import parse_number
 
@@ -109,9 +109,9 @@ def staged(snapshot: Snapshot, plane: Plane, side: int, walk: Walk, row: int | N
     state, picture = snapshot.state, diagram_data(snapshot, plane, side, "Weights", None)
     worked, network = _traced(state, row, walk.whole_batch), state.network
     stage = stages(state)[walk.stage]
-    backward, forward, column = worked.backward, worked.backward.forward, worked.column
+    layers, example = worked.layers, worked.example
     values: list[Array] = [np.full(width, np.nan) for width in network.widths]
-    values[0] = forward.inputs[:, column]
+    values[0] = layers[0].inputs[example, :BIAS]
     picture = replace(picture, stage=stage, values=values)
     if walk.is_quiz:
         return picture
@@ -124,12 +124,12 @@ def staged(snapshot: Snapshot, plane: Plane, side: int, walk: Walk, row: int | N
     at = stage.layer
     if stage.is_backward:
         values[0] = np.full(network.inputs, np.nan)
-        values[at + 2 :] = [deltas[:, column] for deltas in backward.deltas[at + 1 :]]
-        own = backward.deltas if stage.kind == "gate" else backward.errors
+        values[at + 2 :] = [later.deltas[example] for later in layers[at + 1 :]]
+        own = layers[at].deltas if stage.kind == "gate" else layers[at].errors
     else:
-        values[1 : at + 1] = [earlier[:, column] for earlier in forward.values[:at]]
-        own = forward.sums if stage.kind == "sum" else forward.values
-    values[at + 1] = own[at][:, column]
+        values[1 : at + 1] = [earlier.values[example] for earlier in layers[:at]]
+        own = layers[at].sums if stage.kind == "sum" else layers[at].values
+    values[at + 1] = own[example]
     return picture
 
 

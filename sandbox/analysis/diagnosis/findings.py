@@ -14,8 +14,9 @@ from sandbox.data.dataset import Dataset
 from sandbox.engine.design import starting_parameters
 from sandbox.engine.encoding import Encoding
 from sandbox.engine.losses import LOSSES
-from sandbox.engine.network import BIAS, Layer, Node
+from sandbox.engine.network import Layer
 from sandbox.engine.optimisers import MOMENTUM
+from sandbox.engine.places import BIAS, Node
 from sandbox.engine.running.objective import Metrics
 from sandbox.engine.state import State
 from sandbox.engine.targets import targets
@@ -260,8 +261,8 @@ def baseline_loss(state: State) -> float:
 def _baseline(data: Dataset, outputs: Layer, encoding: Encoding, loss: str) -> float:
     wanted = encoding.encode_targets(targets(data, outputs)[data.training_rows])
     if loss != "cross_entropy":
-        return float(wanted.var(axis=0).sum()) * LOSSES[loss].factor / 2
+        return float(wanted.var(axis=0).sum()) * float(LOSSES[loss].error(1, 0)) / 2
     low = np.array([neuron.function.low for neuron in outputs])
     shares = (wanted.mean(axis=0) - low) / (1 - low)
-    shares = shares if outputs[0].activation == "softmax" else np.append(shares, 1 - shares)
+    shares = shares if outputs[0].function.spans_layer else np.append(shares, 1 - shares)
     return float(-(shares * np.log(np.maximum(shares, 1e-300))).sum())

@@ -13,8 +13,9 @@ from sandbox.analysis.pictures.shading import output_strength, signed
 from sandbox.analysis.snapshot import Example, Snapshot
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.engine.encoding import Feature
-from sandbox.engine.network import BIAS, Neuron
-from sandbox.engine.passes import feed
+from sandbox.engine.network import Neuron
+from sandbox.engine.places import BIAS
+from sandbox.engine.running.inference import feed
 from sandbox.engine.state import State
 
 MOST_PIXELS = 200_000
@@ -44,9 +45,9 @@ def diagram_data(
     if mode == "Gradients":
         numbers = network.split(snapshot.gradient)
     elif mode == "Values" and example is not None:
-        forward = feed(network, np.array([example]))
-        numbers = [block * below for block, below in zip(numbers, forward.below, strict=True)]
-        values = [forward.below[0][:BIAS, 0], *(layer[:, 0] for layer in forward.values)]
+        layers = feed(network, np.array([example]))
+        numbers = [layer.weights * layer.inputs.T for layer in layers]
+        values = [layers[0].inputs[0, :BIAS], *(layer.values[0] for layer in layers)]
     side = max(4, min(side, int((MOST_PIXELS / sum(network.widths)) ** 0.5)))
     found = None if snapshot.skip_evaluation else health(snapshot)
     return DiagramData(_pictures(snapshot, plane, side), numbers, values, mode, found)
@@ -63,13 +64,14 @@ def feature_pictures(state: State, plane: Plane, features: Sequence[Feature], si
 def _pictures(snapshot: Snapshot, plane: Plane, side: int) -> Array:
     network = snapshot.network
     rows = 1 if plane.is_line else side
-    forward = feed(network, plane.grid_inputs(side, rows), np.float32)
+    layers = feed(network, plane.grid_inputs(side, rows), np.float32)
+    inputs, in_data = (records[0].inputs.T[:BIAS] for records in (layers, snapshot.shown))
     # Against the data too, so that an input which a slice holds near 0 looks pale.
-    reach = np.abs(np.hstack([forward.inputs, clip_for_drawing(snapshot.shown.inputs)])).max(axis=1)
-    strengths: list[Any] = [clip_for_drawing(forward.inputs / reach[:, None]).astype(np.float32)]
+    reach = np.abs(np.hstack([inputs, clip_for_drawing(in_data)])).max(axis=1)
+    strengths: list[Any] = [clip_for_drawing(inputs / reach[:, None]).astype(np.float32)]
     if hidden := tuple(neuron for layer in network.layers[:-1] for neuron in layer):
-        strengths.append(signed(hidden, np.vstack(forward.values[:-1])))
-    outputs = enumerate(forward.values[-1])
+        strengths.append(signed(hidden, np.vstack([layer.values.T for layer in layers[:-1]])))
+    outputs = enumerate(layers[-1].values.T)
     strengths.append(np.array([output_strength(snapshot.state, v, unit) for unit, v in outputs]))
     pictures = np.vstack(strengths).reshape(-1, rows, side)
     return filled_curves(pictures) if plane.is_line else pictures

@@ -15,8 +15,9 @@ from sandbox.analysis.pictures.scatter import Scatter, scatter
 from sandbox.analysis.pictures.shading import Shading, boundary, grid_side, segments, shade
 from sandbox.analysis.snapshot import Example, Snapshot
 from sandbox.arrays import Array, clip_for_drawing
-from sandbox.engine.network import Network, Node
-from sandbox.engine.passes import layer_outputs
+from sandbox.engine.network import Network
+from sandbox.engine.places import Node
+from sandbox.engine.running.inference import layer_outputs
 from sandbox.notation import percent
 
 GRID_LINES = 11
@@ -107,14 +108,14 @@ def _pose(snapshot: Snapshot, plane: Plane, space: HiddenSpace, extras: Array, s
         return Pose(clip_for_drawing(places), plane.box, plane.axis_names, plane.basis)
     layer, is_squashed = divmod(stop - 1, 2)
     width, is_last = len(network.layers[layer]), layer == space.layer
-    shown = snapshot.shown.sums[layer], snapshot.shown.values[layer]
+    shown = snapshot.shown[layer].sums, snapshot.shown[layer].values
     carried = layer_outputs(network, extras, layer)
-    vectors = clip_for_drawing(np.vstack([shown[is_squashed].T, carried[is_squashed]]))
+    vectors = clip_for_drawing(np.vstack([shown[is_squashed], carried[is_squashed]]))
     # Without data, the grid has to set the view.
     known = slice(count or None)
     if width > 2 and not (is_last and space.axes):
         # The sums are seen from the same side as the values, so the squash is only a squash.
-        values = clip_for_drawing(shown[1].T if count else carried[1])
+        values = clip_for_drawing(shown[1] if count else carried[1])
         basis, shares = principal_plane(
             values - values.mean(axis=0), space.previous if is_last else None
         )

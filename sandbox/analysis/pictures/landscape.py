@@ -10,8 +10,8 @@ from sandbox.analysis.pictures.components import principal_plane
 from sandbox.analysis.pictures.plane import Box, Plane
 from sandbox.analysis.pictures.shading import Shading, zero_line
 from sandbox.arrays import Array, clip_for_drawing
-from sandbox.engine.network import Edge
-from sandbox.engine.passes import PIECE_VALUES
+from sandbox.engine.places import Edge
+from sandbox.engine.running.buffers import PIECE_VALUES
 from sandbox.engine.running.objective import Objective
 from sandbox.engine.state import State
 from sandbox.engine.targets import example_tables
@@ -78,9 +78,7 @@ def landscapes(
     for side in SIDES:
         points, losses = plane.box.grid(side, side), []
         for start in range(0, len(points), runs):
-            objective.parameters[...] = plane.inputs_at(
-                np.resize(points[start:][:runs], (runs, 2))
-            ).T
+            objective.parameters[...] = plane.inputs_at(np.resize(points[start:][:runs], (runs, 2)))
             losses.append(objective.loss(table) * scale)
             yield None
         grid = np.concatenate(losses)[: len(points)].reshape(side, side)

@@ -7,7 +7,8 @@ import numpy as np
 
 from sandbox.analysis.pictures.plane import Box
 from sandbox.arrays import Array
-from sandbox.engine.network import BIAS, Network, Node
+from sandbox.engine.network import Network
+from sandbox.engine.places import BIAS, Node
 from sandbox.engine.state import State
 
 
@@ -79,7 +80,7 @@ def neuron_lines(state: State, layer: int, origin: Array, basis: Array) -> list[
     normals, offsets = (basis @ block[:BIAS]).T, origin @ block[:BIAS] + block[BIAS]
     for unit, neuron in enumerate(network.layers[layer]):
         level = neuron.function.deciding_sum if decides else 0.0
-        if not neuron.off and neuron.activation != "softmax":
+        if not neuron.off and not neuron.function.spans_layer:
             offset = float(offsets[unit]) - level
             lines.append(NeuronLine(Node(layer, unit), origin, basis, level, normals[unit], offset))
     return lines

@@ -21,8 +21,9 @@ from sandbox.analysis.pictures.shading import (
 )
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, clip_for_drawing
-from sandbox.engine.network import Neuron, Node
-from sandbox.engine.passes import layer_outputs
+from sandbox.engine.network import Neuron
+from sandbox.engine.places import Node
+from sandbox.engine.running.inference import layer_outputs
 from sandbox.engine.targets import targets
 
 CURVE_POINTS = 300

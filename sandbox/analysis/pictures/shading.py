@@ -89,10 +89,11 @@ def boundary(state: State, box: Box, sums: Array, values: Array) -> Array:
     if not state.data.classes:
         return np.empty((0, 4))
     # Where the activation only rises, the sums cross in the same place, and more smoothly.
-    kinds = {neuron.activation for neuron in outputs}
-    rising = len(kinds) == 1 and kinds <= {"sigmoid", "tanh", "softmax"}
+    rising = (
+        len({neuron.function for neuron in outputs}) == 1 and outputs[0].function.is_probability
+    )
     if len(outputs) == 1:
-        at_zero = rising or kinds == {"step"}
+        at_zero = rising or outputs[0].activation == "step"
         margins = [
             clip_for_drawing(sums[0] if at_zero else values[0] - outputs[0].function.threshold)
         ]

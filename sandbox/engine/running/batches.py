@@ -15,7 +15,7 @@ ROWS_PER_DRAW = 8192
 
 
 class Batches(NamedTuple):
-    """Batches of one size, each with a column for each example, and each used so many times."""
+    """Batches of one size, each used so many times."""
 
     size: int
     each: Iterable[Array]
@@ -39,27 +39,28 @@ def batches(state: State, table: Array, step: int, steps: int) -> Iterator[Batch
     """Those of the next `steps` steps."""
     size = state.batch_size
     if size == len(table):
-        yield Batches(size, [table.T], steps)
+        yield Batches(size, [table], steps)
         return
     end = step + steps
     while step < end:
         picked = table.take(batch_rows(state, step, end - step), axis=0)
         whole, left_over = divmod(len(picked), size)
         stacked = picked[: whole * size].reshape(whole, size, table.shape[1])
-        yield Batches(size, np.ascontiguousarray(stacked.transpose(0, 2, 1)))
+        # In the buffers' own memory order, so that each goes in as one plain copy.
+        yield Batches(size, np.ascontiguousarray(stacked.mT).mT)
         if left_over:
-            yield Batches(left_over, [picked[whole * size :].T])
+            yield Batches(left_over, [picked[whole * size :]])
         step += whole + bool(left_over)
 
 
 def shuffled_batches(state: State, table: Array, seeds: Sequence[int]) -> Iterator[Batches]:
-    """From step 0 on, one batch at a time, with a last axis for the order that each seed has."""
+    """From step 0 on, one batch at a time, with a first axis for the order that each seed has."""
     size = state.batch_size
     for draw in itertools.count():
         orders = np.stack([_orders(seed, draw, len(table)) for seed in seeds], axis=-1)
         for order in orders:
             for start in range(0, len(table), size):
-                batch = table.take(order[start : start + size], axis=0).transpose(2, 0, 1)
+                batch = table.take(order[start : start + size].T, axis=0)
                 yield Batches(batch.shape[1], [batch])
 
 

@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from sandbox.arrays import AnyArray, Array, norm
+from sandbox.arrays import Array, norm
 from sandbox.engine.losses import LOSSES
-from sandbox.engine.network import BIAS
-from sandbox.engine.passes import Backward, Call, Forward, piece_size, stack
+from sandbox.engine.passes import LayerRecord
+from sandbox.engine.places import BIAS
+from sandbox.engine.running.buffers import Buffers, piece_size, replay, stack
+from sandbox.engine.running.recording import Call
 from sandbox.engine.state import State
 from sandbox.engine.targets import example_tables
 
@@ -37,7 +39,7 @@ class Evaluation:
     metrics: Metrics
     # Of the loss over the training rows, laid out like the parameters.
     gradient: Array
-    # The output layer's values, a column for each row: the training rows, then the held-out.
+    # The output layer's values, in pieces: the training rows, then the held-out.
     outputs: list[Array]
 
 
@@ -57,51 +59,52 @@ class Objective:
         self._piece = piece_size(network)
         if runs is not None:
             self._piece = min(self._piece, max(state.batch_size, self._piece // len(runs)))
-        self._forwards: dict[int, Forward] = {}
-        self._backwards: dict[int, Backward] = {}
+        self._buffers: dict[int, Buffers] = {}
 
     def share(self, batch: int) -> float:
         """How much of one example's loss goes into the loss of its batch."""
         return 1 / batch if self._averages else 1.0
 
-    def for_each_run(self, array: AnyArray) -> AnyArray:
-        """With an axis to spread over the runs, if there are any."""
-        return array[..., None] if self.parameters.ndim > 1 else array  # type: ignore[return-value]
-
-    def backward(self, count: int) -> Backward:
-        if count not in self._backwards:
-            self._backwards[count] = Backward(self._forward(count), self._loss, self.gradient)
-        return self._backwards[count]
+    def buffers(self, count: int) -> Buffers:
+        if count not in self._buffers:
+            network, loss = self.network, self._loss
+            self._buffers[count] = Buffers(network, self.parameters, count, loss, self.gradient)
+        return self._buffers[count]
 
     def plan(self, batch: int) -> tuple[Array, list[Call]]:
         """Where to put a batch of this size, and the calls that then sum into `gradient`."""
         if batch <= self._piece:
-            return self.backward(batch).forward.examples, self.backward(batch).calls
-        examples = np.empty((self.training_table.shape[1], batch, *self.parameters.shape[1:]))
+            return self.buffers(batch).examples, self.buffers(batch).calls
+        examples = np.empty((*self.parameters.shape[:-1], batch, self.training_table.shape[1]))
         return examples, [partial(self._sum_over, examples)]
 
     def differentiate(self, table: Array, outputs: list[Array] | None = None) -> Any:
         """Return the loss of some rows of examples, and leave its gradient in `gradient`."""
-        total, share = self._sum_over(self.for_each_run(table.T), outputs), self.share(len(table))
+        total, share = self._sum_over(table, outputs), self.share(len(table))
         self.gradient *= share
         return total * share
 
     def loss(self, table: Array, outputs: list[Array] | None = None) -> Any:
         """`outputs` is given those of each piece of the table."""
         total = 0.0
-        for piece in self._pieces(self.for_each_run(table.T)):
-            forward = self._forward(piece.shape[1])
-            forward.examples[...] = piece
-            forward.run()
-            total += self._total(forward, outputs)
+        for buffers in self.pieces(table):
+            replay(buffers.forward_calls)
+            total += self._total(buffers, outputs)
         return total * self.share(len(table))
 
-    def losses(self, forward: Forward) -> Array:
-        """The loss of each example that has just gone forward."""
-        outputs = self.network.outputs
-        terms = self._loss.terms(outputs, forward.sums[-1], forward.values[-1], forward.targets)
-        each: Array = terms.sum(axis=0)
-        return each
+    def pieces(self, table: Array) -> Iterator[Buffers]:
+        """Each piece of a table of examples in turn, in its buffers."""
+        for start in range(0, table.shape[-2], self._piece):
+            piece = table[..., start : start + self._piece, :]
+            buffers = self.buffers(piece.shape[-2])
+            buffers.examples[...] = piece
+            yield buffers
+
+    def backpropagate(self, table: Array) -> Iterator[list[LayerRecord]]:
+        """Every layer's record, for each piece in turn."""
+        for buffers in self.pieces(table):
+            replay(buffers.calls)
+            yield buffers.layers
 
     @np.errstate(all="ignore")
     def evaluate(self) -> Evaluation:
@@ -113,26 +116,18 @@ class Objective:
         )
         return Evaluation(metrics, self.gradient.copy(), outputs)
 
-    def _sum_over(self, examples: Array, outputs: list[Array] | None = None) -> Any:
+    def _sum_over(self, table: Array, outputs: list[Array] | None = None) -> Any:
         total, gradient = 0.0, np.zeros_like(self.gradient)
-        for piece in self._pieces(examples):
-            backward = self.backward(piece.shape[1])
-            backward.run(piece)
+        for buffers in self.pieces(table):
+            replay(buffers.calls)
             gradient += self.gradient
-            total += self._total(backward.forward, outputs)
+            total += self._total(buffers, outputs)
         self.gradient[...] = gradient
         return total
 
-    def _total(self, forward: Forward, outputs: list[Array] | None) -> Any:
+    def _total(self, buffers: Buffers, outputs: list[Array] | None) -> Any:
+        output = buffers.layers[-1]
         if outputs is not None:
-            outputs.append(forward.values[-1].copy())
-        return self.losses(forward).sum(axis=0)
-
-    def _forward(self, count: int) -> Forward:
-        if count not in self._forwards:
-            self._forwards[count] = Forward(self.network, self.parameters, count)
-        return self._forwards[count]
-
-    def _pieces(self, examples: Array) -> Iterator[Array]:
-        for start in range(0, examples.shape[1], self._piece):
-            yield examples[:, start : start + self._piece]
+            outputs.append(output.values.copy(order="K"))
+        terms = self._loss.terms(self.network.outputs, output.sums, output.values, buffers.targets)
+        return terms.sum(axis=(-2, -1))

@@ -1,6 +1,6 @@
 """One set-up trained afresh from many seeds. Small networks go through the passes together."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -10,8 +10,8 @@ import numpy as np
 from sandbox import limits
 from sandbox.arrays import Array
 from sandbox.engine.design import restarted, starting_parameters
-from sandbox.engine.passes import PIECE_VALUES
-from sandbox.engine.running.batches import Batches, batches, shuffled_batches
+from sandbox.engine.running.batches import batches, shuffled_batches
+from sandbox.engine.running.buffers import PIECE_VALUES
 from sandbox.engine.running.descent import Descent
 from sandbox.engine.running.objective import Objective
 from sandbox.engine.running.trainer import Trainer, require_steps, require_training_rows
@@ -108,30 +108,25 @@ def _together(state: State, seeds: Sequence[int], marks: list[int]) -> Iterator[
             if stream:
                 descent.run(next(stream) for _ in range(count))
             else:
-                descent.run(_spread(batches(state, table, step, count)))
+                descent.run(batches(state, table, step, count))
             affordable = max(1, int(SLICE_SECONDS * count / (perf_counter() - began + 1e-6)))
             yield (step := step + count)
         with np.errstate(all="ignore"):
             losses.append(objective.loss(table))
     scores = _scores(objective, state)
-    vectors = np.vstack([objective.parameters, *descent.slots, losses[-1]])
+    vectors = np.column_stack([objective.parameters, *descent.slots, losses[-1]])
     for index, seed in enumerate(seeds):
-        if np.isfinite(vectors[:, index]).all():
+        if np.isfinite(vectors[index]).all():
             curve = np.column_stack([marks, [loss[index] for loss in losses]])
             own = Scores(*(None if score is None else float(score[index]) for score in scores))
             yield (
                 SeedResult(state, seed, step, own, False, curve),
-                objective.parameters[:, index].copy(),
+                objective.parameters[index].copy(),
             )
         else:
             # Runs never mix, so the others are unharmed. This one is replayed to find its end.
             for progress in _alone(state, seed, marks):
                 yield step if isinstance(progress, int) else progress
-
-
-def _spread(groups: Iterable[Batches]) -> Iterator[Batches]:
-    """The same batches for every run."""
-    return (group._replace(each=(batch[..., None] for batch in group.each)) for group in groups)
 
 
 @np.errstate(all="ignore")
@@ -145,6 +140,6 @@ def _scores(objective: Objective, state: State) -> list[Any]:
         outputs: list[Array] = []
         scores += [objective.loss(table, outputs) if len(rows) else None, None]
         if data.classes and len(rows):
-            said = decide(np.concatenate(outputs, axis=1).swapaxes(0, 1), state.network.outputs)
-            scores[-1] = (said == objective.for_each_run(data.labels[rows])).mean(axis=0)
+            said = decide(np.concatenate(outputs, axis=-2), state.network.outputs)
+            scores[-1] = (said == data.labels[rows]).mean(axis=-1)
     return scores

@@ -8,11 +8,10 @@ from time import perf_counter
 import numpy as np
 
 from sandbox import limits
-from sandbox.engine.optimisers import OptimiserState
 from sandbox.engine.running.batches import batches
 from sandbox.engine.running.descent import Descent
 from sandbox.engine.running.objective import Evaluation, Metrics, Objective
-from sandbox.engine.state import Best, State
+from sandbox.engine.state import Best, OptimiserState, State
 from sandbox.errors import InputError
 
 PROGRESS_SECONDS = 0.1
@@ -131,13 +130,11 @@ class Trainer:
         """As it stands, finite or not."""
         if self.step == self._verified.step:
             return self._verified
-        origin, descent = self._origin, self._descent
+        origin = self._origin
         return replace(
             origin,
             network=replace(origin.network, parameters=self.objective.parameters.copy()),
-            optimiser_state=OptimiserState(
-                tuple(slot.copy() for slot in descent.slots), descent.updates
-            ),
+            optimiser_state=self._descent.state(),
             step=self.step,
             best=self._best,
             start=origin.network.parameters if origin.start is None else origin.start,

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from sandbox.arrays import Array
-from sandbox.engine.passes import answers, piece_size
+from sandbox.engine.running.buffers import piece_size
+from sandbox.engine.running.inference import answers
 from sandbox.engine.state import State
 from sandbox.engine.targets import decide, targets
 from sandbox.errors import InputError

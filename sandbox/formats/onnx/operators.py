@@ -11,7 +11,8 @@ from sandbox import limits
 from sandbox.arrays import Array
 from sandbox.engine.activations import LEAK
 from sandbox.engine.encoding import Feature
-from sandbox.engine.network import BIAS, Layer, Neuron
+from sandbox.engine.network import Layer, Neuron
+from sandbox.engine.places import BIAS
 from sandbox.errors import InputError
 
 LINEAR = Neuron("linear")

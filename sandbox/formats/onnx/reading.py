@@ -14,7 +14,8 @@ from sandbox import limits
 from sandbox.data.dataset import Column, Dataset, numbered_classes
 from sandbox.engine.design import natural_loss
 from sandbox.engine.encoding import Encoding, Scale
-from sandbox.engine.network import Network, Neuron, check_size
+from sandbox.engine.network import Network, Neuron
+from sandbox.engine.places import check_size
 from sandbox.engine.state import State, Training
 from sandbox.errors import InputError, at
 from sandbox.formats import project

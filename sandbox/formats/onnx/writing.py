@@ -6,14 +6,37 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sandbox.engine.encoding import Feature
-from sandbox.engine.network import BIAS, Layer
+from sandbox.engine.activations import LEAK
+from sandbox.engine.encoding import FEATURE_KINDS, Feature
+from sandbox.engine.network import Layer, Neuron
+from sandbox.engine.places import BIAS
+from sandbox.engine.running.expressions import Expression
 from sandbox.engine.state import State
 from sandbox.formats.onnx import require_onnx
 from sandbox.formats.onnx.checking import rows_that_differ
+from sandbox.formats.scripts.formulas import Name
 from sandbox.notation import counted
 
 OPSET, IR_VERSION = 17, 8
+# Activations that ONNX has an operator for. Any other is built from its formula.
+ACTIVATIONS: dict[str, tuple[str, dict[str, object]]] = {
+    "sigmoid": ("Sigmoid", {}),
+    "relu": ("Relu", {}),
+    "leaky_relu": ("LeakyRelu", {"alpha": LEAK}),
+    "softmax": ("Softmax", {"axis": 1}),
+}
+# The operators that are not called what NumPy calls them, but for a capital.
+OPERATORS = {
+    np.subtract: "Sub",
+    np.multiply: "Mul",
+    np.divide: "Div",
+    np.negative: "Neg",
+    np.power: "Pow",
+    np.absolute: "Abs",
+    np.maximum: "Max",
+    np.minimum: "Min",
+    np.greater_equal: "GreaterOrEqual",
+}
 
 
 class Graph:
@@ -95,20 +118,39 @@ def _feature(graph: Graph, values: str, feature: Feature) -> str:
     columns = [
         graph.add("Gather", values, graph.constant([c], np.int64), axis=1) for c in feature.columns
     ]
-    if feature.kind == "plain":
-        return columns[0]
-    return (
-        graph.add("Sin", *columns)
-        if feature.kind == "sine"
-        else graph.add("Mul", columns[0], columns[-1])
-    )
+    return _formula(graph, FEATURE_KINDS[feature.kind].compute(*map(Name, columns)))
+
+
+def _activation(graph: Graph, sums: str, neuron: Neuron) -> str:
+    z: Any = Name(sums)
+    if neuron.off:
+        return _formula(graph, z * 0)
+    if neuron.activation == "silu":
+        return graph.add("Mul", sums, graph.add("Sigmoid", sums))
+    if neuron.activation in ACTIVATIONS:
+        operator, attributes = ACTIVATIONS[neuron.activation]
+        return graph.add(operator, sums, **attributes)
+    return _formula(graph, neuron.function.value(z))
+
+
+def _formula(graph: Graph, formula: Any) -> str:
+    if isinstance(formula, Name):
+        return formula.text
+    if not isinstance(formula, Expression):
+        return graph.constant(formula)
+    function, inputs = formula.function, [_formula(graph, each) for each in formula.operands]
+    if function is np.square:
+        return graph.add("Mul", *inputs, *inputs)
+    made = graph.add(OPERATORS.get(function) or function.__name__.capitalize(), *inputs)
+    is_comparison = function in (np.greater, np.greater_equal)
+    return graph.add("Cast", made, to=graph.element_type) if is_comparison else made
 
 
 def _activated(graph: Graph, sums: str, layer: Layer) -> str:
     """In a mixed layer every kind is applied to all the sums, and each neuron picks its own."""
     values = ""
-    for function in dict.fromkeys(neuron.function for neuron in layer):
-        made = function.code.onnx(graph, sums)
+    for function, neuron in {neuron.function: neuron for neuron in layer}.items():
+        made = _activation(graph, sums, neuron)
         is_its = [neuron.function is function for neuron in layer]
         values = (
             graph.add("Where", graph.constant(is_its, np.bool_), made, values) if values else made

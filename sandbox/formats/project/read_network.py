@@ -12,7 +12,8 @@ from sandbox.engine.activations import ACTIVATIONS
 from sandbox.engine.design import scaled
 from sandbox.engine.encoding import Encoding, Feature, Scale
 from sandbox.engine.initialisation import Init
-from sandbox.engine.network import BIAS, Layer, Network, Neuron, check_size, join
+from sandbox.engine.network import Layer, Network, Neuron
+from sandbox.engine.places import BIAS, check_size, join
 from sandbox.engine.state import State
 from sandbox.errors import InputError, at, choose
 from sandbox.formats.project import schema

@@ -10,8 +10,8 @@ from sandbox.engine.design import natural_loss
 from sandbox.engine.initialisation import SCHEMES, Init
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import Network
-from sandbox.engine.optimisers import OPTIMISERS, OptimiserState
-from sandbox.engine.state import REDUCTIONS, Best, State, Training
+from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.state import REDUCTIONS, Best, OptimiserState, State, Training
 from sandbox.engine.targets import why_not_cross_entropy
 from sandbox.errors import InputError, at, choose, unknown
 from sandbox.exercises.pages import CONTROLS, PANELS, Exercise

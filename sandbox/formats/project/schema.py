@@ -5,7 +5,6 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from sandbox import limits
-from sandbox.engine.activations import ACTIVATIONS
 from sandbox.exercises.pages import Exercise
 
 FORMAT = "mlp-sandbox"
@@ -17,7 +16,6 @@ Width = Annotated[int, Meta(ge=1)]
 Amount = Annotated[float, Meta(ge=0)]
 Seed = Annotated[int, Meta(ge=0, le=limits.SEED)]
 Steps = Annotated[int, Meta(ge=0, le=limits.STEPS)]
-ActivationName = Annotated[str, Meta(examples=list(ACTIVATIONS))]
 
 
 class Section(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -34,7 +32,7 @@ class Layer(Section, kw_only=True):
     units: Width | None = None
     weights: Matrix | None = None
     biases: list[float] | None = None
-    activation: ActivationName | list[ActivationName]
+    activation: str | list[str]
     names: list[str] | None = None
     switched_off: list[bool] | None = None
     locked_weights: bool | list[list[bool]] = False

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from sandbox.arrays import Array, Mask
 from sandbox.data.dataset import Dataset
 from sandbox.engine.encoding import Scale
-from sandbox.engine.network import BIAS, Layer, Network
+from sandbox.engine.network import Layer, Network
 from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.places import BIAS
 from sandbox.engine.state import State
 from sandbox.formats.project import schema
 

@@ -1,6 +1,6 @@
 """The project as a stand-alone NumPy or PyTorch script.
 
-The scripts' fixed text is in resources/scripts/. A user's words reach them only through `repr`,
+The scripts' fixed text is in templates/. A user's words reach them only through `repr`,
 as string literals.
 """
 
@@ -10,22 +10,40 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
+from typing import Any
 
 import numpy as np
 
 from sandbox.arrays import AnyArray
 from sandbox.data.tables.matching import column_names
-from sandbox.engine.activations import Activation
+from sandbox.engine.activations import LEAK
 from sandbox.engine.encoding import FEATURE_KINDS
 from sandbox.engine.losses import LOSSES
-from sandbox.engine.network import BIAS, Layer, Network
-from sandbox.engine.optimisers import OPTIMISERS
+from sandbox.engine.network import Layer, Network, Neuron
+from sandbox.engine.optimisers import MOMENTUM, OPTIMISERS, Optimiser
+from sandbox.engine.places import BIAS
+from sandbox.engine.running.expressions import Expression
 from sandbox.engine.state import State
 from sandbox.engine.targets import targets
+from sandbox.formats.scripts.formulas import Name, source
 
 TEMPLATES = Path(__file__).parent / "templates"
 FRAMEWORKS = ("numpy", "torch")
 INDENT = "    "
+# PyTorch's own functions, whose gradients hold where the plain formula's would overflow or tie.
+TORCH_ACTIVATIONS = {
+    "sigmoid": "torch.sigmoid(z)",
+    "relu": "torch.relu(z)",
+    "leaky_relu": f"nn.functional.leaky_relu(z, {LEAK})",
+    "silu": "nn.functional.silu(z)",
+    "softmax": "torch.softmax(z, 1)",
+}
+TORCH_OPTIMISERS = {
+    "sgd": "SGD(parameters, rate)",
+    "momentum": f"SGD(parameters, rate, momentum={MOMENTUM})",
+    "rmsprop": "RMSprop(parameters, rate)",
+    "adam": "Adam(parameters, rate)",
+}
 # Python takes some 600 bytes to compile each number. Past this many, arrays are packed as text.
 MOST_WRITTEN_OUT = 50_000
 
@@ -47,7 +65,7 @@ class Arrays:
 def script(state: State, framework: str) -> str:
     network, training, data = state.network, state.training, state.data
     is_torch = framework == "torch"
-    functions = list(dict.fromkeys(neuron.function for layer in network.layers for neuron in layer))
+    functions = {_name(neuron): neuron for layer in network.layers for neuron in layer}
     is_mixed = any(len({neuron.function for neuron in layer}) > 1 for layer in network.layers)
     rows, optimiser = data.training_rows, OPTIMISERS[training.optimizer]
     penalty = "".join(
@@ -91,8 +109,8 @@ def script(state: State, framework: str) -> str:
         if training.shuffle
         else ("torch.arange" if is_torch else "np.arange"),
         "seed": state.init.seed,
-        "optimiser": optimiser.torch_code,
-        "steer": _indented(optimiser.numpy_code.splitlines(), 3),
+        "optimiser": TORCH_OPTIMISERS[training.optimizer],
+        "direction": _indented(_direction(optimiser), 3),
         "error": _output_error(state),
         "constants": "\n".join(_constants(network, weights)),
         "x": examples.code(x),
@@ -101,24 +119,42 @@ def script(state: State, framework: str) -> str:
     return Template((TEMPLATES / f"{framework}.txt").read_text(encoding="utf-8")).substitute(parts)
 
 
-def _name(function: Activation) -> str:
-    return function.label.lower().replace(" ", "_")
+def _name(neuron: Neuron) -> str:
+    return "off" if neuron.off else neuron.activation
 
 
-def _definitions(functions: list[Activation], helpers: list[str], framework: str) -> Iterator[str]:
-    for function in functions:
-        code = function.code
+def _direction(optimiser: Optimiser) -> list[str]:
+    if not optimiser.slots:
+        return []
+    lines: list[str] = []
+    # The script's own loop counts t, so what is assigned to that is dropped.
+    slots = [Name(f"{slot}[i]", lines) for slot in optimiser.slots]
+    direction = optimiser.direction(Name("g"), Name("t"), *slots)
+    return [*lines, f"g = {source(direction)}"]
+
+
+def _of_sums(formula: Any, module: str) -> str:
+    """As an array of numbers like `z`, which a constant or a comparison is not."""
+    is_array = isinstance(formula, Expression) and formula.function is not np.greater_equal
+    return source(formula, module) if is_array else f"0 * z + {source(formula, module, 2)}"
+
+
+def _definitions(neurons: dict[str, Neuron], helpers: list[str], framework: str) -> Iterator[str]:
+    z: Any = Name("z")
+    a: Any = Name("a")
+    for name, neuron in neurons.items():
+        value, slope = neuron.function.value(z), neuron.function.slope(z, a)
         if framework == "torch":
-            yield f"def {_name(function)}(z):\n{INDENT}return {code.torch}"
+            body = [f"return {TORCH_ACTIVATIONS.get(name) or _of_sums(value, 'torch')}"]
         else:
-            body = _indented([f"a = {code.numpy}", f"return a, {code.slope}"], 1).rstrip()
-            yield f"def {_name(function)}(z):\n{body}"
+            body = [f"a = {_of_sums(value, 'np')}", f"return a, {_of_sums(slope, 'np')}"]
+        yield f"def {name}(z):\n{_indented(body, 1).rstrip()}"
     for helper in helpers:
         yield (TEMPLATES / f"{helper}_{framework}.txt").read_text("utf-8").rstrip()
 
 
 def _activation(layer: Layer) -> str:
-    names = [_name(neuron.function) for neuron in layer]
+    names = [_name(neuron) for neuron in layer]
     return names[0] if len(set(names)) == 1 else f"mixed({', '.join(names)})"
 
 
@@ -128,7 +164,7 @@ def _encoding(network: Network, module: str) -> Iterator[str]:
         yield "x = (x - INPUT_SHIFT) / INPUT_SPREAD"
     if encoding.features:
         made = (
-            FEATURE_KINDS[kind].code.format(*(f"x[:, {c}]" for c in columns), m=module)
+            source(FEATURE_KINDS[kind].compute(*(Name(f"x[:, {c}]") for c in columns)), module)
             for kind, columns in encoding.features
         )
         yield f"x = {module}.column_stack([{', '.join(made)}])"
@@ -138,7 +174,8 @@ def _loss(state: State, is_torch: bool) -> str:
     """Of each output of each example."""
     outputs, loss = state.network.outputs, state.training.loss
     if loss != "cross_entropy":
-        return "(a - y) ** 2" + " / 2" * (loss == "half_squared_error")
+        named: list[Any] = [Name(name) for name in "zay"]
+        return source(LOSSES[loss].terms(outputs, *named))
     if state.network.has_softmax:
         return (
             "-y * z.log_softmax(1)"
@@ -160,7 +197,7 @@ def _loss(state: State, is_torch: bool) -> str:
 
 def _output_error(state: State) -> str:
     loss = LOSSES[state.training.loss]
-    error = "(a - y)" if loss.factor == 1 else f"{loss.factor:g} * (a - y)"
+    error = source(loss.error(Name("a"), Name("y")), tightness=2)
     if loss.cancels_slope:
         return "a - y"
     if state.network.has_softmax:
