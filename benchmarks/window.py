@@ -118,7 +118,7 @@ def training_rates(window, seconds):
     return (state.step - first) / state.steps_per_epoch / took, *(n / took for n in counts.values())
 
 
-def play(window, speed="Top"):
+def play(window, speed="top"):
     window.controller.set_speed(speed)
     window.controller.toggle_play()
     wait(1.5)
@@ -240,8 +240,8 @@ def main():
     start()
     header("training", "epochs/s", "decision region, frames/s", "diagram", "loss")
     for name, set_up, speed in [
-        *((n, s, "Top") for n, s in SET_UPS.items()),
-        ("4-2, at 250 steps/s", USUAL, "Watch"),
+        *((n, s, "top") for n, s in SET_UPS.items()),
+        ("4-2, at 250 steps/s", USUAL, "watch"),
     ]:
         play(window := open_window(*set_up), speed)
         line(name, *(f"{rate:,.0f}" for rate in training_rates(window, 5)))

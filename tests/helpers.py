@@ -10,10 +10,13 @@ from pathlib import Path
 import numpy as np
 from hypothesis import strategies as st
 
+from sandbox import Project
+from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.dataset import Dataset, Recipe, numbered_classes
 from sandbox.data.generators import generate
+from sandbox.editing.settings import set_scaling, set_training
 from sandbox.editing.shape import toggle_feature
-from sandbox.editing.weights import set_scaling, set_training, toggle_off
+from sandbox.editing.weights import toggle_off
 from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.design import new_state
 from sandbox.engine.encoding import features_for
@@ -25,14 +28,40 @@ from sandbox.engine.running.trainer import train
 from sandbox.engine.state import State, Training
 from sandbox.engine.targets import why_not_cross_entropy
 from sandbox.formats import project
+from sandbox.workspace.document import Document
+from sandbox.workspace.workspace import Workspace
 from tests.engine import textbook
 
 CASES = Path(__file__).parent / "cases"
 SMOOTH = ("linear", "sigmoid", "tanh", "silu", "sin")
 
 
+def load(path):
+    return project.load(path).state
+
+
+def decode(content):
+    return project.decode(content).state
+
+
+def encode(state):
+    return project.encode(Document.of(state))
+
+
+def save(state, path):
+    project.save(Document.of(state), path)
+
+
+def in_api(state):
+    return Project(Document.of(state))
+
+
+def workspace_of(state, exercise=None):
+    return Workspace(Document.of(state, exercise=exercise))
+
+
 def case(name):
-    return project.load(CASES / f"{name}.json")
+    return load(CASES / f"{name}.json")
 
 
 def case_json(name):
@@ -41,7 +70,7 @@ def case_json(name):
 
 def from_json(layers, data=None, **training):
     content = {"format": "mlp-sandbox", "version": 1, "network": {"layers": layers}}
-    return project.decode(json.dumps(content | {"data": data, "training": training}))
+    return decode(json.dumps(content | {"data": data, "training": training}))
 
 
 def built_in(name="moons", hidden=(4, 2), activation="tanh", recipe=None, seed=0, **training):
@@ -59,7 +88,7 @@ def with_parameters(state, parameters):
 
 def same(a, b):
     """Equal in all that a file holds, to the last bit."""
-    return project.encode(a) == project.encode(b)
+    return encode(a) == encode(b)
 
 
 def random_state(seed, activations=NEURON_ACTIVATIONS):
@@ -112,14 +141,24 @@ def dressed_state(seed):
         random_state(seed),
         np.random.default_rng(seed).random(3) < 0.5,
     )
-    for feature in features_for([0, 1][: state.data.inputs])[1:] * bool(adds):
-        state = toggle_feature(state, feature)
+    if adds:
+        for feature in features_for([0, 1][: state.data.inputs])[1:]:
+            state = toggle_feature(state, feature)
     if switches and state.network.hidden_depth:
         state = toggle_off(state, Node(0, 0))
     return set_scaling(state, scales)
 
 
 dressed_states = seeds.map(dressed_state)
+
+
+def drawn_points(lines):
+    """Without the rows of NaN that end each line."""
+    return lines[~np.isnan(lines[:, 0])]
+
+
+def history_of(end):
+    return [(state.step, Snapshot(state).metrics) for state in end.waypoints]
 
 
 def run_script(source):

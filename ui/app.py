@@ -10,8 +10,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from resources import FOLDER, example_files
-from sandbox.engine.state import State
 from sandbox.formats import project
+from sandbox.workspace.document import Document
 from ui import theme
 from ui.dialogs.crash_report import CrashReporter
 from ui.window.window import Window
@@ -29,14 +29,14 @@ def prepare(application: QApplication) -> None:
     theme.choose(theme.system_look())
 
 
-def run_window(state: State | None, path: Path | None, seen: str | None = None) -> int:
+def run_window(document: Document | None, path: Path | None, seen: str | None = None) -> int:
     gc.disable()
     application = QApplication(["mlp-sandbox"])
     prepare(application)
-    window = Window(state or project.load(example_files()[0]), path if state else None, seen)
+    window = Window(document or project.load(example_files()[0]), path if document else None, seen)
     sys.excepthook = CrashReporter(window.controller, window)
-    if path and not state:
-        QTimer.singleShot(0, window, lambda: window.document.open(path))
+    if path and not document:
+        QTimer.singleShot(0, window, lambda: window.files.open(path))
     window.recovery.announce()
     # Last, because under a style sheet every move to a new parent styles a widget again.
     window.appearance.restyle()

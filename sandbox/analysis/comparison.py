@@ -1,6 +1,7 @@
 """What differs between two runs, and a small picture of each."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,6 +22,12 @@ from sandbox.notation import counted, percent, significant
 class RunSummary:
     shading: Shading
     scores: list[str]
+
+
+@lru_cache(maxsize=4)
+def pinned_snapshot(state: State) -> Snapshot:
+    """Pins are asked about on every frame, and never change."""
+    return Snapshot(state)
 
 
 def miniature(state: State, side: int) -> Shading:

@@ -7,7 +7,7 @@ import numpy as np
 from sandbox.analysis.pictures.plane import Box
 from sandbox.analysis.pictures.scatter import Scatter, scatter
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.arrays import Indexes, clip_for_drawing, norm
+from sandbox.arrays import Array, Indexes, clip_for_drawing, norm
 from sandbox.engine.targets import NO_CLASS
 
 
@@ -34,3 +34,9 @@ def errors(snapshot: Snapshot, held_out: bool, output: int = 0) -> Indexes | Fit
     box = Box.around(low, high)
     typical = norm(np.diff(pairs_of_numbers[rows])) / len(rows) ** 0.5 if len(rows) else None
     return Fit(box, scatter(snapshot, pairs_of_numbers[snapshot.shown_rows], box, output), typical)
+
+
+def cell_strengths(counts: Indexes) -> Array:
+    """From −1 to 1: by each count's share of its class, and negative for mistakes."""
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    return np.where(counts, 0.28 + 0.72 * np.sqrt(shares), 0) * np.where(np.eye(len(counts)), 1, -1)

@@ -4,11 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from sandbox import limits
 from sandbox.analysis.diagnosis.findings import baseline_loss
+from sandbox.analysis.pictures.curves import decades, log_curve, logarithm, step_box
+from sandbox.analysis.pictures.plane import Box
+from sandbox.arrays import Array, clip_for_drawing
 from sandbox.data.generators import generate
+from sandbox.editing.settings import set_training
 from sandbox.editing.shape import set_data, set_hidden_widths
-from sandbox.editing.weights import set_hidden_activation, set_training
+from sandbox.editing.weights import set_hidden_activation
 from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.running.sweep import SeedResult, sweep
 from sandbox.engine.state import State
@@ -31,6 +37,21 @@ class Trial(NamedTuple):
     value: Any
     run: SeedResult
     succeeded: bool
+
+
+class Outcome(NamedTuple):
+    label: str
+    read: Callable[[Trial], float | None]
+    is_loss: bool = False
+
+
+# The first that applies is the one that a chart opens on.
+OUTCOMES = {
+    "held_out_accuracy": Outcome("held-out accuracy", lambda t: t.run.scores.held_out_accuracy),
+    "held_out_loss": Outcome("held-out loss", lambda t: t.run.scores.held_out_loss, is_loss=True),
+    "succeeded": Outcome("succeeded", lambda t: t.succeeded),
+    "loss": Outcome("training loss", lambda t: t.run.scores.loss, is_loss=True),
+}
 
 
 @dataclass(frozen=True)
@@ -57,6 +78,22 @@ class Experiment:
         name = VARIATIONS[self.vary].label.lower()
         tallies = [f"{_tally(trials)} at {name} {value}" for value, trials in self.groups.items()]
         return f"Succeeded: {', '.join(tallies)}"
+
+    def curves(self) -> tuple[Box, list[Array]]:
+        runs = [trial.run for trial in self.trials]
+        floor, top = decades(np.concatenate([run.curve[:, 1] for run in runs]))
+        box = step_box(0, max(run.step for run in runs), floor, top)
+        return box, [log_curve(run.curve[:, 0], run.curve[:, 1], floor) for run in runs]
+
+    def heights(self, outcome: Outcome) -> tuple[Box, Array, Array]:
+        """A row of heights for each value of the setting; and each row's middle."""
+        rows = [list(map(outcome.read, trials)) for trials in self.groups.values()]
+        scores = clip_for_drawing(np.array(rows, float))
+        if not outcome.is_loss:
+            box = Box(-0.4, len(rows) - 0.6, min(scores.min(), 0.9) - 0.05, 1.05)
+            return box, scores, scores.mean(axis=1)
+        box = Box(-0.4, len(rows) - 0.6, *decades(scores))
+        return box, (heights := logarithm(scores, box.bottom)), np.median(heights, axis=1)
 
 
 def _difference(old: State, new: State) -> str:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from sandbox.analysis import names
-from sandbox.analysis.pictures.shading import segments
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.engine.activations import ACTIVATIONS
@@ -83,5 +82,5 @@ def response(snapshot: Snapshot, node: Node) -> Response:
     slope[:] = function.slope(z, a)
     bins = ((own / reach + 1) * (BINS / 2)).astype(np.intp)
     counts = np.bincount(bins, minlength=BINS)
-    value, slope = (segments(np.column_stack([z, curve])) for curve in (a, slope))
+    value, slope = (np.column_stack([z, curve]) for curve in (a, slope))
     return Response(reach, value, slope, counts / max(counts.max(), 1))

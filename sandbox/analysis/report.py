@@ -87,10 +87,10 @@ def report(snapshot: Snapshot, findings: Sequence[Finding]) -> Report:
     )
 
 
-def summary(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
+def summary(snapshot: Snapshot, findings: Sequence[Finding], title: str) -> str:
     """The report for people."""
     state, network = snapshot.state, snapshot.network
-    lines = [state.title] if state.title else []
+    lines = [title] if title else []
     shape = "-".join(map(str, network.widths))
     lines.append(f"Network {shape}, {counted(network.parameters.size, 'parameter')}")
     lines[-1] += ", inputs scaled" * bool(network.encoding.inputs)

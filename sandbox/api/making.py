@@ -8,9 +8,11 @@ from numpy.typing import ArrayLike
 
 from sandbox.api.project import File, Project
 from sandbox.data.dataset import Dataset, Recipe
+from sandbox.editing.settings import set_training
 from sandbox.errors import InputError, at
 from sandbox.formats import project as project_file
-from sandbox.formats.from_python import built_state, with_settings
+from sandbox.formats.from_python import built_state
+from sandbox.workspace.document import Document
 
 
 def load(path: File) -> Project:
@@ -25,8 +27,8 @@ def import_from(source: File, *, classes: bool | None = None) -> Project:
     """
     from sandbox.formats.importing import imported
 
-    state, notes = imported(source, classes)
-    return Project(state, tuple(notes))
+    document, notes = imported(source, classes)
+    return Project(document, tuple(notes))
 
 
 def build(
@@ -48,7 +50,7 @@ def build(
     """
     state = built_state(x, y, hidden, activation, classes, held_out, scale, seed)
     # Without a rate of the user's, the optimiser has its own.
-    return Project(with_settings(state, {"learning_rate": None} | training))
+    return Project(Document.of(set_training(state, **{"learning_rate": None} | training)))
 
 
 def new(
@@ -65,7 +67,7 @@ def new(
 ) -> Project:
     """A project that is ready to train, for built-in data by its name or a table by its path."""
     from sandbox.data.generators import KINDS, generate
-    from sandbox.data.tables.choice import make_dataset, propose
+    from sandbox.data.tables.choice import column_notes, make_dataset, propose
     from sandbox.engine.design import built_in_state, table_state
     from sandbox.formats.importing import table_from_file
 
@@ -76,7 +78,7 @@ def new(
         for_tables = {"target": target, "inputs": inputs, "decimal": decimal, "sheet": sheet}
         with at(data):
             _require_built_in_options(dataset, for_tables, classes, held_out)
-        return Project(built_in_state(dataset, hidden, seed))
+        return Project(Document.of(built_in_state(dataset, hidden, seed)))
     table = table_from_file(path, [*filter(None, [target]), *(inputs or ())], decimal, sheet)
     with at(path):
         choice = propose(table, None if target is None else table.find(target))
@@ -85,7 +87,9 @@ def new(
         if classes is not None:
             choice = replace(choice, as_classes=classes)
         dataset, notes = make_dataset(table, choice, held_out, seed)
-    return Project(table_state(dataset, hidden, seed), tuple(notes))
+    return Project(
+        Document.of(table_state(dataset, hidden, seed)), (*notes, *column_notes(table, choice))
+    )
 
 
 def _require_built_in_options(

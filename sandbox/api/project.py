@@ -12,19 +12,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sandbox.analysis.diagnosis.findings import Finding, History, diagnose, is_untrained, setback
+from sandbox.analysis.diagnosis.findings import Finding, diagnose, is_untrained, setback
 from sandbox.analysis.report import Report, describe, report, summary
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
+from sandbox.editing.settings import set_training
 from sandbox.engine.running.inference import answers
-from sandbox.engine.running.trainer import metrics_by_step, train
+from sandbox.engine.running.trainer import train
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide
 from sandbox.errors import InputError, at, choose
 from sandbox.formats import project as project_file
 from sandbox.formats.files import write_atomically
-from sandbox.formats.from_python import as_inputs, with_settings
+from sandbox.formats.from_python import as_inputs
+from sandbox.formats.project.pages import page_start
 from sandbox.work import finish
+from sandbox.workspace.document import Document
+from sandbox.workspace.timeline import Moment
 
 File = str | os.PathLike[str]
 
@@ -49,12 +53,17 @@ class Run:
 class Project:
     """A network with its data and training settings: what a project file holds."""
 
-    _state: State
+    _document: Document
     #: What was left out or ignored on the way in, or why training stopped before its last step.
     notes: tuple[str, ...] = ()
     #: Whether the `train` that gave this project stopped on its last finite state.
     diverged: bool = False
-    _waypoints: tuple[State, ...] = ()
+    # Where that `train` began.
+    _before: State | None = None
+
+    @property
+    def _state(self) -> State:
+        return self._document.state
 
     def __repr__(self) -> str:
         shape = "-".join(map(str, self._state.network.widths))
@@ -65,13 +74,15 @@ class Project:
         """How many updates have been made."""
         return self._state.step
 
-    @property
+    @cached_property
     def setback(self) -> str:
         """How the `train` that gave this project left it far worse than it found it, if it did."""
         if self.diverged:
             return "it diverged"
-        losses = [metrics.loss or 0.0 for _, metrics in self._history]
-        return setback(self._state, losses[0], losses[-1]) if losses else ""
+        if not self._before:
+            return ""
+        first, last = Snapshot(self._before).metrics, self._evaluated.timeline.now.metrics
+        return setback(self._state, first.loss or 0.0, (last and last.loss) or 0.0)
 
     @property
     def weights(self) -> list[Array]:
@@ -139,19 +150,21 @@ class Project:
 
     def with_training(self, **settings: object) -> "Project":
         """With other values for these keys of the file's `training` section, and no others."""
-        return Project(with_settings(self._state, settings))
+        state, timeline = set_training(self._state, **settings), self._document.timeline
+        timeline = timeline if state is self._state else timeline.edited(state)
+        return Project(replace(self._document, timeline=timeline))
 
     def train(self, steps: int, progress: Callable[[int], object] | None = None) -> "Project":
         """After `steps` more updates. `progress` hears how many were made since it last heard."""
         end = train(self._state, steps, progress)
-        trained = Project(
-            end.state, (end.stopped,) * bool(end.stopped), end.diverged, end.waypoints
-        )
-        return (
-            replace(trained, notes=(trained._findings(Snapshot(end.state))[0].text,))
-            if end.diverged
-            else trained
-        )
+        timeline = self._document.timeline
+        moments = [Moment(state.step, state, trained=True) for state in end.waypoints]
+        if end.state.step > self.step:
+            timeline = timeline.extended([*moments, Moment.reached(end.state, end.metrics)])
+        document, notes = replace(self._document, timeline=timeline), [end.stopped]
+        if end.diverged:
+            notes = [diagnose(Snapshot(end.state), diverged=True)[0].text]
+        return Project(document, tuple(filter(None, notes)), end.diverged, self._state)
 
     def inspect(self) -> Report:
         """Losses, accuracies, outputs, every layer's values and gradients, and what is wrong."""
@@ -163,7 +176,9 @@ class Project:
 
     def summary(self) -> str:
         """The main figures of `inspect` in a few lines, for people."""
-        return summary(snapshot := Snapshot(self._state), self._findings(snapshot))
+        return summary(
+            snapshot := Snapshot(self._state), self._findings(snapshot), self._document.title
+        )
 
     def sweep(
         self,
@@ -199,9 +214,15 @@ class Project:
 
         Against the handout, a change to the goal, the data or a locked number is one that fails.
         """
-        from sandbox.exercises.rules import check
+        from sandbox.exercises.marking import check, check_against
 
-        return dict(check(self._state, against._state if against else None))
+        work = self._document
+        if against is None:
+            return dict(check(work.state, work.page))
+        handout = against._document
+        if handout.exercise and handout.exercise.page in work.other_pages:
+            work = work.on_page(handout.exercise.page, page_start)
+        return dict(check_against(work.state, work.page, handout.state, handout.page))
 
     def trace(self, row: int | None = None, *, batch: bool = False, answers: bool = True) -> str:
         """One training step worked out, as Markdown. `row` indexes `x`."""
@@ -211,11 +232,11 @@ class Project:
         worked = trace(self._state, row, batch)
         if row not in (None, worked.row):
             raise InputError("that row is not in the next batch; leave out the row or the batch")
-        return markdown(worked, answers)
+        return markdown(worked, answers, self._document.title)
 
     def save(self, path: File, *, replace: bool = True) -> None:
         """Write a project file, atomically. Without `replace`, a different file is left alone."""
-        project_file.save(self._state, Path(path), replace)
+        project_file.save(self._evaluated, Path(path), replace)
 
     def export(
         self,
@@ -233,24 +254,25 @@ class Project:
         Without `replace`, a different file is left alone, unless it is a picture.
         """
         from sandbox.formats import exporting
-        from sandbox.workspace.replay import replayed
+        from sandbox.workspace.replay import with_history
 
         path, suffix = Path(path), Path(path).suffix.lower()
         with at(path):
             exporting.require_fitting(suffix, panel, framework, morph)
         if suffix in exporting.PICTURE_SUFFIXES:
-            options = [f"--panel={panel}"] * bool(panel) + [f"--steps={steps}"] * (
-                steps is not None
-            )
-            return self._run_window_program(
-                ["export", *options, *["--morph"] * morph, "--", "-", str(path)]
-            )
+            given = {
+                f"--panel={panel}": panel,
+                f"--steps={steps}": steps is not None,
+                "--morph": morph,
+            }
+            options = (option for option, is_given in given.items() if is_given)
+            return self._run_window_program(["export", *options, "--", "-", str(path)])
         if suffix == ".csv":
-            timeline, notes = replayed(self._state, steps or 0)
+            timeline, notes = with_history(self._document.timeline, steps or 0)
             write_atomically(path, exporting.history_csv(timeline.metrics_by_step()), replace)
             return notes
-        end = self.train(steps) if steps else Project(self._state)
-        content, notes = exporting.model_file(end._state, suffix, framework or "numpy")
+        end = self.train(steps) if steps else Project(self._document)
+        content, notes = exporting.model_file(end._document, suffix, framework or "numpy")
         write_atomically(path, content, replace)
         if end.setback and not end.diverged:
             notes.append(f"The further steps did harm: {end.setback}.")
@@ -267,7 +289,10 @@ class Project:
         home = str(Path(__file__).parents[2])
         path = os.pathsep.join(filter(None, [home, os.environ.get("PYTHONPATH")]))
         command = [sys.executable, "-P", "-m", "ui", *arguments]
-        content, environment = project_file.encode(self._state), os.environ | {"PYTHONPATH": path}
+        content, environment = (
+            project_file.encode(self._evaluated),
+            os.environ | {"PYTHONPATH": path},
+        )
         ended = subprocess.run(
             command, input=content, env=environment, stderr=subprocess.PIPE, check=False
         )
@@ -277,11 +302,12 @@ class Project:
         return re.findall("^mlp-sandbox: (.*)", said, re.MULTILINE)
 
     @cached_property
-    def _history(self) -> History:
-        return metrics_by_step(self._waypoints)
+    def _evaluated(self) -> Document:
+        """Training leaves its waypoints unmeasured, since a script may never ask about them."""
+        return replace(self._document, timeline=self._document.timeline.evaluated())
 
     def _findings(self, snapshot: Snapshot) -> list[Finding]:
-        return diagnose(snapshot, self._history, self.diverged)
+        return diagnose(snapshot, self._evaluated.timeline.since_last_edit(), self.diverged)
 
     def _named(self, labels: NDArray[np.intp]) -> NDArray[Any]:
         is_numeric = all(

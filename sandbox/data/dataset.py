@@ -56,8 +56,6 @@ class Dataset:
     # Empty for inputs and targets that have no names.
     columns: tuple[Column, ...] = ()
     target_names: tuple[str, ...] = ()
-    # While points are drawn the view holds still: the bounds of x and y side by side. Not saved.
-    frame: tuple[Array, Array] | None = None
 
     def __post_init__(self) -> None:
         limits.require(len(self.x), limits.ROWS, "rows")
@@ -134,8 +132,6 @@ class Dataset:
     @cached_property
     def bounds(self) -> tuple[Array, Array]:
         """The lowest and highest value of each input, then each target; ±1 without rows."""
-        if self.frame:
-            return self.frame
         if not len(self):
             return -np.ones(self.inputs + self.y.shape[1]), np.ones(self.inputs + self.y.shape[1])
         low, high = (

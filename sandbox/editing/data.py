@@ -9,8 +9,8 @@ import numpy as np
 from sandbox.arrays import Array, with_item
 from sandbox.data.dataset import Dataset, numbered_classes, split
 from sandbox.data.tables import cells
+from sandbox.editing.settings import with_fitting_loss
 from sandbox.editing.shape import set_data
-from sandbox.editing.weights import with_fitting_loss
 from sandbox.engine.state import State
 from sandbox.errors import InputError, choose
 from sandbox.notation import number_text, parse_number
@@ -69,7 +69,7 @@ def type_cell(state: State, row: int, column: int, text: str) -> State:
     _require_rows(state.data, [row])
     x, y = state.data.x[row].copy(), state.data.y[row].copy()
     state = _fill(state, x, y, column, text)
-    return _unframed(change_point(state, row, x, y))
+    return change_point(state, row, x, y)
 
 
 def paste_rows(state: State, rows: Sequence[tuple[int, Sequence[str]]]) -> State:
@@ -82,7 +82,7 @@ def paste_rows(state: State, rows: Sequence[tuple[int, Sequence[str]]]) -> State
                 state = _fill(state, x[at], y[at], column, text)
             except InputError as error:
                 raise InputError(f"row {number} of what was pasted: {error}") from None
-    return _unframed(add_points(state, x, y))
+    return add_points(state, x, y)
 
 
 def _fill(state: State, x: Array, y: Array, column: int, text: str) -> State:
@@ -114,13 +114,8 @@ def _spelt(text: str, known: Sequence[str]) -> str | None:
 
 
 def _changed(state: State, **arrays: Any) -> State:
-    data = replace(state.data, recipe=None, frame=state.data.bounds, **arrays)
+    data = replace(state.data, recipe=None, **arrays)
     return with_fitting_loss(replace(state, data=data))
-
-
-def _unframed(state: State) -> State:
-    """A typed row may lie anywhere, so the view follows the data again."""
-    return replace(state, data=replace(state.data, frame=None)) if state.data.frame else state
 
 
 def _require_rows(data: Dataset, rows: Sequence[int]) -> None:

@@ -1,17 +1,12 @@
-"""One edit for each kind of finding."""
+"""The edits that findings offer as cures."""
 
 import math
-from typing import NamedTuple
 
+from sandbox.editing.settings import set_init, set_training
 from sandbox.editing.shape import set_hidden_widths
-from sandbox.editing.weights import new_weights, rewind, set_activation, set_init, set_training
+from sandbox.editing.weights import new_weights, rewind, set_activation
 from sandbox.engine.places import Node
 from sandbox.engine.state import Edit, State
-
-
-class Remedy(NamedTuple):
-    label: str
-    change: Edit
 
 
 def lower_rate(state: State) -> State:
@@ -49,15 +44,5 @@ def widen(state: State) -> State:
     return redraw(set_hidden_widths(state, widths))
 
 
-REMEDIES = {
-    "learning_rate": Remedy("Rewind with a tenth of the rate", lower_rate),
-    "penalty": Remedy("Rewind with less decay", lower_penalty),
-    "step_units": Remedy("Use sigmoids", swap("step", "sigmoid")),
-    "identical_units": Remedy("Draw random weights", redraw),
-    "linear_layers": Remedy("Use tanh", swap("linear", "tanh")),
-    "dead_units": Remedy("Use leaky ReLUs", swap("relu", "leaky_relu")),
-    "saturated_units": Remedy("Draw smaller weights", redraw),
-    "vanishing": Remedy("Use tanh and new weights", lambda s: redraw(swap("sigmoid", "tanh")(s))),
-    "exploding": Remedy("Draw smaller weights", redraw),
-    "stall": Remedy("Start again with more neurons", widen),
-}
+def redraw_with_tanh(state: State) -> State:
+    return redraw(swap("sigmoid", "tanh")(state))

@@ -9,8 +9,9 @@ import numpy as np
 from sandbox.arrays import AnyArray, Array, with_item
 from sandbox.data.dataset import Dataset
 from sandbox.editing.held_out import unspoilt_for
-from sandbox.editing.weights import set_training, with_fitting_loss, with_network
-from sandbox.engine.design import natural_loss, output_layer, scaled, starting_parameters
+from sandbox.editing.settings import set_training, with_fitting_loss
+from sandbox.editing.weights import with_network
+from sandbox.engine.design import output_layer, scaled, starting_parameters
 from sandbox.engine.encoding import AS_GIVEN, FEATURE_KINDS, Encoding, Feature
 from sandbox.engine.network import Layer, Network, Neuron
 from sandbox.engine.places import BIAS, Node, check_size, join
@@ -192,7 +193,7 @@ def set_data(state: State, data: Dataset) -> State:
         state = scaled(state)
     if same_task:
         return with_fitting_loss(state)
-    return set_training(state, loss=natural_loss(data, state.network.outputs))
+    return set_training(state, loss=None)
 
 
 def _with_outputs_for(state: State, data: Dataset) -> State:

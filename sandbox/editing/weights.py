@@ -9,12 +9,11 @@ import numpy as np
 
 from sandbox import limits
 from sandbox.arrays import Array, with_item
-from sandbox.engine.design import at_step_zero, natural_loss, restarted, scaled
-from sandbox.engine.encoding import Encoding
+from sandbox.editing.settings import with_fitting_loss
+from sandbox.engine.design import at_step_zero, restarted
 from sandbox.engine.network import Network
 from sandbox.engine.places import Edge, Node
-from sandbox.engine.state import OptimiserState, State
-from sandbox.engine.targets import why_not_cross_entropy
+from sandbox.engine.state import State
 from sandbox.errors import InputError
 
 
@@ -105,34 +104,6 @@ def set_hidden_activation(state: State, activation: str) -> State:
     return _change_neurons(state, hidden, activation=activation)
 
 
-def set_training(state: State, **changes: Any) -> State:
-    training = replace(state.training, **changes)
-    if training == state.training:
-        return state
-    reason = why_not_cross_entropy(state.data, state.network.outputs, state.network.encoding)
-    if training.loss == "cross_entropy" and reason:
-        raise InputError(reason)
-    optimiser_state = (
-        state.optimiser_state
-        if training.optimizer == state.training.optimizer
-        else OptimiserState()
-    )
-    return replace(state, training=training, optimiser_state=optimiser_state)
-
-
-def set_scaling(state: State, is_on: bool) -> State:
-    encoding = state.network.encoding
-    if is_on:
-        return scaled(state)
-    return with_network(state, encoding=Encoding(encoding.features)) if encoding.inputs else state
-
-
-def set_init(state: State, **changes: Any) -> State:
-    """Change how weights are drawn from now on; the present ones stay."""
-    init = replace(state.init, **changes)
-    return state if init == state.init else replace(state, init=init)
-
-
 def rewind(state: State) -> State:
     """Back to the starting weights, with today's shape, settings, and locked and cut numbers."""
     network = state.network
@@ -149,14 +120,6 @@ def new_weights(state: State, seed: int) -> State:
 
 def next_weights(state: State) -> State:
     return new_weights(state, (state.init.seed + 1) % (limits.SEED + 1))
-
-
-def with_fitting_loss(state: State) -> State:
-    """Leave cross-entropy when the output or the data stops being a probability."""
-    outputs = state.network.outputs
-    if state.training.loss == "cross_entropy" and why_not_cross_entropy(state.data, outputs):
-        return set_training(state, loss=natural_loss(state.data, outputs))
-    return state
 
 
 def allows_softmax(network: Network, layer: int) -> bool:

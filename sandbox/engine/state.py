@@ -1,18 +1,15 @@
-"""The whole project at one instant, as an immutable value."""
+"""The model at one instant, as an immutable value: all that training reads or changes."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sandbox.arrays import Array, Digests, freeze
 from sandbox.data.dataset import Dataset
 from sandbox.engine.initialisation import Init
-from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import Network
-from sandbox.engine.optimisers import OPTIMISERS
-from sandbox.errors import InputError, unknown
-from sandbox.exercises.pages import Exercise
+from sandbox.errors import InputError
 
 REDUCTIONS = {"mean": "Mean over the batch", "sum": "Sum over the batch"}
 
@@ -32,14 +29,6 @@ class Training:
     patience: int | None = None
 
     def __post_init__(self) -> None:
-        known: list[tuple[str, Collection[str]]] = [
-            (self.loss, LOSSES),
-            (self.optimizer, OPTIMISERS),
-            (self.reduction, REDUCTIONS),
-        ]
-        for name, names in known:
-            if name not in names:
-                raise InputError(unknown(name, names, "setting"))
         amounts = {"the learning rate": self.learning_rate, "l2": self.l2, "l1": self.l1}
         for what, amount in amounts.items():
             if not 0 <= amount < math.inf:
@@ -84,8 +73,6 @@ class State:
     step: int = 0
     # The parameters before training began; None until it does.
     start: Array | None = None
-    title: str = ""
-    exercise: Exercise | None = None
     best: Best | None = None
     # Some weights had been trained before step 0: they were locked in a rewind, or handed out.
     pretrained: bool = False

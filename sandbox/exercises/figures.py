@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.engine.places import BIAS, Node
 from sandbox.engine.running.inference import layer_outputs
-from sandbox.exercises.goals import MEASURES, LearnerActivity
+from sandbox.exercises.goals import GOALS, LearnerActivity
 from sandbox.notation import as_markdown_text, fixed, rounded, scientific
 
 MOST_LISTED = 16
@@ -31,15 +31,10 @@ def fill(text: str, snapshot: Snapshot, others: Mapping[str, str]) -> str:
             return as_markdown_text(others[name])
         if name in FIGURES:
             found = FIGURES[name](snapshot, int(decimals or 3)) if len(snapshot.data) else None
-        elif name in MEASURES:
-            value = MEASURES[name].read(snapshot, LearnerActivity())
-            found = (
-                None
-                if value is None
-                else fixed(value, int(decimals))
-                if decimals
-                else MEASURES[name].write(value)
-            )
+        elif goal := next((goal for goal in GOALS.values() if goal.name == name), None):
+            value = goal.read(snapshot, LearnerActivity())
+            write = partial(fixed, decimals=int(decimals)) if decimals else goal.unit.write
+            found = None if value is None else write(value)
         else:
             return match[0]
         return "–" if found is None else as_markdown_text(found)

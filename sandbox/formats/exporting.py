@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 
 from sandbox.engine.running.objective import Metrics
-from sandbox.engine.state import State
 from sandbox.errors import InputError, choose
+from sandbox.workspace.document import Document
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")
 SUFFIXES = (".onnx", ".py", ".csv", *PICTURE_SUFFIXES)
-PANELS = ("network", "decision", "hidden", "gradients", "loss")
 
 
 def require_fitting(suffix: str, panel: str | None, framework: str | None, morph: bool) -> None:
@@ -25,16 +24,18 @@ def require_fitting(suffix: str, panel: str | None, framework: str | None, morph
         raise InputError("--morph applies only to the panel hidden")
 
 
-def model_file(state: State, suffix: str, framework: str = "numpy") -> tuple[bytes, list[str]]:
+def model_file(
+    document: Document, suffix: str, framework: str = "numpy"
+) -> tuple[bytes, list[str]]:
     """With notes on whatever its user has to know."""
     if suffix.lower() == ".onnx":
         from sandbox.formats.onnx.writing import to_onnx
 
-        return to_onnx(state)
+        return to_onnx(document.state)
     from sandbox.formats.scripts.writing import FRAMEWORKS, script
 
     framework = choose(framework.lower().removeprefix("py"), FRAMEWORKS, "framework")
-    return script(state, framework).encode(), []
+    return script(document.state, framework, document.title).encode(), []
 
 
 def history_csv(history: Iterable[tuple[int, Metrics]]) -> bytes:

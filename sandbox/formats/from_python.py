@@ -1,7 +1,6 @@
-"""A script's arrays and keywords, checked as a file's would be."""
+"""A script's arrays, checked as a file's would be."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,11 +11,8 @@ from sandbox.data.dataset import Dataset, are_class_numbers, split
 from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.design import new_state, scaled
 from sandbox.engine.initialisation import Init
-from sandbox.engine.state import OptimiserState, State
+from sandbox.engine.state import State
 from sandbox.errors import InputError, choose
-from sandbox.formats import json_text
-from sandbox.formats.project import schema
-from sandbox.formats.project.reading import read_training
 from sandbox.notation import number_text
 
 
@@ -77,18 +73,3 @@ def built_state(
         data, hidden, choose(activation, NEURON_ACTIVATIONS, "activation"), Init(seed=seed)
     )
     return scaled(state) if scale else state
-
-
-def with_settings(state: State, settings: Mapping[str, object]) -> State:
-    changes = {
-        key: value.item() if isinstance(value, np.generic) else value
-        for key, value in settings.items()
-    }
-    section = json_text.convert(asdict(state.training) | changes, schema.Training)
-    training = read_training(section, state.data, state.network)
-    optimiser_state = (
-        state.optimiser_state
-        if training.optimizer == state.training.optimizer
-        else OptimiserState()
-    )
-    return replace(state, training=training, optimiser_state=optimiser_state, best=None)

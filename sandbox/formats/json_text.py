@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -12,22 +12,10 @@ from msgspec.structs import fields
 
 from sandbox import limits
 from sandbox.arrays import Array
-from sandbox.errors import InputError, unknown
+from sandbox.errors import InputError
 from sandbox.work import Work
 
-T = TypeVar("T")
 PIECE_NUMBERS = 5000
-_PLAIN_WORDS = {
-    "`float`": "a number",
-    "`int`": "a whole number",
-    "`str`": "text",
-    "`bool`": "true or false",
-    "`array`": "a list",
-    "`object`": "an object",
-    "Object missing required field": "missing key",
-    "Expected": "expected",
-    "`": '"',
-}
 
 
 def parse(text: bytes | str) -> Any:
@@ -51,22 +39,6 @@ def parse(text: bytes | str) -> Any:
     return parsed
 
 
-def convert(parsed: object, kind: type[T]) -> T:
-    """Check parsed JSON against a schema."""
-    try:
-        return msgspec.convert(parsed, kind, strict=False)
-    except msgspec.ValidationError as error:
-        cause, _, path = str(error).partition(" - at `$")
-        place = path.strip(".`")
-        if stranger := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
-            cause = unknown(stranger[1], _keys_at(kind, place), "key")
-        else:
-            cause = re.sub(r"(?<=\w) \| (?=\w)", "` or `", cause.replace(" | null", ""))
-            for jargon, words in _PLAIN_WORDS.items():
-                cause = cause.replace(jargon, words)
-        raise InputError(f"{place}: {cause}" if place else cause) from None
-
-
 def lay_out(value: object, indent: bytes = b"\n") -> Iterator[bytes]:
     """In pieces. Like any indented JSON, but a list of numbers stays on one line."""
     inner = indent + b"  "
@@ -88,7 +60,7 @@ def lay_out(value: object, indent: bytes = b"\n") -> Iterator[bytes]:
             yield (b"," if at else b"{") + inner + msgspec.json.encode(key) + b": "
             yield from lay_out(item, inner)
         yield indent + b"}"
-    elif isinstance(value, list | tuple) and isinstance(first, dict | msgspec.Struct):
+    elif isinstance(value, list | tuple) and isinstance(first, dict | msgspec.Struct | tuple):
         for at, item in enumerate(value):
             yield (b"," if at else b"[") + inner
             yield from lay_out(item, inner)
@@ -178,16 +150,3 @@ def _with_plain_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
         section[plain] = value
     # A null is a key left out.
     return {key: value for key, value in section.items() if value is not None}
-
-
-def _keys_at(kind: type, place: str) -> list[str]:
-    def section(info: Any) -> Any:
-        """The object inside a list or an optional value."""
-        while not isinstance(info, msgspec.inspect.StructType):
-            info = getattr(info, "item_type", None) or getattr(info, "type", None) or info.types[0]
-        return info
-
-    info = section(msgspec.inspect.type_info(kind))
-    for key in re.findall("[a-z_][a-z_0-9]*", place):
-        info = section(next(field.type for field in info.fields if field.encode_name == key))
-    return [field.encode_name for field in info.fields]

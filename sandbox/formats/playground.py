@@ -18,6 +18,7 @@ from sandbox.engine.state import State, Training
 from sandbox.errors import InputError, at, choose
 from sandbox.exercises.pages import Exercise
 from sandbox.notation import parse_count, parse_number
+from sandbox.workspace.document import Document
 
 T = TypeVar("T")
 MOST_CHARACTERS = 100_000
@@ -77,7 +78,7 @@ def is_link(text: str) -> bool:
     )
 
 
-def from_link(link: str) -> tuple[State, list[str]]:
+def from_link(link: str) -> tuple[Document, list[str]]:
     """Also gives a note on the keys that have no counterpart here."""
     settings = Settings(link)
     given = len(settings.unused)
@@ -94,8 +95,8 @@ def from_link(link: str) -> tuple[State, list[str]]:
         training = Training(
             "half_squared_error",
             learning_rate=settings.take("learningRate", parse_number, 0.03),
-            l2=amount * (kind == "L2"),
-            l1=amount * (kind == "L1"),
+            l2=amount if kind == "L2" else 0.0,
+            l1=amount if kind == "L1" else 0.0,
             batch_size=settings.take("batchSize", parse_count, 10),
             shuffle=False,
         )
@@ -113,8 +114,8 @@ def from_link(link: str) -> tuple[State, list[str]]:
     text = "This Playground link hides some controls. Close this pane to have them back."
     exercise = Exercise(text=text, hide=tuple(hide)) if hide else None
     ignored = ", ".join(key[:40] for key in list(settings.unused)[:40])
-    state = State(network, data, training, init, title="From a Playground link", exercise=exercise)
-    return state, [f"Ignored: {ignored}."] * bool(ignored)
+    document = Document.of(State(network, data, training, init), "From a Playground link", exercise)
+    return document, [f"Ignored: {ignored}."] if ignored else []
 
 
 def _recipe(settings: Settings, is_regression: bool) -> Recipe:

@@ -74,7 +74,7 @@ def predictions(state: State, table: Table) -> tuple[Iterator[str], list[str]]:
                 columns.append(column.tolist())
             yield "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
 
-    return pieces(), [note.replace("Left out", "No prediction for") for note in notes]
+    return pieces(), notes
 
 
 def _cell(text: str) -> str:

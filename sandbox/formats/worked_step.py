@@ -7,7 +7,7 @@ import numpy as np
 
 from sandbox import limits
 from sandbox.analysis import names
-from sandbox.analysis.backprop.arithmetic import IDEAS, Arithmetic, title
+from sandbox.analysis.backprop.arithmetic import Arithmetic, title
 from sandbox.analysis.backprop.trace import Trace, stages
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.optimisers import OPTIMISERS
@@ -20,22 +20,26 @@ MOST_PARAMETERS = 20_000
 BLANK = "__________"
 
 
-def markdown(trace: Trace, with_answers: bool = True) -> str:
+def markdown(trace: Trace, with_answers: bool = True, heading: str = "") -> str:
     limits.require(trace.state.network.parameters.size, MOST_PARAMETERS, "parameters to write out")
     with np.errstate(all="ignore"):
-        blocks = list(_blocks(trace, Arithmetic(trace, DECIMALS, MOST_TERMS), with_answers))
+        blocks = list(
+            _blocks(trace, Arithmetic(trace, DECIMALS, MOST_TERMS), with_answers, heading)
+        )
     # A plain minus sign can be pasted into a calculator.
     return "\n\n".join(blocks).replace("−", "-") + "\n"
 
 
-def _blocks(trace: Trace, arithmetic: Arithmetic, with_answers: bool) -> Iterator[str]:
+def _blocks(
+    trace: Trace, arithmetic: Arithmetic, with_answers: bool, heading: str
+) -> Iterator[str]:
     state, number = trace.state, arithmetic.number
-    heading = as_markdown_text(state.title or "One training step")
+    heading = as_markdown_text(heading or "One training step")
     yield f"# {heading}{'' if with_answers else ': worksheet'}"
     yield from _given(trace, arithmetic)
     for count, stage in enumerate(stages(state), start=1):
         yield f"## {count}. {title(trace, stage)}"
-        yield IDEAS[stage.kind]
+        yield stage.words.idea
         lines = [line for node in arithmetic.nodes(stage) for line in arithmetic.lines(stage, node)]
         written = []
         for line in lines:

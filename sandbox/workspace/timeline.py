@@ -8,7 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from sandbox.arrays import Array
-from sandbox.engine.running.objective import Metrics
+from sandbox.editing.settings import with_fitting_loss
+from sandbox.engine.running.objective import Metrics, Objective
+from sandbox.engine.running.trainer import waypoint_stride
 from sandbox.engine.state import State
 from sandbox.workspace import marks
 
@@ -45,10 +47,14 @@ class Timeline:
     def now(self) -> Moment:
         return self.moments[self.cursor]
 
-    @property
+    @cached_property
     def state(self) -> State:
-        assert self.now.state is not None, "the cursor rests only on checkpoints"
-        return self.now.state
+        """The weights of the cursor's moment under the latest data, so no drawn point is lost."""
+        then, latest = self.now.state, self.moments[-1].state
+        assert then and latest, "the cursor rests only on checkpoints, and the last moment is one"
+        if then.data is latest.data:
+            return then
+        return with_fitting_loss(replace(then, data=latest.data, rows_seen=latest.rows_seen))
 
     @cached_property
     def checkpoints(self) -> list[int]:
@@ -58,7 +64,7 @@ class Timeline:
         """Go on from the cursor. What training reached stays, so the curve jumps straight up."""
         if state.step == self.now.step + 1:
             return self.extended([Moment.reached(state)])
-        if state.step != self.now.step or not state.step:
+        if state.step != self.now.step or not state.step or _task(state) != _task(self.state):
             return Timeline.starting_at(state)
         return _ending([*self.moments[: self.cursor + self.now.trained], Moment(state.step, state)])
 
@@ -68,7 +74,19 @@ class Timeline:
         return Timeline(tuple(moments), self.cursor)
 
     def extended(self, moments: Iterable[Moment]) -> "Timeline":
-        return _ending([*self.moments[: self.cursor + 1], *moments])
+        edit = [] if self.state is self.now.state else [Moment(self.now.step, self.state)]
+        return _ending([*self.moments[: self.cursor + 1], *edit, *moments])
+
+    def evaluated(self) -> "Timeline":
+        """With metrics for the present, and for unmeasured moments that are not too close."""
+        moments, due, stride = [], 0, waypoint_stride(self.state)
+        for moment in self.moments:
+            is_due = moment.step >= due or moment is self.now or not moment.trained
+            if moment.state and not moment.metrics and is_due:
+                moment = replace(moment, metrics=Objective(moment.state).evaluate().metrics)
+            due = moment.step + stride if moment.metrics else due
+            moments.append(moment)
+        return Timeline(tuple(moments), self.cursor)
 
     def at(self, step: int) -> "Timeline":
         """With the cursor on the nearest checkpoint; the later one, if there are two."""
@@ -100,7 +118,7 @@ class Timeline:
     def up_to_now(self) -> "Timeline":
         """The curves so far, and the present state alone."""
         past = (replace(moment, state=None) for moment in self.moments[: self.cursor])
-        return Timeline((*past, self.now), self.cursor)
+        return Timeline((*past, replace(self.now, state=self.state)), self.cursor)
 
     def best(self) -> Moment | None:
         """The mark of the latest run with the lowest held-out loss."""
@@ -132,20 +150,25 @@ class Timeline:
         return arrays + 8 * len(self.moments)
 
 
+def _task(state: State) -> object:
+    """Earlier weights fit later data only while this stays the same."""
+    return state.data.inputs, state.data.y.shape[1], len(state.data.classes)
+
+
 def _ending(moments: list[Moment]) -> Timeline:
     """A timeline with its cursor at the end, thinned evenly when it has grown too large."""
     if len(moments) > MOST_MOMENTS:
-        moments = _spaced(moments, MOST_MOMENTS * 2 // 3)
+        moments = spaced(moments, MOST_MOMENTS * 2 // 3)
     checkpoints = [moment for moment in moments if moment.state]
     assert checkpoints[-1].state
     affordable = max(4, CHECKPOINT_BYTES // _bytes(checkpoints[-1].state))
     if len(checkpoints) > affordable:
-        kept = set(_spaced(checkpoints, affordable * 2 // 3))
+        kept = set(spaced(checkpoints, affordable * 2 // 3))
         moments = [m if m in kept or not m.state else replace(m, state=None) for m in moments]
     return Timeline(tuple(moments), len(moments) - 1)
 
 
-def _spaced(moments: Sequence[Moment], count: int) -> list[Moment]:
+def spaced(moments: Sequence[Moment], count: int) -> list[Moment]:
     """One moment, a checkpoint if possible, from each of `count` stretches; and the landmarks."""
     first, last = moments[0].step, moments[-1].step
     stretches: dict[int, Moment] = {}

@@ -1,4 +1,4 @@
-"""The owner of the current state.
+"""The owner of the open document.
 
 An edit applies at once and raises the revision. Training happens elsewhere, on a copy, and its
 result counts only if the revision is still the one that it started from.
@@ -12,18 +12,15 @@ from dataclasses import dataclass, replace
 
 from sandbox.engine.running.trainer import require_training_rows
 from sandbox.engine.state import Edit, State
-from sandbox.errors import InputError
 from sandbox.exercises.rules import (
     guard_edit,
-    guard_travel,
     require_offered,
     require_steps_offered,
 )
+from sandbox.workspace.document import Document
 from sandbox.workspace.scheduling.jobs import Job, Result
 from sandbox.workspace.timeline import Timeline
 from sandbox.workspace.undo import UndoStack
-
-MOST_PINS = 4
 
 
 @dataclass(eq=False)
@@ -35,46 +32,49 @@ class TrainingRequest:
 
 
 class Workspace:
-    timeline: Timeline
+    document: Document
     # The last run stopped because its next step would overflow.
     diverged: bool
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, document: Document) -> None:
         self.revision = 0
         self.history = UndoStack()
-        # Runs kept to compare the present one with.
-        self.pins: list[Timeline] = []
-        self.saved: State | None = state
+        self.saved: Document | None = document
         self.runs: deque[TrainingRequest] = deque()
         self._training: TrainingRequest | None = None
         self._gesture: object | None = None
         self._entry_owner: object | None = None
-        self._page_start = state
-        self._replace(Timeline.starting_at(state))
+        self.document, self.diverged, self._page_start = document, False, document.state
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.document.timeline
 
     @property
     def state(self) -> State:
-        return self.timeline.state
+        return self.document.state
 
     @property
     def is_modified(self) -> bool:
-        return self.state is not self.saved
+        return not self.document.has_same_work(self.saved)
 
     def edit(self, label: str, change: Edit) -> None:
         state = change(self.state)
         if state is not self.state:
-            guard_edit(self._page_start, self.state, state)
+            if page := self.document.page:
+                guard_edit(page, self._page_start, self.state, state)
             self._record(label, self._gesture)
             # Early stopping starts its wait afresh on a changed network.
-            self._replace(self.timeline.edited(replace(state, best=None) if state.best else state))
+            self._move(self.timeline.edited(replace(state, best=None) if state.best else state))
 
-    def pin(self) -> None:
-        if len(self.pins) == MOST_PINS:
-            raise InputError(f"{MOST_PINS} runs are pinned already; unpin one first")
-        self.pins.append(self.timeline.up_to_now())
+    def change_document(self, label: str, change: Callable[[Document], Document]) -> None:
+        """Of anything but the model: its pins, its page or its exercise."""
+        document = change(self.document)
+        self._record(label, None)
+        self._replace(document)
 
     def begin_gesture(self) -> None:
-        """Until it ends, changes are one entry to undo, and training waits for the hand."""
+        """Until it ends, changes are one entry to undo, and training is suspended."""
         self._gesture = object()
         self.revision += 1
 
@@ -89,24 +89,25 @@ class Workspace:
         self.stop()
         timeline = move(self.timeline)
         if timeline is not self.timeline:
-            guard_travel(self.state, timeline.state)
+            if self.state.step and not timeline.now.step:
+                require_offered(self.document.page, "rewind")
             self._record("move along the timeline", self._gesture)
-            self._replace(timeline)
+            self._move(timeline)
 
     def undo(self) -> None:
-        self._restore(self.history.undo(self.timeline))
+        self._restore(self.history.undo(self.document))
 
     def redo(self) -> None:
-        self._restore(self.history.redo(self.timeline))
+        self._restore(self.history.redo(self.document))
 
     def request_steps(self, label: str, steps: int) -> None:
-        require_steps_offered(self.state, steps)
+        require_steps_offered(self.document.page, steps)
         require_training_rows(self.state)
         self.pause()
         self.runs.append(TrainingRequest(label, steps))
 
     def play(self) -> None:
-        require_offered(self.state, "play")
+        require_offered(self.document.page, "play")
         require_training_rows(self.state)
         if not self.is_playing:
             self.runs.append(TrainingRequest("training", None))
@@ -150,14 +151,16 @@ class Workspace:
         job, run = result.job, self._training
         if not job.steps:
             if job.state is self.state and result.metrics and not self.timeline.now.metrics:
-                self.timeline = self.timeline.measured(result.metrics)
+                self.document = replace(
+                    self.document, timeline=self.timeline.measured(result.metrics)
+                )
             # Late or not, it shows a state that was; else plots would freeze during a drag.
             return True
         if job.revision != self.revision or run is None:
             return False
         if result.moments:
             self._record(run.label, run)
-            self._replace(self.timeline.extended(result.moments))
+            self._move(self.timeline.extended(result.moments))
         if run.steps_left is not None:
             run.steps_left -= result.state.step - job.state.step
             if not run.steps_left:
@@ -169,17 +172,19 @@ class Workspace:
 
     def _record(self, label: str, owner: object | None) -> None:
         if owner is None or owner is not self._entry_owner:
-            self.history.push(label, self.timeline)
+            self.history.push(label, self.document)
         self._entry_owner = owner
 
-    def _restore(self, timeline: Timeline) -> None:
+    def _restore(self, document: Document) -> None:
         self.stop()
         self._entry_owner = None
-        self._replace(timeline)
+        self._replace(document)
 
-    def _replace(self, timeline: Timeline) -> None:
-        self.timeline = timeline
+    def _move(self, timeline: Timeline) -> None:
+        self._replace(replace(self.document, timeline=timeline))
+
+    def _replace(self, document: Document) -> None:
+        if document.exercise is not self.document.exercise:
+            self._page_start = document.state
+        self.document, self.diverged = document, False
         self.revision += 1
-        self.diverged = False
-        if self.state.exercise is not self._page_start.exercise:
-            self._page_start = self.state

@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
-from sandbox.analysis.diagnosis.findings import diagnose
+from sandbox.analysis.diagnosis.findings import KINDS, diagnose
 from sandbox.analysis.flow import gains
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import OFFERED
-from sandbox.editing.remedies import REMEDIES
-from sandbox.editing.weights import new_weights, set_init
-from sandbox.engine.running.trainer import metrics_by_step, train
-from tests.helpers import built_in, case, with_parameters
+from sandbox.editing.settings import set_init
+from sandbox.editing.weights import new_weights
+from sandbox.engine.running.trainer import train
+from tests.helpers import built_in, case, history_of, with_parameters
 
 
 def findings(state, steps=0):
     end = train(state, steps)
-    return diagnose(Snapshot(end.state), metrics_by_step(end.waypoints), end.diverged)
+    return diagnose(Snapshot(end.state), history_of(end), end.diverged)
 
 
 def drawn(state, scheme, scale):
@@ -48,7 +48,7 @@ def test_each_fault_is_found_and_its_remedy_cures_it(kind):
     make, steps, evidence = ILL[kind]
     first = findings(make(), steps)[0]
     assert (first.kind, evidence in first.text) == (kind, True), first
-    cured = REMEDIES[kind].change(train(make(), steps).state)
+    cured = KINDS[kind].remedy(train(make(), steps).state)
     assert kind not in [finding.kind for finding in findings(cured, steps)]
 
 

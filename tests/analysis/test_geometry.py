@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-import sandbox
 from sandbox.analysis.pictures.hidden import HiddenSpace, hidden_map
 from sandbox.analysis.pictures.landscape import SIDES, landscapes
 from sandbox.analysis.pictures.plane import input_plane
@@ -13,8 +12,19 @@ from sandbox.editing.weights import move_to, toggle_off
 from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.running.inference import feed
-from sandbox.formats import project
-from tests.helpers import built_in, case, from_json, random_state, same, trained, with_parameters
+from tests.helpers import (
+    built_in,
+    case,
+    decode,
+    drawn_points,
+    encode,
+    from_json,
+    in_api,
+    random_state,
+    same,
+    trained,
+    with_parameters,
+)
 
 
 @pytest.mark.parametrize("name", ["xor-relu", "deep-tanh"])
@@ -48,7 +58,7 @@ def test_the_morph_stops_at_the_inputs_the_sums_and_the_values():
 def test_creases_lie_where_a_relu_switches_on():
     state = case("xor-relu")
     creases = region(Snapshot(state), input_plane(state.data), with_pieces=True).creases
-    assert set(creases[:, :2].sum(axis=1).round(9)) == {0, 1}
+    assert set(drawn_points(creases).sum(axis=1).round(9)) == {0, 1}
 
 
 def test_the_pieces_of_a_curve_add_up_to_it():
@@ -60,7 +70,7 @@ def test_the_pieces_of_a_curve_add_up_to_it():
 
 def test_a_neuron_switched_off_acts_as_if_removed_and_comes_back_unchanged():
     state, node = built_in(l2=0.1), Node(0, 2)
-    off = project.decode(project.encode(toggle_off(state, node)))
+    off = decode(encode(toggle_off(state, node)))
     without = trained(remove_neuron(state, *node), 9)
     assert_allclose(Snapshot(trained(off, 9)).outputs, Snapshot(without).outputs, atol=1e-12)
     assert trained(off, 9).network.weight(Edge(1, 0, 2)) == state.network.weight(Edge(1, 0, 2))
@@ -94,4 +104,4 @@ def test_a_lone_outputs_line_is_where_its_class_changes(activation):
     (line,) = region(Snapshot(state), plane).lines
     middle = line.chord(plane.box).mean(axis=0)
     sides = [middle - 1e-9 * line.normal, middle + 1e-9 * line.normal]
-    assert sandbox.Project(state).predict(sides).tolist() == [0, 1]
+    assert in_api(state).predict(sides).tolist() == [0, 1]

@@ -14,7 +14,7 @@ from sandbox.analysis.pictures.region import region
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.places import Node
 from sandbox.engine.running.inference import layer_outputs
-from tests.helpers import built_in, case, from_json, states, trained
+from tests.helpers import built_in, case, drawn_points, from_json, states, trained
 
 SQUARE = {"x": [[-1, -1], [1, 1]], "y": [0, 1]}
 
@@ -26,7 +26,7 @@ def draw(picture, state, *arguments):
 @pytest.mark.parametrize("activation", ["sigmoid", "tanh", "step"])
 def test_the_boundary_lies_where_the_sum_is_zero(activation):
     state = from_json([{"weights": [[1], [2]], "biases": [-0.5], "activation": activation}], SQUARE)
-    points = draw(region, state).boundary.reshape(-1, 2)
+    points = drawn_points(draw(region, state).boundary)
     assert len(points) > 50
     assert_allclose(points @ [1, 2], 0.5, atol=1e-5)
 
@@ -34,7 +34,7 @@ def test_the_boundary_lies_where_the_sum_is_zero(activation):
 def test_the_boundary_of_many_classes_lies_where_the_best_two_tie():
     state = trained(built_in("blobs", [], recipe={"classes": 4}), 200)
     picture = draw(region, state)
-    scores = np.sort(layer_outputs(state.network, picture.boundary[:, :2])[0])
+    scores = np.sort(layer_outputs(state.network, drawn_points(picture.boundary))[0])
     assert set(np.unique(picture.shading.classes)) == {0, 1, 2, 3}
     assert np.quantile(scores[:, -1] - scores[:, -2], 0.95) < 1e-4
 
@@ -60,7 +60,7 @@ def test_xor_folds_its_positives_together_and_a_line_separates_them():
     assert picture.scatter.crowd.tolist() == [1, 2, 2, 1]
     assert picture.scatter.turn.tolist() == [0, 0, 1, 0]
     assert len(picture.boundary)
-    assert_allclose(picture.boundary[:, 0] - picture.boundary[:, 1], 0.5, atol=1e-9)
+    assert_allclose(drawn_points(picture.boundary) @ [1, -1], 0.5, atol=1e-9)
 
 
 def test_no_line_is_drawn_where_it_would_not_be_exact():
@@ -91,7 +91,7 @@ def test_principal_components_do_not_flip_between_frames():
 
 @given(states)
 def test_what_the_edges_carry_adds_up_to_each_sum(state):
-    picture = draw(diagram_data, state, 8, "Values", tuple(state.data.x[0]))
+    picture = draw(diagram_data, state, 8, "values", tuple(state.data.x[0]))
     for numbers, sums in zip(
         picture.numbers, [layer.sums.T for layer in Snapshot(state).shown], strict=True
     ):

@@ -11,7 +11,8 @@ from sandbox.analysis.backprop.marking import SLIPS, Verdict, mark
 from sandbox.analysis.backprop.trace import stages, trace
 from sandbox.analysis.backprop.walk import Walk, sheet
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.editing.weights import rename, set_training
+from sandbox.editing.settings import set_training
+from sandbox.editing.weights import rename
 from sandbox.engine.places import Node
 from sandbox.formats.worked_step import markdown
 from tests.engine import textbook

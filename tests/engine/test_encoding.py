@@ -7,20 +7,19 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sandbox.analysis.pictures.plane import input_plane
 from sandbox.analysis.pictures.region import region
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.editing.settings import set_scaling
 from sandbox.editing.shape import toggle_feature
-from sandbox.editing.weights import set_scaling
 from sandbox.engine.encoding import Feature, features_for
 from sandbox.engine.running.inference import feed
 from sandbox.errors import InputError
-from sandbox.formats import project
-from tests.helpers import built_in, from_json, same, trained
+from tests.helpers import built_in, decode, encode, from_json, same, trained
 
 
 def test_scaling_is_fitted_on_training_rows_only():
     data = {"x": [0, 2, 100], "y": [0, 1, 1], "held_out": [2]}
     state = set_scaling(from_json([{"weights": [[1]], "activation": "sigmoid"}], data), True)
     assert Snapshot(state).shown[0].inputs.T[:-1].tolist() == [[-1, 1, 99]]
-    saved = json.loads(project.encode(state))
+    saved = json.loads(encode(state))
     assert saved["network"]["scaling"] == {"inputs": {"shift": [1], "spread": [1]}}
     assert saved["data"]["x"] == [[0], [2], [100]]
 
@@ -32,7 +31,7 @@ def test_every_feature_computes_what_it_says_and_survives_saving():
     inputs = feed(state.network, np.array([[2.0, 3.0]]))[0].inputs[:, :-1].ravel()
     assert_allclose(inputs, [2, 3, 4, 9, 6, np.sin(2), np.sin(3)])
     assert_array_equal(state.network.blocks[0][:2], built_in(hidden=[]).network.blocks[0][:2])
-    assert same(project.decode(project.encode(state)), state)
+    assert same(decode(encode(state)), state)
     with pytest.raises(InputError, match="inputs are x1 to x2"):
         Feature.parse("x1 * x3", 2)
 

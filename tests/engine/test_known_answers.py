@@ -9,8 +9,7 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.weights import new_weights, set_weight
 from sandbox.engine.places import BIAS, Edge
 from sandbox.engine.running.trainer import train
-from sandbox.formats import project
-from tests.helpers import case, same, trained
+from tests.helpers import case, decode, encode, same, trained
 
 
 def test_xor_from_or_and_and():
@@ -97,4 +96,4 @@ def test_divergence_stops_on_the_last_finite_state():
     # The loss squares the weight, and 2⁵¹² squared is the first to overflow.
     assert (end.state.step, end.state.network.parameters[0]) == (511, -(2.0**511))
     assert np.isfinite(end.metrics.loss)
-    assert same(project.decode(project.encode(end.state)), end.state)
+    assert same(decode(encode(end.state)), end.state)

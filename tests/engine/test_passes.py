@@ -4,7 +4,7 @@ from hypothesis import given
 from numpy.testing import assert_allclose
 
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.editing.weights import set_training
+from sandbox.editing.settings import set_training
 from sandbox.engine.activations import ACTIVATIONS
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.optimisers import OPTIMISERS

@@ -5,12 +5,12 @@ from numpy.testing import assert_allclose
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
-from sandbox.editing.weights import new_weights, rewind, set_init
+from sandbox.editing.settings import set_init
+from sandbox.editing.weights import new_weights, rewind
 from sandbox.engine.running.sweep import sweep
 from sandbox.engine.running.trainer import train
-from sandbox.formats import project
 from sandbox.work import finish
-from tests.helpers import SMOOTH, built_in, random_state, same, trained
+from tests.helpers import SMOOTH, built_in, decode, encode, random_state, same, trained
 
 
 @pytest.mark.parametrize("count", [1, 5, 30])
@@ -52,7 +52,7 @@ def test_early_stopping_ends_at_the_same_step_across_pauses_and_saves():
     state = built_in(hidden=[32], recipe=recipe, optimizer="adam", learning_rate=0.03, patience=200)
     whole, piecewise = train(state, 10_000), train(state, 0)
     while not piecewise.stopped:
-        piecewise = train(project.decode(project.encode(piecewise.state)), 37)
+        piecewise = train(decode(encode(piecewise.state)), 37)
     assert same(whole.state, piecewise.state)
     assert f"lowest at step {whole.state.step - 200}." in whole.stopped
 

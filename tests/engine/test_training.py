@@ -7,14 +7,25 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from sandbox.arrays import with_item
-from sandbox.editing.weights import rewind, set_init, set_training
+from sandbox.editing.settings import set_init, set_training
+from sandbox.editing.weights import rewind
 from sandbox.engine.initialisation import Init
 from sandbox.engine.running.batches import batch_rows
 from sandbox.engine.running.trainer import train
 from sandbox.errors import InputError
-from sandbox.formats import project
 from tests.engine import textbook
-from tests.helpers import built_in, from_json, same, smooth_states, states, trained
+from tests.helpers import (
+    built_in,
+    decode,
+    encode,
+    from_json,
+    load,
+    same,
+    save,
+    smooth_states,
+    states,
+    trained,
+)
 
 
 @given(smooth_states)
@@ -27,14 +38,14 @@ def test_training_matches_the_textbook(state):
 def test_pauses_and_saves_change_nothing(state, stretches):
     interrupted = state
     for steps in stretches:
-        interrupted = project.decode(project.encode(trained(interrupted, steps)))
+        interrupted = decode(encode(trained(interrupted, steps)))
     assert same(interrupted, trained(state, sum(stretches)))
 
 
 def test_ten_steps_saved_opened_and_ten_more_equal_twenty(tmp_path):
     state = built_in(optimizer="adam", batch_size=16)
-    project.save(trained(state, 10), tmp_path / "half.json")
-    assert same(trained(project.load(tmp_path / "half.json"), 10), trained(state, 20))
+    save(trained(state, 10), tmp_path / "half.json")
+    assert same(trained(load(tmp_path / "half.json"), 10), trained(state, 20))
 
 
 def test_rewinding_replays_the_same_run():

@@ -13,10 +13,10 @@ import sandbox
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
+from sandbox.editing.settings import set_scaling
 from sandbox.editing.shape import set_data
-from sandbox.editing.weights import set_scaling
 from tests.formats.test_models_out import model_of
-from tests.helpers import built_in, trained
+from tests.helpers import built_in, in_api, trained
 
 MODELS = Path(__file__).parents[1] / "models"
 X = np.random.default_rng(1).standard_normal((40, 4)).astype("f4") * 3
@@ -40,14 +40,12 @@ def test_logits_keep_their_answers_under_class_data(classes):
 
 
 def test_a_models_own_scaling_survives_other_data(tmp_path):
-    model = sandbox.Project(trained(set_scaling(built_in("circles"), True), 50))
+    model = in_api(trained(set_scaling(built_in("circles"), True), 50))
     model.export(path := tmp_path / "m.onnx")
     state = sandbox.import_from(path)._state
     for name in ("moons", "blobs"):
         state = set_data(state, generate(Recipe(name)))
-        assert_allclose(
-            sandbox.Project(state).outputs(X[:, :2]), model.outputs(X[:, :2]), atol=1e-5
-        )
+        assert_allclose(in_api(state).outputs(X[:, :2]), model.outputs(X[:, :2]), atol=1e-5)
 
 
 def test_log_softmax_is_read_as_softmax():

@@ -1,3 +1,7 @@
+import builtins
+import os
+import subprocess
+import symtable
 import sys
 import tracemalloc
 from dataclasses import replace
@@ -12,25 +16,38 @@ from numpy.testing import assert_allclose
 from onnx import TensorProto, helper
 
 import sandbox
-from sandbox.editing.weights import rename, set_scaling, set_training
+from sandbox.editing.settings import set_scaling, set_training
+from sandbox.editing.weights import rename
 from sandbox.engine.places import Node
 from sandbox.formats.onnx.writing import to_onnx
 from sandbox.formats.scripts.writing import script
-from tests.helpers import case, dressed_states, from_json, run_script, trained, with_parameters
+from tests.helpers import (
+    CASES,
+    case,
+    dressed_states,
+    from_json,
+    in_api,
+    run_script,
+    trained,
+    with_parameters,
+)
 
 
 def raw_inputs(state):
-    return 2 * np.random.default_rng(0).standard_normal((17, state.data.inputs))
+    """Spread twice as wide as the data that the network expects."""
+    x = 2 * np.random.default_rng(0).standard_normal((17, state.data.inputs))
+    scale = state.network.encoding.inputs
+    return x * scale.spread + scale.shift if scale else x
 
 
 @given(dressed_states)
 def test_the_numpy_script_predicts_and_trains_as_the_engine_does(state):
     state = set_training(state, shuffle=False)
     module, x = run_script(script(state, "numpy")), raw_inputs(state)
-    assert_allclose(module.predict(x), sandbox.Project(state).outputs(x), atol=1e-10)
-    assert module.loss(module.X, module.Y) == pytest.approx(sandbox.Project(state).inspect().loss)
+    assert_allclose(module.predict(x), in_api(state).outputs(x), atol=1e-10)
+    assert module.loss(module.X, module.Y) == pytest.approx(in_api(state).inspect().loss)
     module.train(6)
-    assert_allclose(module.predict(x), sandbox.Project(trained(state, 6)).outputs(x), atol=1e-6)
+    assert_allclose(module.predict(x), in_api(trained(state, 6)).outputs(x), atol=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -38,10 +55,36 @@ def test_the_numpy_script_predicts_and_trains_as_the_engine_does(state):
 )
 def test_a_users_words_stay_words_and_importing_does_nothing(words, capsys):
     state = rename(case("xor-relu"), Node(0, 0), words)
-    state = replace(state, title=words, data=replace(state.data, classes=(words, "b")))
-    module = run_script(script(state, "numpy"))
+    state = replace(state, data=replace(state.data, classes=(words, "b")))
+    module = run_script(script(state, "numpy", words))
     assert (module.TITLE, module.CLASSES[0], capsys.readouterr().out) == (words, words, "")
     assert module.predict([[0, 1]]).tolist() == [[1]]
+
+
+@given(dressed_states)
+def test_the_pytorch_script_compiles_and_uses_only_names_that_it_defines(state):
+    """tests/peers runs it; this holds where PyTorch is not installed."""
+    source = script(state, "torch")
+    table = symtable.symtable(source, "exported.py", "exec")
+    compile(source, "exported.py", "exec")
+
+    def globals_used(scope):
+        yield from (each.get_name() for each in scope.get_symbols() if each.is_global())
+        for inner in scope.get_children():
+            yield from globals_used(inner)
+
+    defined = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
+    assert set(globals_used(table)) <= defined | set(dir(builtins))
+
+
+def test_a_users_own_module_named_resources_does_not_break_script_export(tmp_path):
+    (tmp_path / "resources.py").write_text("MINE = 1")
+    (tmp_path / "mine.py").write_text(
+        f"import resources, sandbox\nsandbox.load({str(CASES / 'xor-relu.json')!r}).export('n.py')"
+    )
+    environment = os.environ | {"PYTHONPATH": str(CASES.parent.parent)}
+    subprocess.run([sys.executable, "mine.py"], cwd=tmp_path, env=environment, check=True)
+    assert run_script((tmp_path / "n.py").read_text("utf-8")).predict([[0, 1]]).tolist() == [[1]]
 
 
 def test_a_bare_network_exports():
@@ -53,7 +96,7 @@ def test_a_bare_network_exports():
 @given(dressed_states)
 def test_onnx_passes_the_checker_runs_and_comes_back(tmp_path_factory, state):
     (content, _), x = to_onnx(state), raw_inputs(state)
-    expected = sandbox.Project(state).outputs(x)
+    expected = in_api(state).outputs(x)
     onnx.checker.check_model(content, full_check=True)
     session = onnxruntime.InferenceSession(content)
     for rows in (slice(1), slice(None)):
@@ -129,7 +172,7 @@ def test_onnx_keeps_what_float32_would_lose(tmp_path, what, scale):
     if not scale:
         slope, intercept = np.polyfit(x[:, 0] - x.min(), y[:, 0], 1)
         state = with_parameters(set_scaling(state, False), [slope, intercept - slope * x.min()])
-    notes = sandbox.Project(state).export(path := tmp_path / "m.onnx")
+    notes = in_api(state).export(path := tmp_path / "m.onnx")
     session = onnxruntime.InferenceSession(path)
     given = x.astype({"tensor(float)": "f4", "tensor(double)": "f8"}[session.get_inputs()[0].type])
     assert_allclose(session.run(None, {"x": given})[0], y, 0, 1e-3 * np.ptp(y))

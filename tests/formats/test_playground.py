@@ -3,9 +3,8 @@ import pytest
 
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.errors import InputError
-from sandbox.formats import project
 from sandbox.formats.playground import from_link
-from tests.helpers import same, trained
+from tests.helpers import decode, encode, same, trained
 
 SITE = "https://playground.tensorflow.org/#"
 SPIRAL = (
@@ -17,11 +16,12 @@ SPIRAL = (
 
 
 def opened(fragment):
-    return from_link(SITE + fragment)[0]
+    return from_link(SITE + fragment)[0].state
 
 
 def test_every_setting_is_carried_over_and_the_rest_are_named():
-    state, notes = from_link(SITE + SPIRAL + "&foo=1")
+    document, notes = from_link(SITE + SPIRAL + "&foo=1")
+    state = document.state
     training, network = state.training, state.network
     assert (network.widths, network.layers[0][0].activation, network.outputs[0].activation) == (
         (7, 7, 3, 1),
@@ -42,7 +42,7 @@ def test_every_setting_is_carried_over_and_the_rest_are_named():
     assert np.abs(network.parameters[network.is_weight]).max() <= 0.5
     assert set(network.parameters[~network.is_weight]) == {0.1}
     assert notes == ["Ignored: showTestData, cosX, foo."]
-    assert same(project.decode(project.encode(state)), state)
+    assert same(decode(encode(state)), state)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_every_setting_is_carried_over_and_the_rest_are_named():
     ],
 )
 def test_links_as_they_are_really_passed_around(link):
-    assert same(from_link(link)[0], opened(SPIRAL))
+    assert same(from_link(link)[0].state, opened(SPIRAL))
 
 
 def test_defaults_and_an_empty_shape():
@@ -64,8 +64,9 @@ def test_defaults_and_an_empty_shape():
 
 
 def test_hidden_controls_stay_hidden_and_a_hidden_input_is_gone():
-    state = opened("playButton_hide=true&noise_hide=false&numHiddenLayers_hide=true&y_hide=true")
-    assert (state.exercise.hide, state.network.inputs) == (("play", "layers"), 1)
+    link = SITE + "playButton_hide=true&noise_hide=false&numHiddenLayers_hide=true&y_hide=true"
+    document, _ = from_link(link)
+    assert (document.exercise.hide, document.state.network.inputs) == (("play", "layers"), 1)
 
 
 @pytest.mark.parametrize(

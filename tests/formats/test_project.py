@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,19 @@ from sandbox.editing.weights import toggle_cut
 from sandbox.engine.places import Edge
 from sandbox.errors import InputError
 from sandbox.formats import project
-from tests.helpers import CASES, case, case_json, from_json, same, states, trained
+from tests.helpers import (
+    CASES,
+    case,
+    case_json,
+    decode,
+    encode,
+    from_json,
+    load,
+    same,
+    save,
+    states,
+    trained,
+)
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 
@@ -19,7 +32,7 @@ SAMPLES = Path(__file__).parent.parent / "samples"
 @given(states)
 def test_a_saved_state_opens_exactly(state):
     state = trained(toggle_cut(state, Edge(0, 0, 0)), 3)
-    opened = project.decode(project.encode(state))
+    opened = decode(encode(state))
     for part in ("parameters", "locked", "cut_weights"):
         assert getattr(opened.network, part).tobytes() == getattr(state.network, part).tobytes()
     assert opened.network.layers == state.network.layers
@@ -35,11 +48,11 @@ def test_a_saved_state_opens_exactly(state):
     "path", [*sorted(CASES.glob("*.json")), *example_files()], ids=lambda p: p.stem
 )
 def test_files_written_by_hand_survive_saving(path):
-    state = project.load(path)
-    saved = json.loads(project.encode(state))
+    document = project.load(path)
+    state, saved = document.state, json.loads(project.encode(document))
     assert all({"weights", "biases"} <= set(layer) for layer in saved["network"]["layers"])
     assert saved.get("exercise") == json.loads(path.read_bytes()).get("exercise")
-    assert same(project.decode(project.encode(state)), state)
+    assert same(decode(encode(state)), state)
 
 
 @pytest.mark.parametrize("path", sorted(SAMPLES.glob("version-*[0-9].json")), ids=lambda p: p.stem)
@@ -51,8 +64,12 @@ def test_files_from_every_released_version_open_whole_and_go_on(path):
             return len(saved) == len(original) and all(map(holds, saved, original))
         return saved == original
 
-    state = project.load(path)
-    assert holds(json.loads(project.encode(state)), json.loads(path.read_bytes()))
+    document, original = project.load(path), json.loads(path.read_bytes())
+    state = document.state
+    if original["version"] == 1:
+        keys = re.sub(r'"(tab|gradients)": "\w+"', lambda m: m[0].lower(), path.read_text("utf-8"))
+        original = json.loads(keys) | {"version": 2}
+    assert holds(json.loads(project.encode(document)), original)
     later = json.loads(path.with_suffix(".after-25-steps.json").read_bytes())
     assert trained(state, 25).network.parameters.tolist() == pytest.approx(later, abs=1e-9)
 
@@ -60,7 +77,7 @@ def test_files_from_every_released_version_open_whole_and_go_on(path):
 def test_a_bare_network_opens_and_saves():
     state = from_json([{"weights": [[1, 2, 3]], "activation": "softmax"}])
     assert (len(state.data), Snapshot(state).metrics.loss) == (0, None)
-    assert same(project.decode(project.encode(state)), state)
+    assert same(decode(encode(state)), state)
 
 
 @pytest.mark.parametrize(
@@ -87,14 +104,14 @@ def test_any_unicode_encoding_and_letter_case(encoding):
     text = (CASES / "xor-or-and.json").read_text().replace("\n", "\r\n")
     text = text.replace("sigmoid", "Sigmoid").replace("cross_entropy", "Cross-Entropy")
     text = text.replace("sgd", "SGD").replace("learning_rate", "Learning Rate")
-    assert same(project.decode(text.encode(encoding)), case("xor-or-and"))
+    assert same(decode(text.encode(encoding)), case("xor-or-and"))
 
 
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
         ("format", "other", "not a project file"),
-        ("version", 2, "newer MLP Sandbox"),
+        ("version", 3, "newer MLP Sandbox"),
         ("titel", "x", 'unknown key "titel"; did you mean "title"?'),
         ("step", -1, "step: expected a whole number >= 0"),
         ("network.layers", [], "network.layers: expected a list of length >= 1"),
@@ -147,7 +164,7 @@ def test_a_fault_is_named_with_its_file_and_place(tmp_path, path, value, message
     section[last] = value
     (file := tmp_path / "bad.json").write_text(json.dumps(content))
     with pytest.raises(InputError) as refusal:
-        project.load(file)
+        load(file)
     assert str(refusal.value).startswith(f"{file}: ")
     assert message in str(refusal.value)
 
@@ -166,18 +183,18 @@ def test_a_fault_is_named_with_its_file_and_place(tmp_path, path, value, message
 )
 def test_text_that_is_not_json(content, message):
     with pytest.raises(InputError, match=message):
-        project.decode(content)
+        decode(content)
 
 
 def test_a_failed_save_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
     def full_disk(_descriptor):
         raise OSError(28, "No space left on device")
 
-    project.save(case("xor-relu"), file := tmp_path / "work.json")
+    save(case("xor-relu"), file := tmp_path / "work.json")
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(InputError, match="No space left"):
-        project.save(case("xor-or-and"), file)
-    assert same(project.load(file), case("xor-relu"))
+        save(case("xor-or-and"), file)
+    assert same(load(file), case("xor-relu"))
     assert list(tmp_path.iterdir()) == [file]
 
 
@@ -185,6 +202,6 @@ def test_a_failed_save_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
 def test_saving_keeps_links_and_permissions(tmp_path):
     (file := tmp_path / "private.json").touch(mode=0o600)
     (link := tmp_path / "link.json").symlink_to(file)
-    project.save(case("xor-relu"), link)
+    project.save(project.load(CASES / "xor-relu.json"), link)
     assert link.is_symlink()
     assert (file.stat().st_mode & 0o777, project.load(file).title) == (0o600, "XOR from two ReLUs")

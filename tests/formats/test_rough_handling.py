@@ -22,9 +22,21 @@ from sandbox import InputError, limits
 from sandbox.exercises.pages import Exercise
 from sandbox.formats import project
 from sandbox.formats.onnx.writing import to_onnx
+from sandbox.workspace.document import Document
 from tests.data.test_tables import HEADER, ROWS, text
 from tests.formats.test_playground import SITE, SPIRAL
-from tests.helpers import CASES, built_in, dressed_state, same, trained, with_parameters
+from tests.helpers import (
+    CASES,
+    built_in,
+    decode,
+    dressed_state,
+    encode,
+    load,
+    same,
+    save,
+    trained,
+    with_parameters,
+)
 
 ROOT = Path(__file__).parents[2]
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "150"))
@@ -96,7 +108,7 @@ def opens_or_is_refused(open_):
         opened = open_()
         opened.summary()
         try:
-            assert same(project.decode(project.encode(opened._state)), opened._state)
+            assert same(decode(encode(opened._state)), opened._state)
         except InputError as error:
             raise AssertionError(f"it opened, but not once saved: {error}") from None
         if len(opened.x):
@@ -116,7 +128,7 @@ def workbook():
 @pytest.mark.parametrize("kind", ["json", "json values", "csv", "xlsx", "onnx", "link"])
 def test_a_damaged_input_opens_or_is_refused_clearly(tmp_path, kind):
     chance, path, outcomes = random.Random(kind), tmp_path / f"f.{kind.split()[0]}", set()
-    projects = [project.encode(trained(dressed_state(seed), 2)) for seed in range(6)]
+    projects = [encode(trained(dressed_state(seed), 2)) for seed in range(6)]
     projects += [path.read_bytes() for path in (*example_files()[:4], lesson_files()[0])]
     samples, read = {
         "json": (projects, sandbox.load),
@@ -183,48 +195,47 @@ def test_input_past_a_limit_is_refused_within_two_gigabytes(tmp_path, what):
 @pytest.mark.parametrize(
     "spoil",
     [
-        lambda state: replace(state, step=limits.STEPS + 1),
-        lambda state: with_parameters(state, state.network.parameters * np.inf),
-        lambda state: replace(state, exercise=Exercise(text="a" * 30_000)),
-        lambda state: replace(state, title="[" * (project.MOST_LISTS + 1)),
+        lambda state: Document.of(replace(state, step=limits.STEPS + 1)),
+        lambda state: Document.of(with_parameters(state, state.network.parameters * np.inf)),
+        lambda state: Document.of(state, exercise=Exercise(text="a" * 30_000)),
+        lambda state: Document.of(state, title="[" * (project.MOST_LISTS + 1)),
     ],
 )
 def test_what_would_not_open_is_not_saved(tmp_path, spoil):
-    project.save(state := trained(built_in(), 1), path := tmp_path / "f.json")
+    save(state := trained(built_in(), 1), path := tmp_path / "f.json")
     with pytest.raises(InputError):
         project.save(spoil(state), path)
-    assert same(project.load(path), state)
+    assert same(load(path), state)
 
 
 def test_a_large_file_takes_the_fast_way_in_and_keeps_its_messages():
     state = built_in(recipe={"size": 20_000})
-    content = project.encode(state)
+    content = encode(state)
     assert len(content) > project.LARGE_BYTES
-    assert project.decode(content).data.x.tobytes() == state.data.x.tobytes()
+    assert decode(content).data.x.tobytes() == state.data.x.tobytes()
     parsed = json.loads(content)
     parsed["data"]["x"][17_000] = [1]
     with pytest.raises(InputError, match=r"data\.x\[17000\]: expected a list of 2"):
-        project.decode(json.dumps(parsed))
+        decode(json.dumps(parsed))
 
 
 KILLER = """
 import os, random, sys, time
 from pathlib import Path
-from sandbox.formats import project
-from tests.helpers import built_in
+from tests.helpers import built_in, encode, save
 states = [built_in(recipe={"size": 3000, "seed": seed}) for seed in (0, 1)]
-whole, path, seen = list(map(project.encode, states)), Path(sys.argv[1]), set()
+whole, path, seen = list(map(encode, states)), Path(sys.argv[1]), set()
 began = time.perf_counter()
-project.save(states[0], path)
+save(states[0], path)
 seconds = max(time.perf_counter() - began, 0.008)
 for _ in range(200):
     reader, writer = os.pipe()
     if not (child := os.fork()):
-        project.save(states[0], path)
+        save(states[0], path)
         os.write(writer, b"warm")
         while True:
             for state in states:
-                project.save(state, path)
+                save(state, path)
     os.read(reader, 4), os.close(reader), os.close(writer)
     time.sleep(random.uniform(0.1, 3) * seconds)
     os.kill(child, 9)
@@ -263,6 +274,6 @@ def test_the_shipped_schema_is_the_readers_own_and_fits_real_files():
     files = [
         path.read_bytes() for path in (*CASES.glob("*.json"), *example_files(), *lesson_files())
     ]
-    for content in (*files, project.encode(trained(dressed_state(3), 2))):
+    for content in (*files, encode(trained(dressed_state(3), 2))):
         validator.validate(json.loads(content))
     assert not validator.is_valid(json.loads(files[0]) | {"stepp": 1})

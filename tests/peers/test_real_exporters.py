@@ -13,9 +13,9 @@ from sklearn.preprocessing import StandardScaler
 from torch import nn
 
 import sandbox
-from sandbox.editing.weights import set_training
+from sandbox.editing.settings import set_training
 from sandbox.formats.scripts.writing import script
-from tests.helpers import dressed_states, run_script, trained
+from tests.helpers import dressed_states, in_api, run_script, trained
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 X = np.random.default_rng(0).standard_normal((60, 4)).astype("f4") * [1, 2, 3, 4] + 1
@@ -26,9 +26,9 @@ def test_the_torch_script_predicts_and_trains_as_the_engine_does(state):
     state, randomness = set_training(state, shuffle=False), torch.get_rng_state()
     module, x = run_script(script(state, "torch")), state.data.x
     assert torch.equal(torch.get_rng_state(), randomness)
-    assert_allclose(module.predict(x), sandbox.Project(state).outputs(x), atol=1e-10)
+    assert_allclose(module.predict(x), in_api(state).outputs(x), atol=1e-10)
     module.train(6)
-    assert_allclose(module.predict(x), sandbox.Project(trained(state, 6)).outputs(x), atol=1e-6)
+    assert_allclose(module.predict(x), in_api(trained(state, 6)).outputs(x), atol=1e-6)
 
 
 TORCH_MODELS = {

@@ -4,7 +4,9 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 
 from resources import example_files
+from sandbox.engine.state import State
 from sandbox.formats import project
+from sandbox.workspace.document import Document
 from tests.ui.user import User
 from ui import theme
 from ui.app import prepare
@@ -32,14 +34,16 @@ def application(qapp):
 
 @pytest.fixture
 def sit_down(application, qtbot, tmp_path, monkeypatch):
-    """Opens a window on a state, or on what a first launch shows, and gives its user."""
+    """Opens a window on a state, a document or the first example, and gives its user."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "home"))
     monkeypatch.setattr("ui.control.recovery.folder", lambda: tmp_path / "home" / "unsaved")
     windows = []
 
-    def open_window(state=None, path=None, size=(1440, 900)):
-        windows.append(window := Window(state or project.load(example_files()[0]), path))
+    def open_window(opened=None, path=None, size=(1440, 900)):
+        opened = opened or project.load(example_files()[0])
+        document = Document.of(opened) if isinstance(opened, State) else opened
+        windows.append(window := Window(document, path))
         window.resize(*size)
         with qtbot.waitActive(window):
             window.show()

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sandbox.formats import project
-from tests.helpers import CASES, case, same, trained
+from tests.helpers import CASES, case, load, same, trained
 
 ROOT = Path(__file__).parents[2]
 
@@ -39,7 +38,7 @@ def test_train_saves_what_it_reports(command, tmp_path):
         "train", CASES / "xor-learned.json", "--steps", 99, "--out", saved, "--json"
     )
     assert (status, err, round(json.loads(out)["loss"], 4)) == (0, "", 0.0902)
-    assert same(project.load(saved), trained(case("xor-learned"), 99))
+    assert same(load(saved), trained(case("xor-learned"), 99))
 
 
 def test_divergence_exits_with_1_and_a_finite_report(command):

@@ -10,9 +10,8 @@ from pathlib import Path
 import pytest
 
 import sandbox
-from sandbox.editing.weights import set_training
-from sandbox.formats import project
-from tests.helpers import CASES, built_in, case, trained
+from sandbox.editing.settings import set_training
+from tests.helpers import CASES, built_in, case, load, save, trained
 
 ROOT = Path(__file__).parents[2]
 XOR = CASES / "xor-learned.json"
@@ -48,7 +47,7 @@ def test_a_picture_is_replaced_without_force(command, application, tmp_path):
 
 
 def test_a_run_that_could_not_be_saved_is_refused_before_the_wait(command, tmp_path):
-    project.save(trained(case("xor-learned"), 5), out := tmp_path / "earlier.json")
+    save(trained(case("xor-learned"), 5), out := tmp_path / "earlier.json")
     assert command("train", XOR, "--steps", 10**12, "--out", out)[0] == 2
 
 
@@ -70,25 +69,25 @@ def test_the_model_being_read_is_never_replaced(command, tmp_path):
 )
 def test_a_ruined_run_does_not_replace_good_weights(command, tmp_path, start, rate, steps):
     good = set_training(trained(built_in(*start), 2000), learning_rate=rate)
-    project.save(good, file := tmp_path / "f.json")
+    save(good, file := tmp_path / "f.json")
     before = file.read_bytes()
     status, _, err = command("train", file, "--steps", steps, "--out", file)
     assert (status, "was not saved" in err, file.read_bytes()) == (1, True, before)
     command("train", file, "--steps", steps, "--out", tmp_path / "ruined.json")
-    assert project.load(tmp_path / "ruined.json").step > 2000
+    assert load(tmp_path / "ruined.json").step > 2000
 
 
 def test_a_file_that_changes_while_it_is_trained_is_kept(command, tmp_path, monkeypatch):
-    project.save(case("xor-learned"), file := tmp_path / "f.json")
+    save(case("xor-learned"), file := tmp_path / "f.json")
     train = sandbox.Project.train
 
     def with_another_program_saving(*arguments):
-        project.save(case("xor-relu"), file)
+        save(case("xor-relu"), file)
         return train(*arguments)
 
     monkeypatch.setattr(sandbox.Project, "train", with_another_program_saving)
     assert command("train", file, "--steps", 5, "--out", file)[0] == 2
-    assert project.load(file).title == case("xor-relu").title
+    assert load(file).title == case("xor-relu").title
 
 
 def test_an_unsaved_run_and_an_untrained_network_are_pointed_out(command, tmp_path):
@@ -168,7 +167,7 @@ def test_a_full_disk_is_one_line(arguments):
 
 @on_linux
 def test_a_full_disk_leaves_the_old_file_and_no_draft(tmp_path):
-    project.save(built_in(), file := tmp_path / "f.json")
+    save(built_in(), file := tmp_path / "f.json")
     before = file.read_bytes()
     small = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (1000, 1000))"
     status, said = ending(started("train", file, "--steps", 1, "--out", file, before=small))

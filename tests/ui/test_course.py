@@ -52,7 +52,7 @@ def open_lesson(user, number):
 def test_every_page_goes_from_unmet_to_met(sit_down, number):
     user = sit_down()
     course, seen = open_lesson(user, number), ""
-    for index, page in enumerate(user.state.exercise.pages):
+    for index, page in enumerate(user.document.exercise.pages):
         if index:
             user.click(course.next)
         assert course.verdict.text().startswith("Goal: "), page.heading
@@ -104,7 +104,7 @@ def test_an_exercise_is_handed_out_done_and_marked(sit_down, command, tmp_path):
     user.click(user.diagram, user.neuron(Node(1, 0)))
     with user.answering(fill_in, typing(handout := tmp_path / "handout.json")):
         user.menu("File", "Save as exercise")
-    assert user.state.exercise is None
+    assert user.document.exercise is None
     user.window.hide()
 
     (returned := tmp_path / "returned").mkdir()
@@ -112,7 +112,7 @@ def test_an_exercise_is_handed_out_done_and_marked(sit_down, command, tmp_path):
     course = student.window.course
     assert course.text.toPlainText().strip() == "Now 2 of 4 are right. <b>Go</b> on."
     assert not student.toolbar.data.isVisible()
-    plot, before = student.board.decision.plot, student.state
+    plot, before = student.panels.decision.plot, student.state
     student.drag(plot, student.place(plot, 0.25, 0.25), student.place(plot, 0.4, 0.4))
     student.press("Del")
     assert "holds its locked numbers" in student.status
@@ -168,8 +168,8 @@ def test_an_exercises_text_loads_no_picture(sit_down, tmp_path):
 
 def test_a_click_on_a_seeds_picture_opens_exactly_that_run(sit_down):
     user = sit_down(start := built_in(batch_size=16, optimizer="adam", learning_rate=0.01))
-    seeds = user.board.seeds
-    user.click(user.board.details.tabs.buttons["Seeds"])
+    seeds = user.panels.seeds
+    user.click(user.board.details.tabs.buttons["seeds"])
     user.enter("120", seeds.steps)
     user.choose(seeds.vary, "Vary activation")
     user.click(seeds.run)
@@ -184,8 +184,8 @@ def test_a_click_on_a_seeds_picture_opens_exactly_that_run(sit_down):
 
 def test_a_sweep_can_be_cancelled(sit_down):
     user = sit_down()
-    seeds = user.board.seeds
-    user.click(user.board.details.tabs.buttons["Seeds"])
+    seeds = user.panels.seeds
+    user.click(user.board.details.tabs.buttons["seeds"])
     user.enter("1000000000", seeds.steps)
     user.mouse(QTest.mouseClick, seeds.run, None, LEFT, NO_KEYS)
     assert (seeds.run.text(), seeds.bar.isVisible()) == ("Cancel", True)
@@ -198,12 +198,12 @@ def test_a_pinned_run_shows_beside_the_present_one(sit_down):
     user.press("S", "S")
     user.press("P", "R")
     user.choose(user.toolbar.controls["activation"], "ReLU")
-    user.click(user.board.details.tabs.buttons["Compare"])
-    pinned, now = user.board.compare.thumbnails.tiles
+    user.click(user.board.details.tabs.buttons["compare"])
+    pinned, now = user.panels.compare.thumbnails.tiles
     assert (pinned.lines[0], pinned.lines[-2:]) == ("A: tanh", ["25 parameters", "step 2"])
     assert now.lines[0] == "Now: ReLU"
-    assert len(user.board.loss.curves.strokes[0].segments) == 2
-    assert len(user.board.gradients.curves.strokes) == 1
+    assert len(user.panels.loss.curves.strokes[0].segments) == 2
+    assert len(user.panels.gradients.curves.strokes) == 1
 
 
 def test_early_stopping_pauses_and_one_click_goes_back_to_the_best(sit_down):
@@ -215,5 +215,5 @@ def test_early_stopping_pauses_and_one_click_goes_back_to_the_best(sit_down):
     user.wait_until(lambda: user.window.is_idle)
     assert user.status.startswith("Stopped early")
     steps, losses = user.controller.workspace.timeline.losses()
-    user.click(user.board.loss.to_best)
+    user.click(user.panels.loss.to_best)
     assert user.state.step == steps[np.argmin(losses[:, 1])] < steps[-1]

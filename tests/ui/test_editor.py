@@ -37,11 +37,11 @@ def test_visiting_a_field_or_typing_nonsense_changes_nothing(sit_down):
 
 def test_xor_is_finished_by_hand_at_the_output_neuron(sit_down):
     user = sit_down(case("xor-or-nand"))
-    assert user.board.decision.score.text() == "train 50.0%"
+    assert user.panels.decision.score.text() == "train 50.0%"
     user.click(user.diagram, user.neuron(Node(1, 0)))
     user.enter("-1.5", user.inspector.row_for(Edge(1, 0, BIAS)).field)
     assert user.inspector.formula.text() == "ŷ = step(1.00·OR + 1.00·NAND − 1.50)"
-    assert user.board.decision.score.text() == "train 100.0%"
+    assert user.panels.decision.score.text() == "train 100.0%"
 
 
 def test_dragging_a_slider_or_a_number_is_one_undo_each(sit_down):
@@ -135,7 +135,7 @@ def test_a_layer_of_256_can_be_zoomed_panned_and_edited(sit_down):
 def test_edges_show_weights_gradients_or_values(sit_down):
     user = sit_down(case("worked-2-2-2"))
     shown = {}
-    for mode, tab in user.board.network.mode.buttons.items():
+    for mode, tab in user.panels.network.mode.buttons.items():
         user.click(tab)
         shown[mode] = user.number(Edge(1, 0, 0)).text
     assert shown == {"Weights": "0.40", "Gradients": "0.0822", "Values": fixed(0.4 * 0.59327)}
@@ -145,12 +145,12 @@ def test_numbers_keep_up_with_training_but_typing_is_left_alone(sit_down):
     user = sit_down(case("xor-learned"))
     user.click(user.diagram, user.number(EDGE).box.center())
     user.hover(user.diagram, user.number(EDGE).box.center())
-    first = user.board.network.hint.text()
+    first = user.panels.network.hint.text()
     user.press("Space")
     user.wait_until(lambda: user.state.step > 30)
     field = user.inspector.row_for(EDGE).field
     assert field.text() == fixed(user.state.network.weight(EDGE), 3)
-    assert first != user.board.network.hint.text() != ""
+    assert first != user.panels.network.hint.text() != ""
     user.type("12", field)
     step = user.state.step
     user.wait_until(lambda: user.state.step > step + 20)

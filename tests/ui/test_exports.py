@@ -13,11 +13,10 @@ from PySide6.QtWidgets import QApplication
 import sandbox
 from sandbox.editing.weights import rename, set_weight
 from sandbox.engine.places import Edge
-from sandbox.formats import project
 from sandbox.formats.exporting import PANELS
 from tests.formats.test_models_in import MODELS
 from tests.formats.test_playground import SITE
-from tests.helpers import CASES, built_in, case, from_json, run_script, same, trained
+from tests.helpers import CASES, built_in, case, from_json, in_api, load, run_script, same, trained
 from tests.ui.test_cli import ROOT
 from tests.ui.user import pressing, typing
 from ui.widgets.dialogs import Button
@@ -32,7 +31,7 @@ def words_in(svg):
 @pytest.fixture
 def saved(tmp_path, application):
     def save(state):
-        project.save(state, path := tmp_path / "p.json")
+        save(state, path := tmp_path / "p.json")
         return path
 
     return save
@@ -77,9 +76,9 @@ def test_up_is_class_1_in_a_picture_made_with_no_display(saved, tmp_path):
 
 def test_a_pdf_has_real_text_and_a_users_name_stays_text(saved, tmp_path):
     named = rename(case("xor-relu"), Edge(0, 0, 0).node, "<&b>")
-    sandbox.Project(named).export(tmp_path / "f.pdf")
+    in_api(named).export(tmp_path / "f.pdf")
     assert re.search(rb"%PDF.*/Font", (tmp_path / "f.pdf").read_bytes(), re.DOTALL)
-    sandbox.Project(named).export(tmp_path / "f.svg", panel="network")
+    in_api(named).export(tmp_path / "f.svg", panel="network")
     assert "<&b>" in words_in(tmp_path / "f.svg")
 
 
@@ -116,8 +115,8 @@ def test_a_model_goes_out_and_comes_in_by_command(command, tmp_path):
 
 def test_a_panel_is_copied_in_two_actions_as_the_user_has_set_it_up(sit_down, tmp_path):
     user = sit_down(case("deep-sigmoid"))
-    panel = user.board.gradients
-    user.click(panel.mode.buttons["Why"])
+    panel = user.panels.gradients
+    user.click(panel.mode.buttons["why"])
     user.click(panel.plot, button=RIGHT)
     user.menu("Copy as a picture")
     assert QApplication.clipboard().image().width() > 1500
@@ -177,11 +176,11 @@ def test_the_window_asks_what_a_linear_last_layer_means(sit_down, answer, classe
         user.drop(MODELS / "two-logits.onnx")
     assert (user.state.data.classes, user.state.network.widths) == (classes, (2, 8, 2))
     user.menu("Data", "Built in", "Two moons")
-    assert user.board.decision.score.text().startswith("train 100.0%")
+    assert user.panels.decision.score.text().startswith("train 100.0%")
 
 
 def test_the_command_reads_logits_when_told_to(command, tmp_path):
     arguments = ["import", MODELS / "two-logits.onnx", "--out"]
     assert "--task classes" in command(*arguments, tmp_path / "a.json")[2]
     assert command(*arguments, tmp_path / "b.json", "--task", "classes")[2] == ""
-    assert project.load(tmp_path / "b.json").network.has_softmax
+    assert load(tmp_path / "b.json").network.has_softmax

@@ -1,6 +1,5 @@
 from resources import example_files
-from sandbox.formats import project
-from tests.helpers import CASES, case, same
+from tests.helpers import CASES, case, load, same, save
 from tests.ui.user import pressing, typing
 from ui.widgets.dialogs import Button
 
@@ -28,7 +27,7 @@ def test_saving_takes_in_what_is_half_typed(sit_down, tmp_path):
     user = sit_down(case("xor-relu"), tmp_path / "a.json")
     user.type("7", user.inspector.rows[0].field)
     user.press("Ctrl+S")
-    assert project.load(tmp_path / "a.json").network.blocks[1][0, 0] == 7
+    assert load(tmp_path / "a.json").network.blocks[1][0, 0] == 7
 
 
 def test_unsaved_work_is_asked_about(sit_down, tmp_path):
@@ -39,13 +38,13 @@ def test_unsaved_work_is_asked_about(sit_down, tmp_path):
     assert user.window.isVisible()
     with user.answering(pressing(Button.Save)):
         user.drop(CASES / "xor-relu.json")
-    assert project.load(tmp_path / "a.json").step == 1
+    assert load(tmp_path / "a.json").step == 1
     assert same(user.state, case("xor-relu"))
 
 
 def test_reopening_the_file_that_is_saved_on_the_way_gives_the_saved_work(sit_down, tmp_path):
-    project.save(case("xor-learned"), path := tmp_path / "a.json")
-    user = sit_down(project.load(path), path)
+    save(case("xor-learned"), path := tmp_path / "a.json")
+    user = sit_down(load(path), path)
     user.press("S")
     with user.answering(pressing(Button.Save)):
         user.drop(path)
@@ -72,7 +71,7 @@ def test_a_bad_file_or_folder_is_explained_and_the_work_is_untouched(sit_down, t
 def test_every_example_opens_as_a_copy(sit_down):
     user = sit_down()
     for path in example_files():
-        example = project.load(path)
+        example = load(path)
         user.menu("File", "Examples", example.title)
         assert same(user.state, example)
-        assert user.window.document.path is None
+        assert user.window.files.path is None

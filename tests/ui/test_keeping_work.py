@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QProgressDialog, QPushButton
 
 from sandbox.engine.places import Edge
-from sandbox.formats import json_text, project
+from sandbox.formats import json_text
 from sandbox.formats.scripts import writing as scripts
-from tests.helpers import built_in, case, same, trained
+from tests.helpers import built_in, case, encode, load, same, save, trained
 from tests.ui.test_course import open_lesson
 from tests.ui.user import LEFT, pressing, typing
 from ui.control import recovery
@@ -20,7 +20,7 @@ from ui.widgets.dialogs import Button
 @pytest.fixture
 def file(tmp_path):
     (folder := tmp_path / "work").mkdir()
-    project.save(case("xor-learned"), folder / "a.json")
+    save(case("xor-learned"), folder / "a.json")
     return folder / "a.json"
 
 
@@ -53,44 +53,44 @@ def crash(user, count, computer=None):
 
 
 def test_save_asks_if_the_file_has_changed_on_disk(sit_down, file, tmp_path):
-    user, heard = sit_down(project.load(file), file), []
+    user, heard = sit_down(load(file), file), []
     user.press("S")
-    project.save(theirs := trained(case("xor-learned"), 500), file)
+    save(theirs := trained(case("xor-learned"), 500), file)
     with user.answering(pressing(Button.Cancel, heard)):
         user.press("Ctrl+S")
     assert "has changed on disk" in heard[0]
     assert (user.window.isWindowModified(), list(file.parent.iterdir())) == (True, [file])
     with user.answering(pressing(Button.Save), typing(mine := tmp_path / "b.json")):
         user.press("Ctrl+S")
-    assert same(project.load(file), theirs)
+    assert same(load(file), theirs)
 
-    project.save(theirs, mine)
+    save(theirs, mine)
     with user.answering(pressing(Button.Yes)):
         user.press("Ctrl+S")
-    assert project.load(mine).step == 1
+    assert load(mine).step == 1
 
 
 def test_save_does_not_ask_about_its_own_saves_or_a_touched_file(sit_down, file):
-    user = sit_down(project.load(file), file)
+    user = sit_down(load(file), file)
     with user.answering():
         for _ in range(2):
             file.write_bytes(file.read_bytes())
             user.press("S")
             user.press("Ctrl+S")
-    assert project.load(file).step == 2
+    assert load(file).step == 2
 
 
 def test_an_old_recovery_asks_before_it_replaces_newer_work(sit_down, file):
-    crashed = sit_down(project.load(file), file)
+    crashed = sit_down(load(file), file)
     crashed.press("S")
     crash(crashed, 1)
-    project.save(trained(case("xor-learned"), 500), file)
+    save(trained(case("xor-learned"), 500), file)
     user = sit_down()
     with user.answering(pressing(Button.Open)):
         user.menu("File", "Recover")
     with user.answering(pressing(Button.Cancel)):
         user.press("Ctrl+S")
-    assert (user.state.step, project.load(file).step) == (1, 500)
+    assert (user.state.step, load(file).step) == (1, 500)
 
 
 def test_recovery_is_offered_on_another_computer(sit_down):
@@ -106,13 +106,13 @@ def test_recovery_is_offered_on_another_computer(sit_down):
 
 @pytest.mark.parametrize("export", [False, True])
 def test_cancel_leaves_the_file_as_it_was(sit_down, file, monkeypatch, export):
-    user, cancelled = sit_down(project.load(file), file), threading.Event()
+    user, cancelled = sit_down(load(file), file), threading.Event()
     user.press("S")
     (target := file.with_suffix(".py") if export else file).write_bytes(before := file.read_bytes())
     module, name = (scripts, "script") if export else (json_text, "lay_out")
     usual = getattr(module, name)
     monkeypatch.setattr(module, name, lambda *given: cancelled.wait(30) and usual(*given))
-    monkeypatch.setattr(user.window.document, "ask_where", lambda *_: target)
+    monkeypatch.setattr(user.window.files, "ask_where", lambda *_: target)
 
     def cancel():
         if isinstance(dialog := QApplication.activeModalWidget(), QProgressDialog):
@@ -121,17 +121,17 @@ def test_cancel_leaves_the_file_as_it_was(sit_down, file, monkeypatch, export):
 
     with user.meanwhile(cancel):
         user.menu("File", "Export", "NumPy") if export else user.press("Ctrl+S")
-    user.wait_until(lambda: not user.controller.worker.is_busy)
+    user.wait_until(lambda: not user.controller.frames.worker.is_busy)
     assert (cancelled.is_set(), target.read_bytes()) == (True, before)
     assert set(file.parent.iterdir()) == {file, target}
     assert user.window.isWindowModified()
 
 
 def test_a_huge_batch_is_saved_and_opens(sit_down, file):
-    user = sit_down(project.load(file), file)
+    user = sit_down(load(file), file)
     user.enter("9" * 18, user.toolbar.controls["batch_size"].field)
     user.press("Ctrl+S")
-    assert project.load(file).training.batch_size == 10**18 - 1
+    assert load(file).training.batch_size == 10**18 - 1
 
 
 def test_work_in_a_lesson_is_marked_and_asked_about(sit_down, tmp_path):
@@ -157,7 +157,7 @@ def test_work_in_a_lesson_is_marked_and_asked_about(sit_down, tmp_path):
     user.enter("4", user.inspector.rows[0].field)
     with user.answering(pressing(Button.Save)):
         user.click(course.shut)
-    assert (project.load(mine).network.weight(Edge(0, 0, 0)), user.state.exercise) == (4, None)
+    assert (load(mine).network.weight(Edge(0, 0, 0)), user.document.exercise) == (4, None)
 
 
 def test_a_lesson_and_the_work_that_it_put_by_both_come_back(sit_down):
@@ -171,8 +171,8 @@ def test_a_lesson_and_the_work_that_it_put_by_both_come_back(sit_down):
     for answers in ([Button.Open], [Button.Open, Button.Discard]):
         with user.answering(*map(pressing, answers)):
             user.menu("File", "Recover")
-        found.add(project.encode(user.state))
-    assert found == {project.encode(own), project.encode(crashed.state)}
+        found.add(encode(user.state))
+    assert found == {encode(own), encode(crashed.state)}
 
 
 @pytest.mark.parametrize(("typed", "share"), [("1.0", 1), ("1", 1), ("95", 0.95), ("1%", 0.01)])
@@ -184,13 +184,13 @@ def test_an_accuracy_goal_means_what_was_typed(sit_down, tmp_path, typed, share)
     user = sit_down()
     with user.answering(fill_in, typing(handout := tmp_path / "handout.json")):
         user.menu("File", "Save as exercise")
-    assert project.load(handout).exercise.goal.accuracy_at_least == share
+    assert load(handout).exercise.goal.accuracy_at_least == share
 
 
 def test_an_old_tile_does_not_take_back_later_changes(sit_down):
     user = sit_down(built_in())
-    seeds = user.board.seeds
-    user.click(user.board.details.tabs.buttons["Seeds"])
+    seeds = user.panels.seeds
+    user.click(user.board.details.tabs.buttons["seeds"])
     user.enter("20", seeds.steps)
     user.click(seeds.run)
     user.menu("Data", "Built in", "Circles")

@@ -20,8 +20,7 @@ from PySide6.QtWidgets import (
 
 from resources import lesson_files
 from sandbox.engine.places import Edge
-from sandbox.formats import project
-from tests.helpers import CASES, case, same
+from tests.helpers import CASES, case, load, same
 from tests.ui.test_cli import ROOT
 from tests.ui.user import LEFT, pressing
 from ui import theme
@@ -42,11 +41,11 @@ recovery.folder, recovery.DELAY_SECONDS = lambda: Path(sys.argv[1]), 0
 def work(self):
     self.document.controller.step(7)
     watch = QTimer(self, interval=5)
-    is_copied = lambda: self.own.file.exists() and project.load(self.own.file).step == 7
+    is_copied = lambda: self.own.file.exists() and load(self.own.file).step == 7
     watch.timeout.connect(lambda: is_copied() and os._exit(9))
     watch.start()
 recovery.Recovery.announce = work
-app.run_window(project.load(Path(sys.argv[2])), None)
+app.run_window(load(Path(sys.argv[2])), None)
 """
 
 
@@ -65,12 +64,12 @@ def test_work_comes_back_after_a_crash_and_an_open_windows_is_left_alone(sit_dow
         user.click(user.window.recovery.recover)
     with user.answering(pressing(Button.Open)):
         user.menu("File", "Recover")
-    assert (user.state.title, user.state.step, user.window.isWindowModified()) == (
+    assert (user.document.title, user.state.step, user.window.isWindowModified()) == (
         case("xor-learned").title,
         7,
         True,
     )
-    assert same(project.load(user.window.recovery.own.file), user.state)
+    assert same(load(user.window.recovery.own.file), user.state)
     user.menu("File", "Recover")
     assert "no lost work" in user.status
     with user.answering(pressing(Button.Discard)):
@@ -197,7 +196,7 @@ def test_presentation_mode(sit_down, monkeypatch, size):
     ]
     user.window.course.open_lesson(lesson_files()[0])
     user.press("PgDown", "PgDown", "PgUp")
-    assert user.state.exercise.page == 1
+    assert user.document.exercise.page == 1
     worded = [
         w
         for w in user.window.findChildren(QWidget)
@@ -218,7 +217,7 @@ def test_xor_is_built_from_an_empty_network_with_the_keyboard_alone(sit_down):
             user.type(str(number))
             user.press("Return")
         user.press(*[move] * bool(move))
-    assert user.board.decision.score.text() == "train 100.0%"
+    assert user.panels.decision.score.text() == "train 100.0%"
     user.press("+", "+", "-")
     assert user.state.network.blocks[1][-1, 0] == -8.9
 

@@ -17,7 +17,7 @@ def accepting(dialog):
 
 def test_points_are_added_moved_relabelled_and_erased(sit_down):
     user = sit_down(case("xor-relu"))
-    plot, tools = user.board.decision.plot, user.board.decision.drawing
+    plot, tools = user.panels.decision.plot, user.panels.decision.drawing
     user.click(tools.buttons["pencil"])
     box = plot.box
     user.click(plot, user.place(plot, 0.5, 1.1))
@@ -42,7 +42,7 @@ def test_points_are_added_moved_relabelled_and_erased(sit_down):
 
 def test_a_cloud_is_sprayed_during_training(sit_down):
     user = sit_down()
-    plot, tools = user.board.decision.plot, user.board.decision.drawing
+    plot, tools = user.panels.decision.plot, user.panels.decision.drawing
     user.click(tools.buttons["spray"])
     user.press("Space")
     user.drag(plot, user.place(plot, -1, 1.7), user.place(plot, 0, 1.7))
@@ -55,7 +55,7 @@ def test_a_cloud_is_sprayed_during_training(sit_down):
 def test_a_curve_is_drawn_on_a_blank_sheet(sit_down):
     user = sit_down()
     user.menu("Data", "Draw a curve")
-    plot = user.board.decision.plot
+    plot = user.panels.decision.plot
     user.drag(plot, user.place(plot, -1, -0.5), user.place(plot, 1, 0.5))
     data = user.state.data
     assert len(data) > 20
@@ -64,8 +64,8 @@ def test_a_curve_is_drawn_on_a_blank_sheet(sit_down):
 
 def test_rows_are_typed_pasted_and_deleted_in_the_table(sit_down):
     user = sit_down(case("xor-relu"))
-    user.click(user.board.details.tabs.buttons["Table"])
-    table = user.board.table
+    user.click(user.board.details.tabs.buttons["table"])
+    table = user.panels.table
 
     def type_into(row, column, typed):
         user.click(
@@ -88,7 +88,7 @@ def test_rows_are_typed_pasted_and_deleted_in_the_table(sit_down):
 def test_a_feature_is_switched_on_by_its_picture(sit_down):
     user = sit_down(built_in("quadrants", [], learning_rate=1))
     user.click(user.diagram, user.heading("inputs", -1))
-    chooser = user.board.network.popup
+    chooser = user.panels.network.popup
     user.click(chooser.buttons[Feature("product", (0, 1))])
     user.click(chooser.scaling, QPointF(8, 8))
     user.press("Esc")
@@ -102,14 +102,14 @@ def test_a_dropped_table_trains_in_three_actions_and_shows_its_names(sit_down, t
     with user.answering(accepting):
         user.drop(path)
     user.press("S")
-    decision = user.board.decision
+    decision = user.panels.decision
     assert (user.state.step, decision.plot.across.title) == (1, "Größe")
     assert [words for _, words in decision.legend.entries][:3] == ["café", "cat", "dog"]
     assert decision.plot.box.top > 2000
     user.choose(decision.axes[0], "Principal plane")
     assert decision.plot.across.title.startswith("PC 1")
-    user.click(user.board.details.tabs.buttons["Errors"])
-    counts, snapshot = user.board.errors.matrix.counts, Snapshot(user.state)
+    user.click(user.board.details.tabs.buttons["errors"])
+    counts, snapshot = user.panels.errors.matrix.counts, Snapshot(user.state)
     assert counts.sum(axis=1).tolist() == [1, 1, 1]
     assert np.trace(counts) / 3 == snapshot.held_out_accuracy
 
@@ -127,8 +127,8 @@ def test_a_pasted_table_takes_another_target_and_other_inputs(sit_down):
     with user.answering(choose):
         user.paste(text(delimiter="\t"))
     assert [column.name for column in user.state.data.columns] == ["colour", "species"]
-    user.click(user.board.details.tabs.buttons["Errors"])
-    assert user.board.errors.plot.across.title == "actual weight"
+    user.click(user.board.details.tabs.buttons["errors"])
+    assert user.panels.errors.plot.across.title == "actual weight"
 
 
 def test_a_bad_table_leaves_the_work_alone(sit_down, tmp_path):
@@ -144,4 +144,4 @@ def test_many_rows_are_plotted_as_a_stated_sample(sit_down):
     user = sit_down(built_in(recipe={"size": 20_000}, batch_size=32))
     user.press("E")
     assert user.state.step == 438
-    assert user.board.decision.legend.entries[-1][1] == "2,000 of 20,000 rows shown"
+    assert user.panels.decision.legend.entries[-1][1] == "2,000 of 20,000 rows shown"

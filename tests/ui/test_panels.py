@@ -16,13 +16,12 @@ def is_blue(widget, place):
 
 
 def readouts(user):
-    board = user.board
     return [
-        board.decision.score.text(),
-        board.decision.region.boundary.tolist(),
-        board.hidden.map.scatter.points.tolist(),
-        board.loss.legend.entries[0][1],
-        board.gradients.bars.labels,
+        user.panels.decision.score.text(),
+        user.panels.decision.region.boundary.tolist(),
+        user.panels.hidden.map.scatter.points.tolist(),
+        user.panels.loss.legend.entries[0][1],
+        user.panels.gradients.bars.labels,
         user.diagram.drawing.picture.numbers[0].tolist(),
         user.inspector.formula.text(),
     ]
@@ -31,7 +30,7 @@ def readouts(user):
 def test_the_first_launch_is_paused_and_learns_within_750_steps(sit_down):
     user = sit_down()
     assert "MLP Sandbox" in user.window.windowTitle()
-    assert (user.controller.pace.speed, user.status[:6]) == ("Watch", "Paused")
+    assert (user.controller.scheduler.pace.speed, user.status[:6]) == ("watch", "Paused")
     assert Snapshot(user.state).accuracy < 0.8
     assert Snapshot(trained(user.state, 750)).accuracy > 0.98
 
@@ -43,8 +42,8 @@ def test_every_panel_follows_an_edit_and_the_curve_gains_no_step(sit_down):
     user.enter("-3", user.inspector.row_for(Edge(0, 0, 0)).field)
     assert all(old != new for old, new in zip(before, readouts(user), strict=True))
     metrics = Snapshot(user.state).metrics
-    assert user.board.loss.legend.entries[0][1] == f"train {significant(metrics.loss, 4)}"
-    assert user.board.gradients.bars.labels == [scientific(n, 2) for n in metrics.gradient_norms]
+    assert user.panels.loss.legend.entries[0][1] == f"train {significant(metrics.loss, 4)}"
+    assert user.panels.gradients.bars.labels == [scientific(n, 2) for n in metrics.gradient_norms]
     assert user.controller.workspace.timeline.losses()[0].tolist() == [0]
 
 
@@ -52,7 +51,7 @@ def test_up_is_class_1_in_every_picture(sit_down):
     hidden = {"weights": [[1, 0], [0, 1]], "activation": "linear"}
     output = {"weights": [[0], [1]], "biases": [0], "activation": "sigmoid"}
     user = sit_down(from_json([hidden, output], {"x": [[-3, -3], [3, 3]], "y": [0, 1]}))
-    for plot in (user.board.decision.plot, user.board.hidden.plot):
+    for plot in (user.panels.decision.plot, user.panels.hidden.plot):
         assert user.place(plot, 0.3, 2.1).y() < user.place(plot, 0.3, -2.1).y()
         assert is_blue(plot, user.place(plot, 0.3, 2.1))
         assert not is_blue(plot, user.place(plot, 0.3, -2.1))
@@ -66,7 +65,7 @@ def test_keys_step_play_and_rewind(sit_down):
     start = user.state
     user.press("S", "S", "E")
     assert user.toolbar.counter.text() == "7"
-    for key, speed in zip("1234", ("Slow", "Watch", "Fast", "Top"), strict=True):
+    for key, speed in zip("1234", ("slow", "watch", "fast", "top"), strict=True):
         user.press(key, "Space")
         assert user.toolbar.speed.currentText() == speed
         user.press("Space")
@@ -101,7 +100,7 @@ def test_the_timeline_takes_every_panel_back(sit_down):
     user = sit_down()
     with user.answering(typing(100)):
         user.press("Shift+S")
-    slider = user.board.loss.timeline
+    slider = user.panels.loss.timeline
     user.drag(slider, QPoint(slider.width() - 8, 10), slider.rect().center())
     assert (user.state.step, user.toolbar.counter.text()) == (50, "50")
     scrubbed = user.state
@@ -113,8 +112,8 @@ def test_the_timeline_takes_every_panel_back(sit_down):
 
 def test_the_table_of_xor_is_its_truth_table(sit_down):
     user = sit_down(case("xor-or-nand"))
-    user.click(user.board.details.tabs.buttons["Table"])
-    table = user.board.table
+    user.click(user.board.details.tabs.buttons["table"])
+    table = user.panels.table
     assert table.model.titles == ["x₁", "x₂", "OR", "NAND", "ŷ", "target", "result"]
     last = [table.model.index(3, column).data() for column in range(7)]
     assert last == ["1", "1", "1.0000", "0.0000", "1.0000", "0", "✗ wrong"]
@@ -125,27 +124,29 @@ def test_the_table_of_xor_is_its_truth_table(sit_down):
 
 def test_any_spot_of_the_region_goes_through_the_diagram(sit_down):
     user = sit_down(case("xor-relu"))
-    plot = user.board.decision.plot
+    plot = user.panels.decision.plot
     user.click(plot, user.place(plot, 0.8, 0.6))
     assert user.diagram.drawing.picture.values[1] == pytest.approx([1.4, 0.4], abs=0.01)
 
 
 def test_hover_is_shared(sit_down):
     user = sit_down(case("xor-or-and"))
-    board = user.board
     user.hover(user.diagram, user.neuron(Node(0, 1)))
-    assert board.decision.title.text() == "Layer 1, neuron 2"
-    assert board.decision.region.boundary[:, :2].sum(axis=1) == pytest.approx(1.5, abs=1e-4)
-    user.hover(board.decision.plot, user.place(board.decision.plot, 0, 1))
-    assert (board.decision.title.text(), board.hidden.points.hovered_row) == ("Decision region", 1)
-    pixels = board.hidden.points.pixels(board.hidden.plot)
+    assert user.panels.decision.title.text() == "Layer 1, neuron 2"
+    assert user.panels.decision.region.boundary[:, :2].sum(axis=1) == pytest.approx(1.5, abs=1e-4)
+    user.hover(user.panels.decision.plot, user.place(user.panels.decision.plot, 0, 1))
+    assert (user.panels.decision.title.text(), user.panels.hidden.points.hovered_row) == (
+        "Decision region",
+        1,
+    )
+    pixels = user.panels.hidden.points.pixels(user.panels.hidden.plot)
     assert np.hypot(*(pixels[1] - pixels[2])) > 12
 
 
 def test_slices_and_hidden_axes_are_chosen(sit_down):
     user = sit_down(case("deep-sigmoid"))
-    decision, hidden = user.board.decision, user.board.hidden
-    assert user.board.gradients.ratio.text() == "layer 8 ÷ layer 1 = 1592.1"
+    decision, hidden = user.panels.decision, user.panels.hidden
+    assert user.panels.gradients.ratio.text() == "layer 8 ÷ layer 1 = 1592.1"
     assert "slice" in decision.slice_note.shown_text()
     user.choose(decision.axes[1], "x₅")
     assert np.array_equal(decision.points.scatter.points, user.state.data.x[:, [0, 4]])
@@ -159,7 +160,7 @@ def test_slices_and_hidden_axes_are_chosen(sit_down):
 
 def test_every_dataset_is_chosen_by_picture_and_trains(sit_down):
     user = sit_down()
-    user.click(user.board.gradients.mode.buttons["History"])
+    user.click(user.panels.gradients.mode.buttons["history"])
     for steps, (name, kind) in enumerate(OFFERED.items(), start=1):
         user.click(user.toolbar.data)
         chooser = user.toolbar.popup
@@ -170,7 +171,7 @@ def test_every_dataset_is_chosen_by_picture_and_trains(sit_down):
         user.press("Esc")
         user.press("S")
         assert (user.toolbar.data.currentText(), user.state.step) == (kind.label, steps)
-        assert len(user.board.decision.points.scatter.points) == len(user.state.data)
+        assert len(user.panels.decision.points.scatter.points) == len(user.state.data)
 
 
 def test_divergence_pauses_and_says_why(sit_down):
@@ -193,9 +194,9 @@ def test_extreme_weights_are_drawn_without_a_warning(sit_down, name, size):
 
 def test_a_double_click_on_a_title_enlarges_the_panel(sit_down):
     user = sit_down()
-    panel = user.board.decision
+    panel = user.panels.decision
     user.double_click(panel.title)
     assert panel.width() > 1400
-    assert not user.board.loss.isVisible()
+    assert not user.panels.loss.isVisible()
     user.double_click(panel.title)
     assert all(card.isVisible() for card in user.board.cards.values())

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from shiboken6 import isValid
 
 from resources import example_files, lesson_files
-from sandbox.formats import project
+from tests.helpers import decode, encode
 from tests.ui.user import LEFT, NO_KEYS
 from ui.widgets.dialogs import Button
 
@@ -59,7 +59,9 @@ def test_random_input(sit_down):
         # Small controls get as many clicks as large panels do.
         widget = chance.choice([top, *(w for w in top.findChildren(QWidget) if w.isVisible())])
         if chance.random() < 0.3 and top is window.centralWidget():
-            widget = chance.choice([user.diagram, user.board.decision.plot, user.board.hidden.plot])
+            widget = chance.choice(
+                [user.diagram, user.panels.decision.plot, user.panels.hidden.plot]
+            )
         if widget.window() is not window:
             QTest.mouseClick(widget, LEFT, NO_KEYS, somewhere(widget))
             if isValid(top) and top.isWindow() and chance.random() < 0.4:
@@ -97,11 +99,11 @@ def test_random_input(sit_down):
         if chance.random() < 0.3:
             window.course.open_lesson(chance.choice(lesson_files()))
         else:
-            window.document.open(chance.choice(example_files()), as_copy=True)
+            window.files.open(chance.choice(example_files()), as_copy=True)
 
     def let_the_job_in_hand_finish():
         """At top speed the next job starts as this one ends, so the worker is never seen idle."""
-        waiting = user.controller.worker._waiting
+        waiting = user.controller.frames.worker._waiting
         in_hand = set(waiting)
         user.wait_until(lambda: in_hand.isdisjoint(waiting))
 
@@ -113,4 +115,4 @@ def test_random_input(sit_down):
     janitor.stop()
     while popup := QApplication.activePopupWidget():
         popup.close()
-    assert project.decode(project.encode(user.state)).step == user.state.step
+    assert decode(encode(user.state)).step == user.state.step

@@ -50,7 +50,7 @@ def test_the_diagram_shows_each_stage_and_nothing_ahead_of_it(sit_down):
     assert values[1] == pytest.approx([0.3775, 0.3925])
     assert np.isnan(values[2]).all()
     user.click(user.diagram, user.neuron(Node(1, 1)))
-    assert user.board.backprop.heading.text() == "3 of 11 · Output: weighted sums"
+    assert user.panels.backprop.heading.text() == "3 of 11 · Output: weighted sums"
 
 
 def test_applying_the_batch_equals_step_and_a_new_shape_restarts_the_walk(sit_down):
@@ -116,7 +116,7 @@ def test_apply_does_not_train_where_an_exercise_hides_training(sit_down):
 @pytest.mark.parametrize("held", ["number", "line", "slider"])
 def test_training_goes_on_after_a_drag_is_interrupted(sit_down, held, interruption):
     user = sit_down(case("xor-or-and"))
-    plot = user.board.decision.plot
+    plot = user.panels.decision.plot
     widget, place = {
         "number": (user.diagram, user.number(Edge(0, 0, 0)).box.center()),
         "line": (plot, user.place(plot, 0.25, 0.25)),
@@ -147,37 +147,37 @@ def test_the_menu_and_the_command_write_the_same_step(sit_down, command, tmp_pat
 
 def test_a_line_is_shifted_and_turned_and_each_drag_is_one_undo(sit_down):
     user = sit_down(start := case("xor-or-and"))
-    plot, lines = user.board.decision.plot, user.board.decision.neuron_lines
+    plot, lines = user.panels.decision.plot, user.panels.decision.neuron_lines
     user.drag(plot, user.place(plot, 0.25, 0.25), user.place(plot, 0.4, 0.4))
     assert user.state.network.blocks[0][:, 0] == pytest.approx([20, 20, -16], abs=0.2)
     pivot, handle = lines.handles(lines.lines[0])
     user.drag(plot, user.place(plot, *handle), user.place(plot, pivot[0] + 0.4, pivot[1]))
     w1, w2, bias = user.state.network.blocks[0][:, 0]
     assert (w1, abs(w2), -bias / w2) == pytest.approx((0, 800**0.5, pivot[1]), abs=0.4)
-    assert user.board.decision.score.text() != "train 100.0%"
+    assert user.panels.decision.score.text() != "train 100.0%"
     user.press("Ctrl+Z", "Ctrl+Z")
     assert user.state is start
 
 
 def test_locks_hold_against_a_drag(sit_down):
     user = sit_down(start := set_locked(case("xor-or-and"), [Edge(0, 0, BIAS)], True))
-    plot = user.board.decision.plot
+    plot = user.panels.decision.plot
     user.drag(plot, user.place(plot, 0.25, 0.25), user.place(plot, 0.4, 0.4))
     assert (user.state, user.status) == (start, "Those numbers are locked.")
 
 
 def test_the_outputs_line_is_dragged_in_hidden_space(sit_down):
     user = sit_down(set_weight(case("xor-or-nand"), Edge(1, 0, BIAS), -0.5))
-    plot = user.board.hidden.plot
+    plot = user.panels.hidden.plot
     user.drag(plot, user.place(plot, 0.25, 0.25), user.place(plot, 0.75, 0.75))
     assert user.state.network.blocks[1][:, 0] == pytest.approx([1, 1, -1.5], abs=0.02)
-    assert user.board.decision.score.text() == "train 100.0%"
+    assert user.panels.decision.score.text() == "train 100.0%"
 
 
 def test_the_morph_is_dragged_and_plays_to_its_end(sit_down, monkeypatch):
     monkeypatch.setattr("ui.widgets.morph_slider.MILLISECONDS_A_STOP", 50)
     user = sit_down(case("xor-relu"))
-    hidden = user.board.hidden
+    hidden = user.panels.hidden
     user.click(hidden.morph.slider)
     assert hidden.morph.caption.text() == "layer 1: linear map"
     assert hidden.map.scatter.points[0].tolist() == [0, -1]
@@ -188,12 +188,12 @@ def test_the_morph_is_dragged_and_plays_to_its_end(sit_down, monkeypatch):
 
 def test_pieces_and_a_switched_off_neuron(sit_down):
     user = sit_down(case("xor-relu"))
-    user.click(user.board.decision.show_pieces)
-    both = len(user.board.decision.region.creases)
+    user.click(user.panels.decision.show_pieces)
+    both = len(user.panels.decision.region.creases)
     user.click(user.diagram, user.neuron(Node(0, 1)))
     user.click(user.inspector.switch)
-    assert user.board.decision.score.text() == "train 75.0%"
-    assert 0 < len(user.board.decision.region.creases) < both
+    assert user.panels.decision.score.text() == "train 75.0%"
+    assert 0 < len(user.panels.decision.region.creases) < both
 
 
 def test_a_click_on_the_landscape_moves_the_network_there(sit_down):
@@ -218,8 +218,8 @@ def test_a_click_on_the_landscape_moves_the_network_there(sit_down):
 
 def test_the_drop_through_eight_sigmoids_can_be_read_off(sit_down):
     user = sit_down(case("deep-sigmoid"))
-    gradients = user.board.gradients
-    user.click(gradients.mode.buttons["Why"])
+    gradients = user.panels.gradients
+    user.click(gradients.mode.buttons["why"])
     assert [words for _, words in gradients.legend.entries] == ["weights ×136", "slopes ÷109,103"]
     assert gradients.ratio.shown_text().endswith("inputs ÷1.98, gives ÷1,592")
 

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
@@ -16,7 +17,12 @@ class User:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
         self.controller, self.board, self.toolbar = window.controller, window.board, window.toolbar
-        self.diagram, self.inspector = self.board.network.diagram, self.board.inspector
+        self.panels = SimpleNamespace(**self.board.panels)
+        self.diagram, self.inspector = self.panels.network.diagram, self.panels.neuron
+
+    @property
+    def document(self):
+        return self.controller.document
 
     @property
     def state(self):
@@ -180,7 +186,7 @@ class User:
 
     @staticmethod
     def place(plot, x, y):
-        return plot.to_viewport(plot.to_point(x, y))
+        return plot.to_point(x, y)
 
     def keyboard(self):
         top = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window

@@ -7,13 +7,12 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from sandbox.editing.settings import set_training
 from sandbox.editing.shape import add_neuron
-from sandbox.editing.weights import rewind, set_training, set_weight, toggle_cut
+from sandbox.editing.weights import rewind, set_weight, toggle_cut
 from sandbox.engine.places import Edge
-from sandbox.formats import project
 from sandbox.workspace.scheduling import jobs
-from sandbox.workspace.workspace import Workspace
-from tests.helpers import built_in, same, trained
+from tests.helpers import built_in, decode, encode, same, trained, workspace_of
 
 START = built_in(
     hidden=[2], recipe={"size": 20}, optimizer="adam", learning_rate=0.01, batch_size=4
@@ -35,7 +34,7 @@ class AnySequence(RuleBasedStateMachine):
         self.open(START)
 
     def open(self, state):
-        self.workspace, self.first, self.expected = Workspace(state), state, state
+        self.workspace, self.first, self.expected = workspace_of(state), state, state
         self.in_flight, self.steps_owed = None, 0
 
     @rule(change=EDITS)
@@ -75,7 +74,7 @@ class AnySequence(RuleBasedStateMachine):
 
     @rule()
     def save_and_open(self):
-        self.open(project.decode(project.encode(self.workspace.state)))
+        self.open(decode(encode(self.workspace.state)))
 
     @invariant()
     def no_edit_is_lost_and_no_step_doubled(self):

@@ -8,8 +8,7 @@ from sandbox.engine.places import Edge
 from sandbox.workspace import timeline, undo
 from sandbox.workspace.scheduling import jobs
 from sandbox.workspace.scheduling.pace import Pace
-from sandbox.workspace.workspace import Workspace
-from tests.helpers import built_in, case, same, trained
+from tests.helpers import built_in, case, same, trained, workspace_of
 
 EDGE = Edge(0, 0, 0)
 
@@ -31,7 +30,7 @@ def edit_weight(workspace, value):
 
 @pytest.fixture
 def workspace():
-    made = Workspace(built_in(optimizer="adam", batch_size=16, learning_rate=0.01))
+    made = workspace_of(built_in(optimizer="adam", batch_size=16, learning_rate=0.01))
     work(made)
     return made
 
@@ -127,7 +126,7 @@ def test_undo_is_capped_by_bytes(workspace, monkeypatch):
 
 
 def test_divergence_stops_play():
-    workspace = Workspace(case("diverges"))
+    workspace = workspace_of(case("diverges"))
     workspace.play()
     finish(workspace)
     assert (workspace.diverged, workspace.state.step) == (True, 511)
@@ -135,7 +134,7 @@ def test_divergence_stops_play():
     assert (workspace.diverged, workspace.state.step) == (False, 0)
 
 
-@pytest.mark.parametrize(("speed", "rate"), [("Slow", 5), ("Watch", 250), ("Fast", 2500)])
+@pytest.mark.parametrize(("speed", "rate"), [("slow", 5), ("watch", 250), ("fast", 2500)])
 def test_each_speed_keeps_its_rate(speed, rate):
     pace, made = Pace(), 0
     pace.speed = speed
@@ -153,7 +152,7 @@ def test_the_best_step_does_not_depend_on_how_the_frames_fall(monkeypatch, is_la
     recipe = {"size": 80, "label_noise": 0.2, "held_out_share": 0.5}
     start, found = built_in(hidden=[16], recipe=recipe, batch_size=4, learning_rate=0.05), set()
     for frame in (3, 17, 41, 1000):
-        workspace = Workspace(start)
+        workspace = workspace_of(start)
         workspace.play()
         while workspace.state.step < 2000:
             job = workspace.next_job(min(frame, 2000 - workspace.state.step))

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import sandbox
-from sandbox.engine.state import State
 from sandbox.errors import at
 from sandbox.formats import project
 from sandbox.formats.exporting import PICTURE_SUFFIXES, require_fitting
@@ -20,17 +19,20 @@ from sandbox.formats.files import (
 )
 from sandbox.formats.json_text import compact, compact_pieces
 from sandbox.notation import one_line, percent
+from sandbox.workspace.document import Document
 from ui.cli.endings import DONE, FAILED, NOT_ACHIEVED
 
 
 def open_window(options: Namespace) -> int:
+    from sandbox.formats.importing import Kind, kind_of
+
     path = options.file
-    is_project = path and not project.is_imported(path)
+    is_project = path and kind_of(path) is Kind.PROJECT
     seen = fingerprint(path) if is_project else None
-    state = _state(path) if is_project else None
+    document = _document(path) if is_project else None
     from ui.app import run_window
 
-    return run_window(state, None if str(path) == "-" else path, seen)
+    return run_window(document, None if str(path) == "-" else path, seen)
 
 
 def inspect(options: Namespace) -> int:
@@ -89,15 +91,15 @@ def sweep(options: Namespace) -> int:
     if options.json:
         print(compact({"runs": runs}).decode())
         return DONE
-    room = 14 * bool(vary)
+    room = 14 if vary else 0
     print(f"{vary:{room}}{'seed':>6}{'loss':>12}{'accuracy':>10}{'held out':>12}{'accuracy':>10}")
     for run in runs:
         losses = ["-" if loss is None else f"{loss:.4g}" for loss in (run.loss, run.held_out_loss)]
         shares = ["-" if s is None else percent(s) for s in (run.accuracy, run.held_out_accuracy)]
         ending = f"  {'diverged' if run.diverged else 'stopped'} at step {run.step:,}"
         figures = f"{losses[0]:>12}{shares[0]:>10}{losses[1]:>12}{shares[1]:>10}"
-        value = f"{run.value!s:{room}}" * bool(vary)
-        print(f"{value}{run.seed:6}{figures}{ending * (run.step < options.steps)}")
+        value = f"{run.value!s:{room}}" if vary else ""
+        print(f"{value}{run.seed:6}{figures}{ending if run.step < options.steps else ''}")
     print(f"{sum(run.succeeded for run in runs)} of {len(runs)} succeeded.")
     return DONE
 
@@ -162,12 +164,12 @@ def trace(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> int:
-    out, state = options.out, _state(options.file)
+    out, document = options.out, _document(options.file)
     require_writable(out, but_not=options.file)
     with at(out):
         require_fitting(out.suffix.lower(), options.panel, options.framework, options.morph)
     if out.suffix.lower() not in PICTURE_SUFFIXES:
-        notes = sandbox.Project(state).export(
+        notes = sandbox.Project(document).export(
             out, framework=options.framework, steps=options.steps, replace=options.force
         )
         tell(*notes)
@@ -176,7 +178,7 @@ def export(options: Namespace) -> int:
 
     with at(options.file):
         content, notes = draw(
-            state, out.suffix.lower(), options.panel, options.steps, options.morph
+            document, out.suffix.lower(), options.panel, options.steps, options.morph
         )
     write_atomically(out, content)
     tell(*notes)
@@ -198,7 +200,7 @@ def tell(*messages: str) -> None:
         print("mlp-sandbox:", one_line(message), file=sys.stderr)
 
 
-def _state(path: Path) -> State:
+def _document(path: Path) -> Document:
     """A dash stands for standard input."""
     return project.decode(sys.stdin.buffer.read()) if str(path) == "-" else project.load(path)
 
@@ -210,7 +212,7 @@ def _as_classes(task: str | None) -> bool | None:
 def _could_be_run(path: Path, start: sandbox.Project, steps: int) -> bool:
     """Whether a file may hold this very run. If not, it is refused before the wait, not after."""
     try:
-        saved = project.load(path)
+        saved = project.load(path).state
     except sandbox.InputError:
         return False
     if saved.training.stops_itself:

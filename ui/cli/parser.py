@@ -97,7 +97,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         "export", commands.export, "write a picture, a script, ONNX or the loss history"
     )
     export("out", type=Path, help=f"its extension says what: {', '.join(exporting.SUFFIXES)}")
-    export("--panel", type=str.lower, choices=exporting.PANELS, help="by default all together")
+    export("--panel", type=str.lower, help="such as network, decision or loss; by default all")
     export("--framework", type=str.lower, choices=["numpy", "torch"], help="of a .py script")
     export("--steps", type=count, metavar="N", help="train this much further first")
     export("--morph", action="store_true", help="animate the morph, not the run")

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import msgspec
 from PySide6.QtCore import QFile, QFileInfo, QLockFile
 
-from sandbox.engine.state import State
 from sandbox.formats import project
 from sandbox.formats.files import write_atomically
+from sandbox.workspace.document import Document
 
 
 class Contents(NamedTuple):
-    state: State
+    document: Document
     # The work's own file, and that file's fingerprint when the window last read or wrote it.
     path: Path | None
     seen: str | None
@@ -59,13 +59,13 @@ class Copy:
             self.remove()
         else:
             self._claim()
-            state, path, seen = contents
+            document, path, seen = contents
             # A file's name need not be valid Unicode.
             name = str(path or "").encode(errors="replace").decode()
-            project.save(state, self.file)
+            project.save(document, self.file)
             # Second, for older work under a newer fingerprint would replace its file unasked.
             write_atomically(
-                self._origin_file, msgspec.json.encode(Origin(state.title, name, seen))
+                self._origin_file, msgspec.json.encode(Origin(document.title, name, seen))
             )
         self._contents = contents
 

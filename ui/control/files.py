@@ -1,26 +1,29 @@
 """The file behind the window: new, open, save, and never losing unsaved work."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
 from sandbox.data.tables import TABLE_SUFFIXES
-from sandbox.data.tables.source import from_bytes
+from sandbox.data.tables.matching import pasted_rows
+from sandbox.data.tables.source import from_bytes, from_text
+from sandbox.editing.data import paste_rows
 from sandbox.engine.design import new_state, table_state
-from sandbox.engine.state import State
 from sandbox.errors import InputError
 from sandbox.formats import project
 from sandbox.formats.files import Content, Draft, drafting, fingerprint, read_bytes
-from sandbox.formats.importing import Imported
+from sandbox.formats.importing import Imported, Kind, from_pasted, kind_of
 from sandbox.formats.onnx.reading import from_onnx, with_task
 from sandbox.formats.playground import from_link
 from sandbox.work import Work, in_one_go
+from sandbox.workspace.document import Document
 from sandbox.workspace.workspace import Workspace
 from ui.control.controller import Controller
 from ui.control.waiting import wait_for
@@ -40,7 +43,7 @@ class OpenWork:
     seen: str | None = None
 
 
-class Document(QObject):
+class Files(QObject):
     renamed = Signal()
 
     def __init__(
@@ -65,7 +68,7 @@ class Document(QObject):
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else self.controller.state.title or "Untitled"
+        return self.path.name if self.path else self.controller.document.title or "Untitled"
 
     def recent(self) -> list[Path]:
         paths = QSettings().value("recent", [], list)
@@ -73,7 +76,7 @@ class Document(QObject):
         return [Path(path) for path in paths]
 
     def new(self) -> None:
-        self.replace(new_state(generate(Recipe("xor")), hidden=[]))
+        self.replace(Document.of(new_state(generate(Recipe("xor")), hidden=[])))
 
     def choose_and_open(self) -> None:
         tables = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
@@ -84,12 +87,12 @@ class Document(QObject):
 
     def open(self, path: Path, as_copy: bool = False) -> None:
         """A copy has no file of its own, so that saving never writes over an example."""
-        if path.suffix.lower() in TABLE_SUFFIXES:
+        if kind_of(path) is Kind.TABLE:
             self.open_table(
                 path.name, lambda sheet: from_bytes(read_bytes(path), path.suffix, sheet)
             )
             return
-        if path.suffix.lower() == ".onnx":
+        if kind_of(path) is Kind.MODEL:
             self._open_model(path)
             return
         saves = self._saves
@@ -97,8 +100,31 @@ class Document(QObject):
             return
         # If the work has just been saved, it may have been to this very file.
         if self._saves == saves or (loaded := self._load(path)):
-            state, seen = loaded
-            self._show(state, None if as_copy else path, seen)
+            document, seen = loaded
+            self._show(document, None if as_copy else path, seen)
+
+    def take(self, path: Path | None, text: str) -> None:
+        """What was dropped or pasted: a file, a project, a link, rows for the table, or a table."""
+        controller = self.controller
+        try:
+            if path:
+                self.open(path)
+            elif not text.strip():
+                controller.say("There is nothing to paste.")
+            elif kind_of(text) is not Kind.TABLE:
+                self.bring_in(*from_pasted(text))
+            elif controller.view.tab == "table" and (
+                rows := pasted_rows(text, controller.state.data)
+            ):
+                controller.edit("paste rows", partial(paste_rows, rows=rows))
+            else:
+                self.open_table("Pasted table", lambda _sheet: from_text(text))
+        except InputError as error:
+            controller.complain(error)
+
+    def paste(self) -> None:
+        if content := QApplication.clipboard().mimeData():
+            self.take(*contents(content))
 
     def _open_model(self, path: Path) -> None:
         work = in_one_go(lambda: from_onnx(path))
@@ -117,10 +143,10 @@ class Document(QObject):
             if answer == Button.Cancel:
                 return
             state = with_task(state, as_classes=answer == Button.Yes)
-        self.bring_in(state, model.notes)
+        self.bring_in(Document.of(state, path.stem), model.notes)
 
-    def bring_in(self, state: State, notes: list[str]) -> None:
-        if self.replace(state):
+    def bring_in(self, document: Document, notes: list[str]) -> None:
+        if self.replace(document):
             self.controller.say(" ".join(notes))
 
     def ask_for_link(self) -> None:
@@ -142,7 +168,7 @@ class Document(QObject):
 
     def open_table(self, name: str, opener: Opener) -> None:
         if data := ask_about_table(self.controller, self.window, name, opener):
-            self.replace(replace(table_state(data), title=Path(name).stem))
+            self.replace(Document.of(table_state(data), Path(name).stem))
 
     def wait_for(self, doing: str, failure: str, work: Work[T]) -> T | None:
         return wait_for(self.controller, self.window, doing, failure, work)
@@ -156,17 +182,17 @@ class Document(QObject):
         draft = self.wait_for(f"Writing {path.name}", "Cannot export", work())
         return draft is not None and self._commit(draft, "Cannot export")
 
-    def _load(self, path: Path) -> tuple[State, str | None] | None:
-        def work() -> Work[tuple[State, str | None]]:
+    def _load(self, path: Path) -> tuple[Document, str | None] | None:
+        def work() -> Work[tuple[Document, str | None]]:
             # Taken first, so that a change in between leads to a question and not to a loss.
             seen = fingerprint(path)
             return (yield from project.loading(path)), seen
 
         return self.wait_for(f"Opening {path.name}", "Cannot open the file", work())
 
-    def replace(self, state: State) -> bool:
+    def replace(self, document: Document) -> bool:
         if may := self.may_discard():
-            self._show(state)
+            self._show(document)
         return may
 
     def save(self) -> bool:
@@ -198,9 +224,13 @@ class Document(QObject):
         self._come_back()
         return self._offer_to_save(f"Save the changes to “{self.name}”?")
 
-    def visit(self, state: State, lesson: Path) -> bool:
+    def forget_file(self) -> None:
+        """So that Save asks where, and the file stays as it is."""
+        self._move_to(None, None)
+
+    def visit(self, document: Document, lesson: Path) -> bool:
         if may := self._may_leave_lesson():
-            self.lesson, self.lesson_work = lesson, OpenWork(Workspace(state))
+            self.lesson, self.lesson_work = lesson, OpenWork(Workspace(document))
             self._show_present()
         return may
 
@@ -212,7 +242,9 @@ class Document(QObject):
         finish_typing()
         if not (self.lesson_work and self.lesson_work.workspace.is_modified):
             return True
-        return self._offer_to_save(f"Save your work in the lesson “{self.controller.state.title}”?")
+        return self._offer_to_save(
+            f"Save your work in the lesson “{self.controller.document.title}”?"
+        )
 
     def _offer_to_save(self, question: str) -> bool:
         self.controller.stop()
@@ -225,8 +257,8 @@ class Document(QObject):
             self.lesson = self.lesson_work = None
             self._show_present()
 
-    def _show(self, state: State, path: Path | None = None, seen: str | None = None) -> None:
-        self.own, self.lesson, self.lesson_work = OpenWork(Workspace(state)), None, None
+    def _show(self, document: Document, path: Path | None = None, seen: str | None = None) -> None:
+        self.own, self.lesson, self.lesson_work = OpenWork(Workspace(document)), None, None
         self._show_present()
         self._move_to(path, seen)
 
@@ -237,10 +269,13 @@ class Document(QObject):
     def _save_to(self, path: Path, is_chosen: bool) -> bool:
         """`is_chosen`: the user has just picked the path, and agreed to replace what is there."""
         finish_typing()
-        state, failure = self.controller.state, "Cannot save the file; your work is still open"
+        document, failure = (
+            self.controller.document,
+            "Cannot save the file; your work is still open",
+        )
 
         def work() -> Work[tuple[Draft, str | None, str | None]]:
-            draft = yield from drafting(path, project.pieces(state))
+            draft = yield from drafting(path, project.pieces(document))
             return draft, fingerprint(draft.file), None if is_chosen else fingerprint(path)
 
         # The file is replaced here and not by the work, so that Cancel leaves it as it was.
@@ -254,7 +289,7 @@ class Document(QObject):
                 return answer == Button.Save and self.save_as()
         if not self._commit(draft, failure):
             return False
-        self.controller.workspace.saved = state
+        self.controller.workspace.saved = document
         self._saves += 1
         self._move_to(path, written)
         self.controller.say(f"Saved {path.name}.")
@@ -287,3 +322,8 @@ class Document(QObject):
 
     def _folder(self) -> Path:
         return next((path.parent for path in (self.path, *self.recent()) if path), Path.home())
+
+
+def contents(content: QMimeData) -> tuple[Path | None, str]:
+    files = (Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile())
+    return next(files, None), content.text()

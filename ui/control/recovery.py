@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from sandbox.errors import InputError
 from ui import theme
 from ui.control.autosave import Contents, Copy, lost_copies
-from ui.control.files import Document, OpenWork
+from ui.control.files import Files, OpenWork
 from ui.control.worker import Worker
 from ui.widgets.controls import button
 from ui.widgets.dialogs import Button, ask
@@ -33,9 +33,9 @@ def folder() -> Path:
 
 
 class Recovery(QObject):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.document = document
+    def __init__(self, files: Files) -> None:
+        super().__init__(files)
+        self.files = files
         self.own, self.lesson = Copy.new_in(folder()), Copy.new_in(folder())
         self._delay, self._has_complained = DELAY_SECONDS, False
         self.recover = button("Recover…", "Open the work that was not saved", self.offer, "primary")
@@ -52,7 +52,7 @@ class Recovery(QObject):
         for timer in (self._timer, self._recheck):
             timer.timeout.connect(self.update_copies)
         self._recheck.start()
-        for signal in (document.controller.changed, document.controller.stepped, document.renamed):
+        for signal in (files.controller.changed, files.controller.stepped, files.renamed):
             signal.connect(self._schedule)
 
     def announce(self) -> None:
@@ -69,14 +69,12 @@ class Recovery(QObject):
             name = Path(origin.path).name if origin.path else origin.title
             work = f"the unsaved work on “{name}”" if name else "the unsaved work"
             buttons = Button.Open | Button.Discard | Button.Cancel
-            answer = ask(self.document.window, "Unsaved work", f"Open {work} from {when}?", buttons)
+            answer = ask(self.files.window, "Unsaved work", f"Open {work} from {when}?", buttons)
             path = Path(origin.path) if origin.path else None
-            is_opened = answer == Button.Open and self.document.recover(
-                copy.file, path, origin.seen
-            )
+            is_opened = answer == Button.Open and self.files.recover(copy.file, path, origin.seen)
             if is_opened:
                 # It becomes this window's own, so that there is never a moment without a copy.
-                self.own.take_over(copy, _unsaved(self.document.own))
+                self.own.take_over(copy, _unsaved(self.files.own))
             elif answer == Button.Discard:
                 copy.remove()
             if is_opened or answer == Button.Cancel:
@@ -90,8 +88,8 @@ class Recovery(QObject):
         if self._worker.is_busy:
             self._schedule()
             return
-        wanted = {self.own: _unsaved(self.document.own)}
-        wanted[self.lesson] = _unsaved(self.document.lesson_work)
+        wanted = {self.own: _unsaved(self.files.own)}
+        wanted[self.lesson] = _unsaved(self.files.lesson_work)
         if due := {copy: contents for copy, contents in wanted.items() if not copy.holds(contents)}:
             self._worker.submit(partial(_write, due), self._hear)
 
@@ -114,14 +112,14 @@ class Recovery(QObject):
         except (InputError, OSError, MemoryError) as error:
             if not self._has_complained:
                 self._has_complained = True
-                self.document.controller.say(
+                self.files.controller.say(
                     f"Autosave failed; save your work yourself. {error}", True
                 )
 
 
 def _unsaved(work: OpenWork | None) -> Contents | None:
     if work and work.workspace.is_modified:
-        return Contents(work.workspace.state, work.path, work.seen)
+        return Contents(work.workspace.document, work.path, work.seen)
     return None
 
 

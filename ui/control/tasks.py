@@ -1,4 +1,4 @@
-"""Runs one chore at a time on the worker, a slice between one painting and the next."""
+"""Runs one task at a time on the worker, a slice between one painting and the next."""
 
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -10,7 +10,8 @@ from shiboken6 import isValid
 
 from sandbox.errors import NO_MEMORY, InputError
 from sandbox.workspace.scheduling.task import Task
-from ui.control.controller import AFTER_PAINTING, Controller
+from ui.control.controller import Controller
+from ui.control.frames import AFTER_PAINTING
 
 SLICE_SECONDS = 0.015
 
@@ -18,7 +19,7 @@ SLICE_SECONDS = 0.015
 class TaskRunner(QObject):
     progress = Signal(object)
     finished = Signal(object)
-    # After the last news, a refusal, or a cancellation.
+    # After the last progress, a refusal, or a cancellation.
     ended = Signal()
     refused = Signal(InputError)
 
@@ -27,7 +28,7 @@ class TaskRunner(QObject):
     ) -> None:
         """Work that handles widgets has to stay on the GUI thread, and takes one step at a time."""
         super().__init__(parent)
-        self._worker = controller.worker
+        self._worker = controller.frames.worker
         self._task: Task | None = None
         self._is_waiting = False
         self._on_gui_thread = on_gui_thread

@@ -1,24 +1,23 @@
-"""Does a page's actions in the window, one after another, as a user would."""
+"""Does a page's actions one after another, through the same commands as a user's."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject
 
-from sandbox.analysis.backprop.trace import stages
-from sandbox.analysis.experiments import VARIATIONS
 from sandbox.engine.places import Node
 from sandbox.errors import InputError, choose
+from sandbox.exercises.actions import act
 from sandbox.exercises.pages import Action
-from sandbox.exercises.rules import act
 from ui.control.controller import Controller
-from ui.window.board import Board
+from ui.panels.gradients import MODES
+from ui.panels.panel import Panel, declared_panels
 
 
 class ActionPlayer(QObject):
-    def __init__(self, controller: Controller, board: Board) -> None:
-        super().__init__(board)
-        self.controller, self.board = controller, board
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.controller = controller
         self._script: Iterator[None] | None = None
         controller.shown.connect(self._go_on)
 
@@ -43,7 +42,7 @@ class ActionPlayer(QObject):
             self.controller.complain(error)
 
     def _do(self, action: Action) -> Iterator[None]:
-        controller, board = self.controller, self.board
+        controller = self.controller
         controller.attempt("show me", partial(act, action=action))
         if action.neuron:
             controller.set_view(selected=Node(*action.neuron))
@@ -51,30 +50,21 @@ class ActionPlayer(QObject):
             controller.step(steps, "training")
         yield
         if action.to_best:
-            board.loss.go_to_best()
+            controller.go_to_best()
         if action.pin:
             controller.pin()
-        if action.tab:
-            board.details.turn_to(choose(action.tab, board.details.pages, "tab"))
+        tabs = [key for key, kind in declared_panels().items() if not issubclass(kind, Panel)]
+        changes = {
+            "tab": action.tab and choose(action.tab, tabs, "tab"),
+            "morph": action.morph,
+            "shows_pieces": action.pieces,
+            "gradient_mode": action.gradients and choose(action.gradients, MODES, "view"),
+        }
+        controller.set_view(**{key: value for key, value in changes.items() if value is not None})
         if action.probe is not None:
-            controller.set_view(row=action.probe, edge_mode="Values")
+            controller.set_view(row=action.probe, edge_mode="values")
         if action.stage is not None:
-            board.details.turn_to("Backprop")
-            board.backprop.go_to(min(max(action.stage, 1), len(stages(controller.state))) - 1)
-        if action.morph is not None:
-            board.hidden.morph.set_share(action.morph)
-        if action.pieces is not None:
-            board.decision.show_pieces.setChecked(action.pieces)
-        if action.gradients:
-            board.gradients.mode.buttons[
-                choose(action.gradients, board.gradients.mode.buttons, "view")
-            ].click()
-        if sweep := action.sweep:
-            board.details.turn_to("Seeds")
-            board.seeds.set_up(
-                sweep.seeds, sweep.steps, sweep.vary and choose(sweep.vary, VARIATIONS, "setting")
-            )
-            if sweep.run:
-                board.seeds.tasks.cancel()
-                board.seeds.toggle()
+            controller.set_view(**controller.view.at_stage(controller.state, action.stage - 1))
+        if action.sweep:
+            controller.sweep_wanted.emit(action.sweep)
         yield

@@ -15,13 +15,14 @@ from sandbox.exercises.figures import fill
 from sandbox.exercises.goals import Condition, LearnerActivity, judge
 from sandbox.exercises.pages import Exercise
 from sandbox.formats import project
-from sandbox.formats.project.pages import turn_to
+from sandbox.formats.project.pages import page_start
 from sandbox.notation import as_markdown_text
+from sandbox.workspace.document import Document
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
-from ui.control.files import Document
+from ui.control.files import Files
 from ui.course import progress
 from ui.course.action_player import ActionPlayer
 from ui.panels.panel import Panel
@@ -29,7 +30,6 @@ from ui.widgets.controls import button, small_button
 from ui.widgets.layouts import column, holding, row
 from ui.widgets.markdown import MarkdownView
 from ui.widgets.text import RIGHT, Text, describe, paragraph, set_role
-from ui.window.board import Board
 
 WIDTH = 300
 
@@ -46,18 +46,19 @@ class PageText:
 
 
 def read_page(
-    snapshot: Snapshot, activity: LearnerActivity, with_hint: bool, others: Mapping[str, str]
-) -> PageText | None:
-    if not (exercise := snapshot.state.exercise):
-        return None
+    snapshot: Snapshot,
+    exercise: Exercise,
+    activity: LearnerActivity,
+    with_hint: bool,
+    others: Mapping[str, str],
+) -> PageText:
     page = exercise.current
     shown = PageText(exercise, "", judge(snapshot, page.goal, activity))
-    parts = [f"### {as_markdown_text(page.heading)}" * bool(page.heading), page.text]
-    parts.append(
-        f"---\n\n{page.then}" * bool(page.then)
-        if shown.is_met
-        else f"**Hint.** {page.hint}" * with_hint
-    )
+    parts = [f"### {as_markdown_text(page.heading)}" if page.heading else "", page.text]
+    if shown.is_met and page.then:
+        parts.append(f"---\n\n{page.then}")
+    elif with_hint and not shown.is_met:
+        parts.append(f"**Hint.** {page.hint}")
     return replace(shown, text=fill("\n\n".join(parts), snapshot, others))
 
 
@@ -65,12 +66,12 @@ class CoursePane(Panel):
     # The page has changed, or the exercise has come or gone.
     turned = Signal()
 
-    def __init__(self, controller: Controller, board: Board, document: Document) -> None:
-        super().__init__(controller, "Lessons")
-        self.board, self.document = board, document
-        self.player = ActionPlayer(controller, board)
+    label = "Lessons"
+
+    def __init__(self, controller: Controller, files: Files) -> None:
+        super().__init__(controller)
+        self.files, self.player = files, ActionPlayer(controller)
         self.shown: PageText | None = None
-        self._opened = controller.state
         self._exercise: Exercise | None = None
         self._activity = LearnerActivity()
         self._is_listing = False
@@ -103,10 +104,8 @@ class CoursePane(Panel):
         self.body.addWidget(self.lessons, 1)
         self.body.addWidget(self._page, 1)
         self.hide()
-        controller.opened.connect(self._begin)
         controller.changed.connect(self._follow_page)
         controller.view_changed.connect(self._note_activity)
-        board.hidden.morph.moved.connect(self._note_activity)
 
     def sizeHint(self) -> QSize:
         return QSize(theme.look.px(WIDTH), 400)
@@ -118,7 +117,7 @@ class CoursePane(Panel):
             lesson = project.load(path)
             assert lesson.exercise
             met, count = len(progress.pages_met(path)), len(lesson.exercise.pages)
-            state = "  ✓" if met >= count else f"  ({met} of {count})" * bool(met)
+            state = "  ✓" if met >= count else f"  ({met} of {count})" if met else ""
             self.lessons.addItem(item := QListWidgetItem(f"{number}. {lesson.title}{state}"))
             item.setData(Qt.ItemDataRole.UserRole, str(path))
         self._arrange()
@@ -133,40 +132,56 @@ class CoursePane(Panel):
         page = min(page, len(pages) - 1)
         while page and pages[page].start is None:
             page -= 1
-        if self.document.visit(turn_to(lesson, lesson, page), path):
-            self._opened, self._is_listing = lesson, False
+        if self.files.visit(lesson.on_page(page, page_start) if page else lesson, path):
+            self._is_listing = False
             self._arrange()
 
     def turn_by(self, count: int) -> None:
-        exercise, lessons = self.controller.state.exercise, lesson_files()
+        exercise, lessons = self.controller.document.exercise, lesson_files()
         if not exercise:
             return
-        page, lesson = exercise.page + count, self.document.lesson
+        page, lesson = exercise.page + count, self.files.lesson
         if 0 <= page < len(exercise.pages):
             self.controller.stop()
             workspace = self.controller.workspace
-            is_only_read = lesson and not (workspace.is_modified or self.document.path)
-            self.controller.edit("turn the page", lambda state: turn_to(state, self._opened, page))
+            is_only_read = lesson and not (workspace.is_modified or self.files.path)
+            self.controller.change_document("turn the page", lambda d: d.on_page(page, page_start))
             if is_only_read:
                 # Reading a lesson is not work that could be lost.
-                workspace.saved = workspace.state
-                self.document.renamed.emit()
+                workspace.saved = workspace.document
+                self.files.renamed.emit()
         elif lesson and page > 0:
             progress.note_page(lesson, 0)
             following = lessons[lessons.index(lesson) + 1 :]
             self.open_lesson(following[0]) if following else self.toggle_list()
 
+    def start_again(self) -> None:
+        if not self.controller.document.origin:
+            self.controller.say(
+                "Only a page of a lesson, or of a longer exercise, can start again."
+            )
+            return
+        self.controller.stop()
+        self.controller.change_document(
+            "start the page again", lambda d: replace(d, timeline=page_start(d))
+        )
+
     def leave(self) -> None:
         if self._is_listing:
             self.toggle_list()
-        elif self.document.lesson:
-            self.document.leave_lesson()
+        elif self.files.lesson:
+            self.files.leave_lesson()
         elif self._exercise:
-            self.controller.edit("leave the exercise", lambda state: replace(state, exercise=None))
+            self.controller.change_document("leave the exercise", Document.without_exercise)
+            # Saved over the hand-in, this would take the goal out of it.
+            self.files.forget_file()
+            self.controller.say("This is now a copy without the exercise. Undo brings it back.")
 
-    def request(self, state: State, view: ViewState) -> Request:
-        found, pins = self.board.seeds.experiment, self.controller.workspace.pins
-        activity = replace(self._activity, pins=len(pins))
+    def request(self, state: State, view: ViewState) -> Request | None:
+        found, document = self.controller.experiment, self.controller.document
+        if not document.exercise:
+            return None
+        activity = replace(self._activity, pins=len(document.pins))
         others = {"seeds": "no seeds tried yet"}
         if found:
             activity = replace(
@@ -175,29 +190,24 @@ class CoursePane(Panel):
                 settings_tried=len(found.groups),
             )
             others["seeds"] = found.describe()
-        return Request(read_page, (activity, self.hint.isChecked(), others))
+        return Request(read_page, (document.exercise, activity, self.hint.isChecked(), others))
 
-    def present(self, picture: PageText | None, state: State) -> None:
+    def present(self, picture: PageText, state: State) -> None:
         self.shown = picture
-        if not picture:
-            return
         self.text.show_markdown(picture.text)
         failed = [condition.text for condition in picture.conditions if not condition.is_met]
         self.verdict.setText(f"Goal: {'; '.join(failed)}." if failed else "✓ Goal met")
         self.verdict.setVisible(bool(picture.conditions))
         set_role(self.verdict, "notice" if failed else "good")
-        if picture.is_met and self.document.lesson and picture.exercise is self._exercise:
-            progress.note_met(self.document.lesson, picture.exercise.page)
+        if picture.is_met and self.files.lesson and picture.exercise is self._exercise:
+            progress.note_met(self.files.lesson, picture.exercise.page)
 
     def _open_listed(self, item: QListWidgetItem) -> None:
         if self._is_listing:
             self.open_lesson(Path(item.data(Qt.ItemDataRole.UserRole)))
 
-    def _begin(self) -> None:
-        self._opened = self.controller.state
-
     def _follow_page(self) -> None:
-        exercise = self.controller.state.exercise
+        exercise = self.controller.document.exercise
         if exercise is self._exercise:
             return
         self._exercise, self._activity = exercise, LearnerActivity()
@@ -206,10 +216,11 @@ class CoursePane(Panel):
         self.turned.emit()
         if exercise:
             if exercise.current.start is not None:
-                self.board.hidden.morph.set_share(1)
-                self.controller.set_view(row=None, spot=None, selected=None, edge_mode="Weights")
-            if self.document.lesson:
-                progress.note_page(self.document.lesson, exercise.page)
+                self.controller.set_view(
+                    row=None, spot=None, selected=None, edge_mode="weights", morph=1.0, zooms={}
+                )
+            if self.files.lesson:
+                progress.note_page(self.files.lesson, exercise.page)
             self.text.verticalScrollBar().setValue(0)
         self.player.play(exercise.current.view if exercise else ())
 
@@ -219,7 +230,7 @@ class CoursePane(Panel):
             activity,
             rows_visited=activity.rows_visited | {row for row in [view.row] if row is not None},
             backprop_stage=max(activity.backprop_stage, view.walk.stage + 1 if view.walk else 0),
-            morph=min(activity.morph, self.board.hidden.morph.share),
+            morph=min(activity.morph, view.morph),
         )
 
     def _show_me(self) -> None:
@@ -228,7 +239,7 @@ class CoursePane(Panel):
             self.player.play(self._exercise.current.show_me)
 
     def _arrange(self) -> None:
-        exercise, lesson = self._exercise, self.document.lesson
+        exercise, lesson = self._exercise, self.files.lesson
         self.lessons.setVisible(self._is_listing)
         self._page.setVisible(not self._is_listing)
         self.setVisible(self._is_listing or exercise is not None)
@@ -238,7 +249,7 @@ class CoursePane(Panel):
             return
         page, count = exercise.current, len(exercise.pages)
         self.title.set_text(f"Lesson {lesson_files().index(lesson) + 1}" if lesson else "Exercise")
-        self.place.set_text(f"page {exercise.page + 1} of {count}" * (count > 1))
+        self.place.set_text(f"page {exercise.page + 1} of {count}" if count > 1 else "")
         self.hint.setVisible(bool(page.hint))
         self.show_me.setVisible(bool(page.show_me))
         self._turning.setVisible(count > 1)

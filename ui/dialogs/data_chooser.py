@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
@@ -16,7 +16,6 @@ from sandbox.data.generators import KINDS, MOST_CLASSES, OFFERED, generate
 from sandbox.editing.data import hold_out
 from sandbox.editing.shape import set_data
 from sandbox.engine.state import Edit
-from sandbox.exercises.rules import is_hidden
 from sandbox.notation import parse_count, parse_number, parse_share, significant
 from ui import theme
 from ui.control.controller import Controller
@@ -107,7 +106,7 @@ class DataChooser(Popup):
         gallery = QGridLayout()
         gallery.setSpacing(4)
         for index, (name, kind) in enumerate(
-            {} if is_hidden(controller.state, "dataset") else OFFERED.items()
+            {} if controller.hides("dataset") else OFFERED.items()
         ):
             self.pictures[name] = picture = QToolButton()
             picture.setText(kind.label)
@@ -154,7 +153,7 @@ class DataChooser(Popup):
                 key, True
             )
             applies = applies and not kind.is_table if kind else key == "held_out_share"
-            control.setEnabled(bool(applies) and not is_hidden(self.controller.state, key))
+            control.setEnabled(bool(applies) and not self.controller.hides(key))
 
 
 def _picture(name: str) -> QIcon:
@@ -166,7 +165,10 @@ def _picture(name: str) -> QIcon:
     if data.classes:
         kinds, which = tuple(map(markers.class_marker, range(len(data.classes)))), data.labels
     else:
-        kinds, which = (markers.class_marker(0), markers.class_marker(1)), (data.y[:, 0] > 0) * 1
+        kinds, which = (
+            (markers.class_marker(0), markers.class_marker(1)),
+            np.where(data.y[:, 0] > 0, 1, 0),
+        )
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
@@ -176,5 +178,6 @@ def _picture(name: str) -> QIcon:
         painter.drawRoundedRect(1, 1, side - 2, side - 2, 12, 12)
         if len(data) == 4:
             pixels = side / 2 + (pixels - side / 2) * 0.62
-        markers.draw_markers(painter, kinds, which, pixels, 15 if len(data) == 4 else 4)
+        for kind, (x, y) in zip(which.tolist(), pixels.tolist(), strict=True):
+            markers.draw_marker(painter, kinds[kind], QPointF(x, y), 15 if len(data) == 4 else 4)
     return QIcon(pixmap)

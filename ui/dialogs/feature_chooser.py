@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QToolButton, QWidget
 from sandbox.analysis import names
 from sandbox.analysis.pictures.diagram import feature_pictures
 from sandbox.analysis.pictures.plane import input_plane
+from sandbox.editing.settings import set_scaling
 from sandbox.editing.shape import toggle_feature
-from sandbox.editing.weights import set_scaling
 from sandbox.engine.encoding import features_for
 from sandbox.engine.state import Edit
 from ui import theme

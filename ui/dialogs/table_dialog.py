@@ -151,7 +151,7 @@ class TableDialog(Form):
         for index, series in enumerate(self.table.series):
             if index != choice.target:
                 remark = choices.why_left_out(series) or ("" if series.is_numeric else "text")
-                item = QListWidgetItem(series.name + f"  ({remark})" * bool(remark))
+                item = QListWidgetItem(f"{series.name}  ({remark})" if remark else series.name)
                 item.setData(Qt.ItemDataRole.UserRole, index)
                 item.setCheckState(
                     Qt.CheckState.Checked if index in choice.inputs else Qt.CheckState.Unchecked
@@ -171,9 +171,8 @@ class TableDialog(Form):
 
     def _show_dataset(self, made: tuple[Dataset, list[str]]) -> None:
         self.dataset, notes = made
-        about_rows = [note for note in notes if not note.startswith("Left out column")]
         self.summary.setText(describe_data(self.dataset) + " Inputs are scaled.")
-        self.problem.setText(" ".join(about_rows))
+        self.problem.setText(" ".join(notes))
         self.ok.setEnabled(True)
         self.ok.setDefault(True)
 

@@ -78,14 +78,15 @@ class Diagram(QWidget):
         if self._frame and not self._drawing:
             state, picture = self._frame
             view, area = self.controller.view, QRectF(self.rect())
+            hidden = [key for key in ("shape", "layers") if self.controller.hides(key)]
             self._drawing = Drawing(
-                state, picture, self._health, self.arrangement(state), view, area
+                state, picture, self._health, self.arrangement(state), view, area, hidden
             )
         return self._drawing
 
     @property
     def _numbers_are_weights(self) -> bool:
-        return bool(self._frame and self._frame[1].mode == "Weights" and not self._frame[1].stage)
+        return bool(self._frame and self._frame[1].mode == "weights" and not self._frame[1].stage)
 
     def arrangement(self, state: State) -> Arrangement:
         px, zoom = theme.look.px, self.zoom
@@ -150,7 +151,7 @@ class Diagram(QWidget):
         network, number = self.controller.state.network, self.drawing.number_at(point)
         if number and network.has(number) and self._numbers_are_weights:
             self._held = (number, network.weight(number))
-            self.controller.begin_gesture()
+            self.controller.hold(self._drag)
         if target:
             self.controller.set_view(selected=target)
 
@@ -241,20 +242,21 @@ class Diagram(QWidget):
             if not state.network.has(target):
                 return ""
             number = significant(picture.numbers[target.layer][target.source, target.unit], 6)
-            kind = {"Weights": "", "Gradients": "gradient ", "Values": "carries "}[picture.mode]
+            kind = {"weights": "", "gradients": "gradient ", "values": "carries "}[picture.mode]
             return f"{names.edge_name(state, target)}: {kind}{number}"
         if target != drawing.view.hovered:
             return ""
         health = self._health
-        ailment = ": dead, never above 0 on the training rows" * (target in health.dead)
-        ailment += ": saturated, its slope is near 0 on every row" * (target in health.saturated)
-        if target.layer == names.INPUTS and (scaling := names.scaling_note(state, target.unit)):
+        ailment = ""
+        if target in health.dead:
+            ailment = ": dead, never above 0 on the training rows"
+        elif target in health.saturated:
+            ailment = ": saturated, its slope is near 0 on every row"
+        elif target.layer == names.INPUTS and (scaling := names.scaling_note(state, target.unit)):
             ailment = f", scaled: {scaling}"
         return names.node_name(state, target) + ailment
 
     def _let_go(self) -> None:
-        if self._held:
-            self.controller.end_gesture()
         self._press = self._held = None
 
     def _show_tip(self, place: QPoint) -> None:

@@ -1,17 +1,17 @@
 """One frame of the diagram: what is where, and how it is painted."""
 
+from collections.abc import Collection
 from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from sandbox.analysis.diagnosis.health import Health
 from sandbox.analysis.pictures.diagram import DiagramData
 from sandbox.arrays import Indexes
 from sandbox.engine.places import Edge, Node
 from sandbox.engine.state import State
-from sandbox.exercises.rules import is_hidden
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.editor import headings as heads
@@ -33,22 +33,22 @@ class Drawing:
         arrangement: Arrangement,
         view: ViewState,
         area: QRectF,
+        hidden: Collection[str],
     ) -> None:
         self.state, self.picture, self.arrangement = state, picture, arrangement
         self.view = view = view.within(state)
         self.area, self.health = area, health
         network, body = state.network, area.adjusted(0, theme.look.px(heads.HEIGHT - 6), 0, 0)
         self.body = body
-        is_relative = picture.mode == "Gradients"
+        is_relative = picture.mode == "gradients"
         self.edges = Edges(network, picture.numbers, arrangement, view.selected, is_relative)
-        is_fixed = is_hidden(state, "shape")
         self.headings = [
             h
             for h in heads.all_headings(
                 network.layers, bool(network.encoding.inputs), arrangement, theme.look
             )
-            if not (is_fixed and h.is_button)
-            and not (h.action == "insert" and is_hidden(state, "layers"))
+            if not ("shape" in hidden and h.is_button)
+            and not (h.action == "insert" and "layers" in hidden)
         ]
         self.labels = list(node_labels(state, picture, arrangement, body, view.node))
         taken = [*(label.box for label in self.labels), *arrangement.column_boxes]
@@ -80,7 +80,9 @@ class Drawing:
         for label in self.labels:
             is_live = label.edge is not None and label.edge in (hovered, self.view.selected)
             if label.is_pill:
-                painting.draw_pill(painter, label.text, label.box.center(), look.ink * is_live)
+                painting.draw_pill(
+                    painter, label.text, label.box.center(), look.ink if is_live else None
+                )
             else:
                 colour = look.accent if is_live else look.quiet
                 painting.draw_text(painter, label.text, label.box.center(), colour)
@@ -108,37 +110,30 @@ class Drawing:
             lines = bundle.segments[bundle.places[:, 0] == stage.edge_layer]
             places = self.edges.along(lines, np.array([1 - pulse if stage.is_backward else pulse]))
             dot = markers.Marker(theme.look.ink, theme.look.paper)
-            which = np.zeros(len(lines), np.intp)
-            markers.draw_markers(painter, (dot,), which, places[:, 0], 4.5 * theme.look.weight)
+            for x, y in places[:, 0].tolist():
+                markers.draw_marker(painter, dot, QPointF(x, y), 4.5 * theme.look.weight)
 
     def _paint_neurons(self, painter: QPainter) -> None:
-        """All pictures go on one sheet, one above the other, and onto the screen in one call."""
-        pictures = self.picture.pictures[:, ::-1]
+        pictures, size = self.picture.pictures[:, ::-1], self.arrangement.side
         count, side, _ = pictures.shape
         pixels = np.ascontiguousarray(painting.signed_pixels(pictures, 0.88))
-        size = self.arrangement.side
         is_framed = count <= 40 or size > 2 * side
         if not is_framed:
             pixels.reshape(count, -1)[:, _frame(side)[0]] = QColor(theme.look.faint).rgba()
         pixels.reshape(count, -1)[:, _frame(side)[1]] = 0
-        # Qt cannot stamp from a very tall sheet, so it has as many columns as it takes.
-        columns = -(-count * side // 16_000)
-        if columns > 1:
-            pixels = np.resize(pixels, (-(-count // columns), columns, side, side)).swapaxes(1, 2)
-        sheet = pixels.reshape(-1, columns * side)
-        corners = np.column_stack(np.divmod(np.arange(count), columns)[::-1]) * float(side)
-        centres = np.concatenate(self.arrangement.centres)
+        corners = (np.concatenate(self.arrangement.centres) - size / 2).tolist()
+        boxes = [QRectF(x, y, size, size) for x, y in corners]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        pixmap = QPixmap.fromImage(painting.to_image(sheet, is_opaque=False))
-        painting.draw_tiles(painter, pixmap, centres, corners, side, size)
+        for box, picture in zip(boxes, pixels, strict=True):
+            if self.area.intersects(box):
+                painter.drawImage(box, painting.to_image(picture))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if is_framed:
             painter.setPen(QPen(QColor(theme.look.faint), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            for x, y in (centres - size / 2).tolist():
-                if self.area.intersects(box := QRectF(x, y, size, size)):
-                    painter.drawRoundedRect(box, ROUNDING * size, ROUNDING * size)
+            for box in filter(self.area.intersects, boxes):
+                painter.drawRoundedRect(box, ROUNDING * size, ROUNDING * size)
 
     def _paint_rings(self, painter: QPainter) -> None:
         look, health, side = theme.look, self.health, self.arrangement.side

@@ -13,7 +13,7 @@ from sandbox.engine.places import BIAS, Edge, Node
 from ui import theme
 from ui.editor.arrangement import Arrangement
 from ui.editor.wiring import wire
-from ui.plots.painting import dashed, draw_segments, pen
+from ui.plots.painting import draw_segments, pen
 
 MOST_CURVED = 48
 MOST_DRAWN = 2200
@@ -164,8 +164,8 @@ class Edges:
                 tinted, width = theme.tint(colour, opacity * (0.4 + 0.6 * share)), 1 + 3 * share**3
             else:
                 tinted, width = theme.tint(colour, opacity * share**1.6), 1
-            painter.setPen(pen(tinted, width))
-            draw_segments(painter, dashed(lines) if is_negative and is_few else lines)
+            painter.setPen(pen(tinted, width, dashed=bool(is_negative and is_few)))
+            draw_segments(painter, lines)
         painter.setPen(QPen(QColor(look.faint), 1, Qt.PenStyle.DotLine))
         draw_segments(painter, bundle.segments[bundle.cut])
 

@@ -45,7 +45,7 @@ class Examples(QAbstractTableModel):
             self.state, self.page = state, shown
             return False
         titles = [*(column.name for column in data.named_columns), *neuron_columns(state)]
-        titles += [*data.named_targets, *["result"] * bool(data.classes)]
+        titles += [*data.named_targets, *(["result"] if data.classes else [])]
         rows, change = len(data) + 1, len(data) + 1 - self._rows
         # Rows come and go without a reset, which would lose the place and what is being typed.
         begin, end = self.beginResetModel, self.endResetModel
@@ -94,7 +94,7 @@ class Examples(QAbstractTableModel):
             return self.titles[section]
         if section == len(self.state.data):
             return "+"
-        return f"{'○ ' * int(self.state.data.held_out[section])}{section + 1}"
+        return f"○ {section + 1}" if self.state.data.held_out[section] else str(section + 1)
 
     def data(self, index: Index, role: int = 0) -> Any:
         row = index.row()

@@ -30,7 +30,7 @@ class Label(NamedTuple):
 
 
 def show_number(number: float, mode: str) -> str:
-    if mode == "Gradients":
+    if mode == "gradients":
         return significant(number) if 0.01 <= abs(number) < 1000 else scientific(number)
     return fixed(number, 2 if abs(number) < 100 else 0)
 
@@ -92,7 +92,7 @@ def _value(picture: DiagramData, node: Node) -> str:
     if not picture.values or np.isnan(value := picture.values[node.layer + 1][node.unit]):
         return ""
     if picture.stage and picture.stage.is_backward:
-        return show_number(value, "Gradients")
+        return show_number(value, "gradients")
     return fixed(value, 3 if picture.stage and node.layer != names.INPUTS else 2)
 
 
@@ -102,7 +102,7 @@ def _caption(state: State, picture: DiagramData, node: Node) -> tuple[str, Edge 
     if state.network.neuron(node).off:
         return "off", None
     bias = show_number(picture.numbers[node.layer][BIAS, node.unit], picture.mode)
-    return f"{'∂b' if picture.mode == 'Gradients' else 'b'} {bias}", Edge(*node, BIAS)
+    return f"{'∂b' if picture.mode == 'gradients' else 'b'} {bias}", Edge(*node, BIAS)
 
 
 def edge_labels(

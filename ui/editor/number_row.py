@@ -47,8 +47,7 @@ class NumberRow(QObject):
             grid.addWidget(widget, line, column)
         self.field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
-        self.slider.sliderPressed.connect(controller.begin_gesture)
-        self.slider.sliderReleased.connect(controller.end_gesture)
+        self.slider.sliderPressed.connect(partial(controller.hold, self.slider.drag))
         self.slider.picked.connect(self._slide)
         self.slider.nudged.connect(self._nudge)
         self.field.entered.connect(self._set)
@@ -76,12 +75,13 @@ class NumberRow(QObject):
         is_plain = 0.01 <= abs(value) < 100 or not value
         self.field.show_text(fixed(value, 3) if is_plain else significant(value, 2))
         set_role(self.field, "chosen" if edge == self.controller.view.selected else "")
-        self.gradient.set_text("" if gradient is None else show_number(gradient, "Gradients"))
+        self.gradient.set_text("" if gradient is None else show_number(gradient, "gradients"))
         self.lock.setChecked(bool(network.locked[index]))
         # In an exercise a lock binds the learner too.
-        self.lock.setEnabled(state.exercise is None)
+        is_free = self.controller.document.exercise is None
+        self.lock.setEnabled(is_free)
         for control in (self.slider, self.field, self.cut):
-            control.setEnabled(state.exercise is None or not network.locked[index])
+            control.setEnabled(is_free or not network.locked[index])
         self.cut.setChecked(bool(network.cut[index]))
         shown: dict[QWidget, bool] = {self.cut: edge.source != BIAS, self.gradient: is_wide}
         for widget in self.widgets:

@@ -14,7 +14,7 @@ from sandbox.formats import exporting, project
 from sandbox.formats.files import Content
 from sandbox.formats.worked_step import markdown
 from sandbox.work import Work, finish, in_one_go
-from ui.control.files import Document
+from ui.control.files import Files
 from ui.control.waiting import wait_for
 from ui.dialogs.exercise_dialog import ExerciseDialog
 from ui.export import figures
@@ -26,8 +26,8 @@ PICTURES = {"png": "PNG picture", "svg": "SVG drawing", "pdf": "PDF"}
 
 
 class Exports:
-    def __init__(self, document: Document, board: Board) -> None:
-        self.document, self.controller, self.board = document, document.controller, board
+    def __init__(self, files: Files, board: Board) -> None:
+        self.files, self.controller, self.board = files, files.controller, board
         for card in board.cards.values():
             card.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             card.customContextMenuRequested.connect(partial(self._offer, card))
@@ -35,7 +35,7 @@ class Exports:
     def picture(self, card: Panel | None) -> None:
         """Of one panel, or of all together."""
         name = self._name(card)
-        if path := self.document.ask_where("Save as a picture", PICTURES, f"-{name}" * bool(name)):
+        if path := self.files.ask_where("Save as a picture", PICTURES, f"-{name}" if name else ""):
             suffix = path.suffix.lower() if path.suffix.lower()[1:] in PICTURES else ".png"
             if card is self.board.details:
                 self._write(path, finish(figures.encoder(self.board.details.page, suffix)))
@@ -43,11 +43,13 @@ class Exports:
                 self._draw(path, suffix, name)
 
     def copy_picture(self, card: Panel | None) -> None:
-        timeline, name = self.controller.workspace.timeline, self._name(card)
+        controller, name = self.controller, self._name(card)
         if card is self.board.details:
             image: QImage | None = finish(figures.to_image(self.board.details.page))
         else:
-            image = self._wait(figures.drawn(timeline, name, self.board, figures.to_image))
+            image = self._wait(
+                figures.drawn(controller.document, controller.view, name, figures.to_image)
+            )
         if image:
             QApplication.clipboard().setImage(image)
             self.controller.say("Copied the picture.")
@@ -58,17 +60,17 @@ class Exports:
             self.controller.say("The morph needs a hidden layer.", is_problem=True)
         elif not of_morph and len(workspace.timeline.checkpoints) < 2:
             self.controller.say("Train first: the animation shows the run so far.", is_problem=True)
-        elif path := self.document.ask_where("Save as an animation", {"gif": "Animated GIF"}):
+        elif path := self.files.ask_where("Save as an animation", {"gif": "Animated GIF"}):
             self._draw(path, ".gif", self._name(card), of_morph)
 
     def model(self, kind: str, extension: str, framework: str = "numpy") -> None:
-        state, notes = self.controller.state, list[str]()
+        document, notes = self.controller.document, list[str]()
 
         def make() -> bytes:
-            content, notes[:] = exporting.model_file(state, f".{extension}", framework)
+            content, notes[:] = exporting.model_file(document, f".{extension}", framework)
             return content
 
-        if path := self.document.ask_where("Export", {extension: kind}):
+        if path := self.files.ask_where("Export", {extension: kind}):
             self._write(path, make, notes)
 
     def loss_history(self) -> None:
@@ -76,7 +78,11 @@ class Exports:
         self._ask_and_write({"csv": "CSV table"}, "-loss", lambda: exporting.history_csv(history))
 
     def worked_step(self, with_answers: bool) -> None:
-        state, view = self.controller.state, self.controller.view
+        state, view, title = (
+            self.controller.state,
+            self.controller.view,
+            self.controller.document.title,
+        )
         whole_batch, ending = (
             bool(view.walk and view.walk.whole_batch),
             "-step" if with_answers else "-worksheet",
@@ -84,12 +90,12 @@ class Exports:
         self._ask_and_write(
             {"md": "Markdown"},
             ending,
-            lambda: markdown(trace(state, view.row, whole_batch), with_answers).encode(),
+            lambda: markdown(trace(state, view.row, whole_batch), with_answers, title).encode(),
         )
 
     def exercise(self) -> None:
         """Written as a copy; the lecturer's own project stays open, unlocked."""
-        dialog = ExerciseDialog(self.controller, self.document.window)
+        dialog = ExerciseDialog(self.controller, self.files.window)
         if dialog.exec() and (handout := dialog.handout):
             self._ask_and_write(
                 {"json": "Exercise"},
@@ -99,8 +105,8 @@ class Exports:
             )
 
     def copy_project(self) -> None:
-        work = in_one_go(partial(project.to_text, self.controller.state))
-        if text := self.document.wait_for("Copying", "Cannot copy the project", work):
+        work = in_one_go(partial(project.to_text, self.controller.document))
+        if text := self.files.wait_for("Copying", "Cannot copy the project", work):
             QApplication.clipboard().setText(text)
             self.controller.say(f"Copied the project as {len(text):,} characters of text.")
 
@@ -111,24 +117,22 @@ class Exports:
         menu.addAction("Save as a picture…", partial(self.picture, card))
         if card is not self.board.details:
             menu.addAction("Save the run as an animation…", partial(self.animation, card))
-        if card is self.board.hidden:
+        if card.key == "hidden":
             menu.addAction("Save the morph as an animation…", partial(self.animation, card, True))
         menu.popup(card.mapToGlobal(place))
 
     def _name(self, card: Panel | None) -> str | None:
-        return next(
-            (name for name, panel in self.board.figure_panels.items() if panel is card), None
-        )
+        return card.key if card and card is not self.board.details else None
 
     def _draw(self, path: Path, suffix: str, name: str | None, of_morph: bool = False) -> None:
-        timeline = self.controller.workspace.timeline
-        if make := self._wait(figures.picture_file(timeline, suffix, name, of_morph, self.board)):
+        document, view = self.controller.document, self.controller.view
+        if make := self._wait(figures.picture_file(document, view, suffix, name, of_morph)):
             self._write(path, make)
 
     def _wait(self, work: Work[T]) -> T | None:
         return wait_for(
             self.controller,
-            self.document.window,
+            self.files.window,
             "Drawing",
             "Cannot draw it",
             work,
@@ -138,10 +142,10 @@ class Exports:
     def _ask_and_write(
         self, kinds: dict[str, str], ending: str, make: Callable[[], Content], title: str = "Export"
     ) -> None:
-        if path := self.document.ask_where(title, kinds, ending):
+        if path := self.files.ask_where(title, kinds, ending):
             self._write(path, make)
 
     def _write(self, path: Path, make: Callable[[], Content], notes: Sequence[str] = ()) -> None:
         """`make` may add to `notes`."""
-        if self.document.write(path, make):
+        if self.files.write(path, make):
             self.controller.say(" ".join([f"Wrote {path.name}.", *notes]))

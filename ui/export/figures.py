@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
@@ -13,21 +13,12 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QGridLayout, QScrollBar, QWidget
 
 from sandbox.work import Work, part
-from sandbox.workspace.timeline import Timeline
+from sandbox.workspace.document import Document
+from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
-from ui.panels.hidden import HiddenPanel
-from ui.panels.panel import Panel
-from ui.window.board import FIGURE_PANELS, Board
+from ui.panels.panel import Panel, declared_panels
 
-# Row, column, rows and columns spanned, when all are together; and the size of each alone.
-PLACES = {
-    "network": ((0, 0, 2, 1), QSize(760, 500)),
-    "decision": ((0, 1, 1, 1), QSize(540, 560)),
-    "hidden": ((0, 2, 1, 1), QSize(540, 560)),
-    "loss": ((1, 1, 1, 1), QSize(640, 400)),
-    "gradients": ((1, 2, 1, 1), QSize(640, 400)),
-}
 TOGETHER = QSize(1320, 680)
 T = TypeVar("T")
 # After drawing anything taller than this, the window gets a turn.
@@ -36,48 +27,47 @@ GIF_FRAMES, GIF_MILLISECONDS, GIF_LAST_MILLISECONDS = 60, 80, 1500
 
 
 class Figure(QWidget):
-    def __init__(self, timeline: Timeline, like: Board | None = None) -> None:
-        """`like` gives the views that the user has chosen."""
+    def __init__(self, document: Document, view: ViewState) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        self.controller = controller = Controller(timeline.state, self)
-        self.panels: dict[str, Panel] = {}
-        self._like = like
-        controller.workspace.timeline = timeline
-        if like:
-            controller.workspace.pins = list(like.controller.workspace.pins)
-            controller.view = replace(like.controller.view, hovered=None, hovered_row=None)
+        # An exercise binds the learner, not the drawing of a figure.
+        self.controller = Controller(document.without_exercise(), self)
+        self.controller.view = replace(view, hovered=None, hovered_row=None)
 
     def build(self, name: str | None) -> Work[None]:
-        """One of `FIGURE_PANELS`, or all of them."""
-        grid = QGridLayout(self)
+        """One of `figure_panels`, or all of them."""
+        grid, kinds = QGridLayout(self), figure_panels()
         grid.setContentsMargins(0, 0, 0, 0)
-        for key in [name] if name else PLACES:
-            self.panels[key] = panel = FIGURE_PANELS[key](self.controller)
-            panel.become_figure(self._like.figure_panels[key] if self._like else None)
-            grid.addWidget(panel, *((0, 0, 1, 1) if name else PLACES[key][0]))
+        for kind in [kinds[name]] if name else kinds.values():
+            (panel := kind(self.controller)).become_figure()
+            grid.addWidget(panel, *((0, 0, 1) if name else kind.figure_cell), 1)
             yield 0.0
         if not name:
             for column, stretch in enumerate((7, 5, 5)):
                 grid.setColumnStretch(column, stretch)
             for row, stretch in enumerate((3, 2)):
                 grid.setRowStretch(row, stretch)
-        self.resize((PLACES[name][1] if name else TOGETHER) * theme.look.px(100) / 100)
+        self.resize(
+            (QSize(*kinds[name].figure_size) if name else TOGETHER) * theme.look.px(100) / 100
+        )
         self.show()
 
     def settle(self, share: float = 0.0, finely: bool = True) -> Work[None]:
-        self.controller.is_always_fine = finely
+        self.controller.scheduler.is_always_fine = finely
         self.controller.redraw()
         quiet = 0
         # Twice over, because a picture can change the layout, which asks for another.
         while quiet < 2:
             yield share
-            quiet = quiet + 1 if self.controller.is_idle else 0
+            quiet = quiet + 1 if self.controller.frames.is_idle else 0
 
 
-def paint(widget: QWidget, device: QPaintDevice, density: float = 1) -> Work[None]:
+def figure_panels() -> dict[str, type[Panel]]:
+    return {key: kind for key, kind in declared_panels().items() if issubclass(kind, Panel)}
+
+
+def paint(widget: QWidget, device: QPaintDevice) -> Work[None]:
     with QPainter(device) as painter:
-        painter.scale(density, density)
         painter.fillRect(widget.rect(), QColor(theme.look.paper))
         yield from _paint_tree(widget, painter)
 
@@ -110,7 +100,9 @@ def _paint_tree(widget: QWidget, painter: QPainter) -> Work[None]:
 def to_image(widget: QWidget, density: float | None = None) -> Work[QImage]:
     density = density or (2 if widget.width() >= TOGETHER.width() else 3)
     image = QImage(widget.size() * density, QImage.Format.Format_RGB32)
-    yield from paint(widget, image, density)
+    image.setDevicePixelRatio(density)
+    yield from paint(widget, image)
+    image.setDevicePixelRatio(1)
     return image
 
 
@@ -147,10 +139,9 @@ def film(figure: Figure, of_morph: bool) -> Work[Callable[[], bytes]]:
     first, last = timeline.moments[0].step, timeline.moments[-1].step
     for share in np.linspace(0, 1, GIF_FRAMES).tolist():
         if of_morph:
-            cast(HiddenPanel, figure.panels["hidden"]).morph.set_share(share)
+            figure.controller.set_view(morph=share)
         else:
-            step = round(first + share**2 * (last - first))
-            figure.controller.travel(partial(Timeline.at, step=step))
+            figure.controller.go_to_step(round(first + share**2 * (last - first)))
         yield from figure.settle(share, finely=False)
         frames.append((yield from part(to_image(figure, 1), share, share)))
     durations = [GIF_MILLISECONDS] * (len(frames) - 1) + [GIF_LAST_MILLISECONDS]
@@ -185,10 +176,10 @@ def _saved(frames: Sequence[QImage], **options: Any) -> bytes:
 
 
 def drawn(
-    timeline: Timeline, name: str | None, like: Board | None, use: Callable[[Figure], Work[T]]
+    document: Document, view: ViewState, name: str | None, use: Callable[[Figure], Work[T]]
 ) -> Work[T]:
     """To be run on the GUI thread, with its event loop going."""
-    figure = Figure(timeline, like)
+    figure = Figure(document, view)
     try:
         yield from figure.build(name)
         yield from figure.settle()
@@ -199,14 +190,7 @@ def drawn(
 
 
 def picture_file(
-    timeline: Timeline,
-    suffix: str,
-    name: str | None,
-    of_morph: bool = False,
-    like: Board | None = None,
+    document: Document, view: ViewState, suffix: str, name: str | None, of_morph: bool = False
 ) -> Work[Callable[[], bytes]]:
-    if suffix == ".gif":
-        return drawn(
-            timeline, "hidden" if of_morph else name, like, partial(film, of_morph=of_morph)
-        )
-    return drawn(timeline, name, like, partial(encoder, suffix=suffix))
+    use = partial(film, of_morph=of_morph) if suffix == ".gif" else partial(encoder, suffix=suffix)
+    return drawn(document, view, "hidden" if of_morph else name, use)

@@ -3,19 +3,20 @@
 import signal
 import sys
 from contextlib import closing
+from dataclasses import replace
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QEventLoop, QLoggingCategory, QTimer
 from PySide6.QtWidgets import QApplication
 
-from sandbox.engine.state import State
-from sandbox.errors import InputError
+from sandbox.errors import InputError, choose
 from sandbox.work import Work, finish
-from sandbox.workspace.replay import replayed
-from sandbox.workspace.timeline import Timeline
+from sandbox.workspace.document import Document
+from sandbox.workspace.replay import replayed, trained, with_history
+from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.app import prepare
-from ui.export.figures import picture_file
+from ui.export.figures import figure_panels, picture_file
 
 T = TypeVar("T")
 # An untrained project has no run to animate, so one is made.
@@ -23,22 +24,30 @@ USUAL_FILM_STEPS = 1000
 
 
 def draw(
-    state: State, suffix: str, panel: str | None, steps: int | None, of_morph: bool
+    document: Document, suffix: str, panel: str | None, steps: int | None, of_morph: bool
 ) -> tuple[bytes, list[str]]:
-    if of_morph and not state.network.hidden_depth:
+    timeline, notes = document.timeline, list[str]()
+    panel = panel and choose(panel, figure_panels(), "panel")
+    if of_morph and not document.state.network.hidden_depth:
         raise InputError("--morph needs a hidden layer")
-    is_film = suffix == ".gif" and not of_morph
-    timeline, notes = Timeline.starting_at(state), list[str]()
-    if is_film or steps or panel in (None, "loss"):
-        timeline, notes = replayed(state, steps or 0)
-    if is_film and len(timeline.checkpoints) < 2:
-        timeline, notes = replayed(state, USUAL_FILM_STEPS)
+    if suffix == ".gif" and not of_morph:
+        # A film needs the weights all along the run, which no file has.
+        timeline, notes = replayed(timeline)
+        is_new = not document.state.step or (notes and len(timeline.moments) == 1)
+        timeline = trained(timeline, steps or (USUAL_FILM_STEPS if is_new else 0))
+    elif panel in (None, "loss"):
+        timeline, notes = with_history(timeline, steps or 0)
+    elif steps:
+        timeline = trained(timeline, steps)
     if not QApplication.instance():
         # The screenless platform remarks on every window-manager feature that it lacks.
         QLoggingCategory.setFilterRules("default.warning=false")
         prepare(QApplication(["mlp-sandbox", "-platform", "offscreen"]))
         theme.apply(theme.LIGHT)
-    return _finish_in_event_loop(picture_file(timeline, suffix, panel, of_morph))(), notes
+    work = picture_file(
+        replace(document, timeline=timeline), ViewState(shows_lines=False), suffix, panel, of_morph
+    )
+    return _finish_in_event_loop(work)(), notes
 
 
 def _finish_in_event_loop(work: Work[T]) -> T:

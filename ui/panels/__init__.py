@@ -1,1 +1,1 @@
-"""One file a panel. Panels do not import one another."""
+"""One file a panel, found by its `key`. Panels do not import one another."""

@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from sandbox.analysis.backprop.arithmetic import Key, Line
 from sandbox.analysis.backprop.trace import stages, step_on_row
-from sandbox.analysis.backprop.walk import Sheet, Walk, node_at, sheet, stage_for
+from sandbox.analysis.backprop.walk import Sheet, Walk, sheet, stage_for
 from sandbox.engine.state import State
-from sandbox.exercises.rules import is_hidden
 from sandbox.notation import counted, parse_count, parse_number, rounded
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
@@ -51,6 +50,10 @@ class LineView(QWidget):
 
 
 class BackpropPanel(Live):
+    key, label, order = "backprop", "Backprop", 4
+    tip = "One training step, stage by stage, in numbers"
+    uses_selection = True
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.sheet: Sheet | None = None
@@ -109,7 +112,7 @@ class BackpropPanel(Live):
         if not (walk := controller.view.walk) or not len(state.data.training_rows):
             return
         if walk.stage + count < len(stages(state)):
-            self.go_to(max(walk.stage + count, 0))
+            self.go_to(walk.stage + count)
             return
         if walk.whole_batch:
             controller.step()
@@ -145,7 +148,9 @@ class BackpropPanel(Live):
         self.back.setEnabled(walk.stage > 0)
         is_last = walk.stage + 1 == count
         self.next.setText("Apply" if is_last else "Next")
-        self.next.setEnabled(not (is_last and (picture.is_held_out or is_hidden(state, "step"))))
+        self.next.setEnabled(
+            not (is_last and (picture.is_held_out or self.controller.hides("step")))
+        )
         self.row.show_text(str(picture.row + 1))
         self.whole_batch.setChecked(walk.whole_batch)
         self.quiz.setChecked(walk.is_quiz)
@@ -160,7 +165,7 @@ class BackpropPanel(Live):
         self._show_note(picture)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.controller.set_view(walk=self._walk)
+        self.controller.set_view(walk=self.controller.view.walk or self._walk)
         super().showEvent(event)
 
     def hideEvent(self, _event: QHideEvent) -> None:
@@ -199,14 +204,12 @@ class BackpropPanel(Live):
         self.controller.set_view(walk=replace(self._walk, **changes))
 
     def go_to(self, stage: int) -> None:
-        state = self.controller.state
-        self._selected = node = node_at(state, stages(state)[stage], self.controller.view.selected)
-        self.controller.set_view(walk=replace(self._walk, stage=stage), selected=node)
+        self.controller.set_view(**self.controller.view.at_stage(self.controller.state, stage))
 
     def _go_to_wrong(self) -> None:
         if self.sheet and self.sheet.wrong_place:
-            stage, self._selected = self.sheet.wrong_place
-            self.controller.set_view(walk=replace(self._walk, stage=stage), selected=self._selected)
+            stage, node = self.sheet.wrong_place
+            self.controller.set_view(walk=replace(self._walk, stage=stage), selected=node)
 
     def _follow(self) -> None:
         """A click on a neuron of another layer goes to that layer's stage."""

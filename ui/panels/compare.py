@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from sandbox.analysis.comparison import RunSummary, differences, run_summary
+from sandbox.analysis.comparison import RunSummary, differences, pinned_snapshot, run_summary
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.state import State
+from sandbox.workspace.document import MOST_PINS
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
-from sandbox.workspace.workspace import MOST_PINS
 from ui import theme
 from ui.control.controller import Controller
 from ui.panels.panel import Live
@@ -21,6 +21,9 @@ SIDE = 96
 
 
 class ComparePanel(Live):
+    key, label, tip, order = "compare", "Compare", "Pin a run, and see it beside the next", 7
+    uses_selection = True
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.pin = button(
@@ -38,17 +41,17 @@ class ComparePanel(Live):
         )
 
     def request(self, state: State, view: ViewState) -> Request:
-        return Request(_summaries, (tuple(pin.state for pin in self.controller.workspace.pins),))
+        return Request(_summaries, (tuple(pin.state for pin in self.controller.document.pins),))
 
     def present(self, picture: list[tuple[State, RunSummary]], state: State) -> None:
         count = len(picture) - 1
         styles = [*pin_styles()[:count], ("Now", theme.look.ink)]
-        tiles = []
+        tiles: list[Tile] = []
         for (_, shown), (name, colour), own in zip(
             picture, styles, differences([s for s, _ in picture]), strict=True
         ):
             lines = [f"{name}: {own[0]}" if own else name, *shown.scores, *own[1:]]
-            tip = ", ".join(lines) + ". Click to unpin." * (name != "Now")
+            tip = ", ".join(lines) + (". Click to unpin." if len(tiles) < count else "")
             tiles.append(Tile(shown.shading, lines, (colour, False), tip))
         self.thumbnails.show_tiles(tiles)
         self.note.set_text(
@@ -69,4 +72,4 @@ def _summaries(snapshot: Snapshot, pinned: tuple[State, ...]) -> list[tuple[Stat
 
 @lru_cache(maxsize=MOST_PINS)
 def _pinned(state: State) -> RunSummary:
-    return run_summary(Snapshot(state), SIDE)
+    return run_summary(pinned_snapshot(state), SIDE)

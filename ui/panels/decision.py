@@ -1,13 +1,9 @@
 """The decision region: what the network answers for every input, under the data."""
 
-from typing import Self
-
-import numpy as np
 from PySide6.QtCore import QPointF
 
 from sandbox.analysis import names
 from sandbox.analysis.pictures.pieces import has_pieces
-from sandbox.analysis.pictures.plane import input_plane
 from sandbox.analysis.pictures.region import Region, region
 from sandbox.engine.state import State
 from sandbox.notation import percent
@@ -20,8 +16,7 @@ from ui.panels.panel import Panel
 from ui.plots.drawing_tools import DrawingTools
 from ui.plots.grabbing import Grip, NeuronLines
 from ui.plots.legend import Legend, data_entries
-from ui.plots.marks import Lines, Shade, Spot, Stroke
-from ui.plots.plot import Plot
+from ui.plots.marks import Lines, Markers, Shade, Stroke
 from ui.plots.points import Points
 from ui.widgets.controls import Choice, IconButton
 from ui.widgets.layouts import holding, row
@@ -31,26 +26,23 @@ MOST_LINES = 8
 
 
 class DecisionPanel(Panel):
-    urgency = EVERY_FRAME
+    key, label, order, urgency = "decision", "Decision region", 2, EVERY_FRAME
+    page_name, figure_size, figure_cell = "decision_panel", (540, 560), (0, 1, 1)
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "Decision region")
+        super().__init__(controller)
         self.region: Region | None = None
         self.score = Text(role="quiet", align=RIGHT, room="")
         self.header.addWidget(self.score, 1)
 
-        self.plot = Plot("Decision region")
-        self.shade, self.lines = self.plot.add(Shade()), self.plot.add(Lines())
-        self.points, self.curves = self.plot.add(Points()), self.plot.add(Lines())
-        self.neuron_lines = self.plot.add(NeuronLines(controller, self.plot))
-        self.spot = self.plot.add(Spot())
-        self.plot.resized.connect(controller.redraw)
+        self.plot = plot = self.new_plot(self.label, has_tools=True)
+        self.shade, self.lines, self.points = plot.add(Shade()), plot.add(Lines()), Points(plot)
+        self.curves, self.neuron_lines = plot.add(Lines()), NeuronLines(controller, plot)
+        self.spot = plot.add(Markers())
         self.plot.pressed.connect(self._press)
         self.plot.dragged.connect(self._send_through)
         self.plot.hovered.connect(self._point_out)
-        self.share_hover(self.plot, self.points)
-        controller.view_changed.connect(self._show_neuron_lines)
-        controller.view_changed.connect(self._place_spot)
+        self.share_hover(self.points)
 
         self.axes = [
             Choice(name, f"The input drawn {name.lower()}", "compact") for name in ("Across", "Up")
@@ -64,9 +56,8 @@ class DecisionPanel(Panel):
             "lines", "Show the line of every first-layer neuron, up to eight", "lines"
         )
         self.show_pieces = IconButton("pieces", "Show the linear pieces that ReLUs make", "pieces")
-        self.show_lines.setChecked(True)
-        for switch in (self.show_lines, self.show_pieces):
-            switch.toggled.connect(controller.repaint)
+        self.show_lines.clicked.connect(lambda on: controller.set_view(shows_lines=on))
+        self.show_pieces.clicked.connect(lambda on: controller.set_view(shows_pieces=on))
         self.legend = Legend()
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.slice_row)
@@ -74,47 +65,41 @@ class DecisionPanel(Panel):
         self.drawing = DrawingTools(controller, self.plot, self.points)
         self.tools = holding(row(self.drawing, 1, self.show_lines, self.show_pieces, spacing=2))
         self.body.addWidget(self.tools)
+        self.follow_view(self._show_view)
 
-    def become_figure(self, like: Self | None) -> None:
-        super().become_figure(like)
+    def become_figure(self) -> None:
+        super().become_figure()
         self._remove(self.tools, *self.axes)
-        self.show_lines.setChecked(bool(like and like.show_lines.isChecked()))
-        self.show_pieces.setChecked(bool(like and like.show_pieces.isChecked()))
+        self.neuron_lines.has_handles = False
 
     def request(self, state: State, view: ViewState) -> Request:
-        plane = input_plane(state.data, view.axes, self.plot.aspect)
-        return Request(
-            region,
-            (plane, view.hovered, view.output(state), self.show_pieces.isChecked()),
-            is_light=True,
-        )
+        plane = view.plane(state, self.plot.aspect)
+        arguments = plane, view.hovered, view.output(state), view.shows_pieces
+        return Request(region, arguments, is_light=True)
 
     def present(self, picture: Region, state: State) -> None:
         self.region, look, plane = picture, theme.look, picture.plane
-        self.shade.show(picture.shading, 0.36 if state.data.classes else 0.6)
-        self.lines.show(
+        self.plot.across.configure(plane.axis_names[0])
+        target = "output" if state.data.classes else state.data.named_targets[picture.output]
+        self.plot.up.configure(plane.axis_names[1] or target)
+        self.plot.show_box(picture.box)
+        self.shade.show_shading(picture.shading, 0.36 if state.data.classes else 0.6)
+        self.lines.show_strokes(
             Stroke(picture.creases, theme.tint(look.quiet, 0.6), 1 / look.weight),
             *(Stroke(curve, look.gradient, 1.2) for curve in picture.contributions),
             Stroke(picture.boundary, look.ink, 1.6, dashed=bool(picture.neuron)),
         )
-        self._show_neuron_lines()
         self.show_pieces.setVisible(has_pieces(state.network))
         self.show_lines.setVisible(0 < len(picture.lines) <= MOST_LINES)
         several = len(picture.curves) > 1
-        self.curves.show(
+        self.curves.show_strokes(
             *(
                 Stroke(curve, look.class_colour(label) if several else look.ink, 2)
                 for label, curve in enumerate(picture.curves)
             )
         )
-        self.points.scatter = picture.scatter
-        self.plot.across.configure(plane.axis_names[0])
-        self.plot.up.configure(
-            plane.axis_names[1]
-            or ("output" if state.data.classes else state.data.named_targets[picture.output])
-        )
-        self.plot.show_box(picture.box)
-        self._place_spot()
+        self.points.show(picture.scatter)
+        self._show_view(self.controller.view)
         self._show_heading(picture, state)
         self._show_slice(state)
         self.drawing.follow(picture, state)
@@ -158,14 +143,18 @@ class DecisionPanel(Panel):
         axes[position] = column or 0
         self.controller.set_view(axes=None if column is None else tuple(axes))
 
-    def _show_neuron_lines(self) -> None:
-        lines, node = self.region.lines if self.region else [], self.controller.view.node
-        with_all = self.show_lines.isChecked() and len(lines) <= MOST_LINES
-        self.neuron_lines.lines = [line for line in lines if with_all or line.node == node]
+    def _show_view(self, view: ViewState) -> None:
+        self.show_lines.setChecked(view.shows_lines)
+        self.show_pieces.setChecked(view.shows_pieces)
+        lines = self.region.lines if self.region else []
+        with_all = view.shows_lines and len(lines) <= MOST_LINES
+        self.neuron_lines.show([line for line in lines if with_all or line.node == view.node])
+        example = view.marked(self.controller.state)
+        self.spot.show_ring(self.region.place_of(example) if self.region and example else None)
 
     def _grip_at(self, pixel: QPointF) -> Grip | None:
         """Handles come before points, and points before lines."""
-        is_on_point = self.points.row_at(pixel, self.plot) is not None
+        is_on_point = self.points.row_at(pixel) is not None
         return self.neuron_lines.grip_at(pixel, handles_only=is_on_point)
 
     def _point_out(self, pixel: QPointF | None) -> None:
@@ -180,15 +169,5 @@ class DecisionPanel(Panel):
     def _send_through(self, pixel: QPointF) -> None:
         if self.region and not self.neuron_lines.is_held and self.drawing.tool == "probe":
             spot = self.region.plane.inputs_at(self.plot.to_data(pixel))
-            row_index = self.points.row_at(pixel, self.plot)
-            self.controller.set_view(row=row_index, spot=tuple(spot.tolist()), edge_mode="Values")
-
-    def _place_spot(self) -> None:
-        view, shown = self.controller.view, self.region
-        example = view.marked(self.controller.state)
-        self.spot.point = None
-        if shown and example and len(example) == len(shown.plane.origin):
-            self.spot.point = point = shown.plane.project(np.array(example))
-            if shown.curves and len(curve := shown.curves[0]):
-                point[1] = np.interp(point[0], curve[:, 0], curve[:, 1])
-        self.plot.refresh()
+            row_index = self.points.row_at(pixel)
+            self.controller.set_view(row=row_index, spot=tuple(spot.tolist()), edge_mode="values")

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from sandbox.analysis.errors import Fit, errors
+from sandbox.analysis.errors import Fit, cell_strengths, errors
 from sandbox.analysis.pictures.plane import Box
 from sandbox.arrays import Indexes
 from sandbox.engine.state import State
@@ -14,39 +14,30 @@ from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
 from ui.panels.panel import Live
-from ui.plots import painting
-from ui.plots.marks import Lines, Stroke
-from ui.plots.plot import Mark, Plot
+from ui.plots.marks import Label, Labels, Lines, Shade, Stroke
+from ui.plots.painting import shortened, signed_pixels, text_width
 from ui.plots.points import Points
 from ui.widgets.controls import Choice
 from ui.widgets.layouts import column, holding, row
 from ui.widgets.text import paragraph
 
-
-class Matrix(Mark):
-    def __init__(self) -> None:
-        self.counts: Indexes = np.empty((0, 0), np.intp)
-
-    def paint(self, painter: QPainter, plot: Plot) -> None:
-        look, size = theme.look, max(len(self.counts), 1)
-        width, height = plot.area.width() / size, plot.area.height() / size
-        shares = self.counts / np.maximum(self.counts.sum(axis=1, keepdims=True), 1)
-        for actual, said in np.argwhere(self.counts).tolist():
-            cell = QRectF(said * width, actual * height, width, height)
-            colour = look.positive if actual == said else look.negative
-            painter.fillRect(cell, theme.tint(colour, 0.14 + 0.36 * shares[actual, said] ** 0.5))
-            text = f"{self.counts[actual, said]:,}"
-            if height >= look.small - 1 and painting.text_width(text) < width:
-                painting.draw_text(painter, text, cell.center(), look.ink)
+# Past this many classes, a cell's number shows only under the mouse.
+MOST_LABELLED = 16
 
 
 class ErrorsPanel(Live):
+    key, label, order = "errors", "Errors", 3
+    tip = "A confusion matrix, or predicted against actual"
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.plot = Plot("Errors")
-        self.matrix, self.diagonal = self.plot.add(Matrix()), self.plot.add(Lines())
-        self.points = self.plot.add(Points())
-        self.share_hover(self.plot, self.points)
+        self.counts: Indexes = np.empty((0, 0), np.intp)
+        self.plot = plot = self.new_plot(self.label)
+        # Each count is a square, with sharp edges.
+        plot.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        self.cells, self.numbers = plot.add(Shade()), plot.add(Labels())
+        self.diagonal, self.points = plot.add(Lines()), Points(plot)
+        self.share_hover(self.points)
         self.plot.hovered.connect(self._read_cell)
         self.rows = Choice("Rows", "Which rows are counted", "compact")
         self.rows.offer([(True, "Held-out rows"), (False, "Training rows")], True)
@@ -61,42 +52,53 @@ class ErrorsPanel(Live):
         return Request(errors, (held_out, view.output(state)))
 
     def present(self, picture: Indexes | Fit, state: State) -> None:
-        data, plot = state.data, self.plot
-        self.rows.setVisible(len(data.held_out_rows) > 0)
+        is_fit = isinstance(picture, Fit)
+        self.rows.setVisible(len(state.data.held_out_rows) > 0)
+        self.diagonal.setVisible(is_fit)
+        for item in (self.cells, self.numbers):
+            item.setVisible(not is_fit)
         if isinstance(picture, Fit):
-            box, typical = picture.box, picture.typical_error
-            self.matrix.counts, self.points.scatter = np.empty((0, 0), np.intp), picture.scatter
-            self.diagonal.show(
-                Stroke(np.array([[box.left, box.bottom, box.right, box.top]]), theme.look.quiet)
-            )
-            output = self.controller.view.within(state).output(state)
-            plot.across.configure(f"actual {data.named_targets[output]}")
-            plot.up.configure("predicted")
-            error = "" if typical is None else f" Root mean square error: {significant(typical)}."
-            self.note.setText(f"A point on the line is predicted exactly.{error}")
+            self._show_fit(picture, state)
         else:
-            count = len(picture)
-            box = Box(-0.5, count - 0.5, -0.5, count - 0.5)
-            self.matrix.counts, self.points.scatter = picture, None
-            self.diagonal.show()
-            room = plot.area.width() / count - 6
-            ticks = [
-                (float(at), painting.shortened(name, max(room, 20)))
-                for at, name in enumerate(data.classes)
-            ]
-            plot.across.configure("predicted", ticks=ticks)
-            ticks = [
-                (count - 1.0 - at, painting.shortened(name, theme.look.px(70)))
-                for at, name in enumerate(data.classes)
-            ]
-            plot.up.configure("actual", ticks=ticks)
-            self.note.setText(
-                f"{np.trace(picture):,} of {picture.sum():,} right. Mistakes lie off the diagonal."
-            )
-        plot.show_box(box)
+            self._show_matrix(picture, state.data.classes)
+
+    def _show_fit(self, fit: Fit, state: State) -> None:
+        output, typical = self.controller.view.within(state).output(state), fit.typical_error
+        self.counts = np.empty((0, 0), np.intp)
+        self.plot.across.configure(f"actual {state.data.named_targets[output]}")
+        self.plot.up.configure("predicted")
+        self.plot.show_box(fit.box)
+        self.diagonal.show_strokes(Stroke(np.reshape(fit.box, (2, 2)).T, theme.look.quiet))
+        self.points.show(fit.scatter)
+        error = "" if typical is None else f" Root mean square error: {significant(typical)}."
+        self.note.setText(f"A point on the line is predicted exactly.{error}")
+
+    def _show_matrix(self, counts: Indexes, classes: tuple[str, ...]) -> None:
+        self.counts, plot, size = counts, self.plot, len(counts)
+        room, places = max(plot.area.width() / size - 6, 20), list(enumerate(classes))
+        plot.across.configure(
+            "predicted", ticks=[(at, shortened(name, room)) for at, name in places]
+        )
+        ticks = [(size - 1.0 - at, shortened(name, theme.look.px(70))) for at, name in places]
+        plot.up.configure("actual", ticks=ticks)
+        plot.show_box(Box(-0.5, size - 0.5, -0.5, size - 0.5))
+        pixels = signed_pixels(cell_strengths(counts)[::-1], 0.5)
+        self.cells.show_pixels(pixels, QRectF(-0.5, -0.5, size, size))
+        self.points.show(None)
+        width, height = np.abs(1 / plot.pixel)
+        cells = np.argwhere(counts).tolist() if size <= MOST_LABELLED else []
+        labels = (
+            Label(f"{counts[a, said]:,}", said, size - 1 - a, theme.look.ink) for a, said in cells
+        )
+        fits = height >= theme.look.small - 1
+        self.numbers.show_labels(
+            [each for each in labels if fits and text_width(each.text) < width]
+        )
+        right = f"{np.trace(counts):,} of {counts.sum():,} right"
+        self.note.setText(f"{right}. Mistakes lie off the diagonal.")
 
     def _read_cell(self, pixel: QPointF | None) -> None:
-        classes, counts, text = self.controller.state.data.classes, self.matrix.counts, ""
+        classes, counts, text = self.controller.state.data.classes, self.counts, ""
         if pixel is not None and len(counts) == len(classes) > 0:
             said, flipped = np.clip(
                 self.plot.to_data(pixel).round().astype(int), 0, len(counts) - 1

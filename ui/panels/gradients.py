@@ -1,20 +1,22 @@
 """Gradient flow: how large each layer's gradient is, now and over the run."""
 
 import math
-from typing import Self
 
 import numpy as np
 from PySide6.QtGui import QColor
 
 from sandbox.analysis import names
+from sandbox.analysis.comparison import pinned_snapshot
 from sandbox.analysis.flow import Gains, depth_ratio, gains
-from sandbox.analysis.pictures.curves import decades, log_curve, logarithm, step_box
+from sandbox.analysis.pictures.curves import decades, log_curve, logarithm
 from sandbox.analysis.pictures.plane import Box
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.arrays import Array
 from sandbox.engine.network import Network
 from sandbox.engine.running.objective import Metrics
 from sandbox.engine.state import State
 from sandbox.notation import fixed, scientific, significant
+from sandbox.workspace.charts import gradient_chart
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
 from ui import theme
@@ -22,8 +24,8 @@ from ui.control.controller import Controller
 from ui.panels.panel import Panel
 from ui.plots.legend import Legend, pin_styles
 from ui.plots.markers import SHAPES, Marker
-from ui.plots.marks import Bars, Lines, PairedBars, Rules, Stroke
-from ui.plots.plot import Plot
+from ui.plots.marks import Bars, Label, Labels, Lines, Stroke
+from ui.plots.painting import text_width
 from ui.widgets.controls import Tabs
 from ui.widgets.text import Text
 
@@ -31,41 +33,44 @@ from ui.widgets.text import Text
 MOST_LEGEND_ENTRIES = 4
 
 
+MODES = {
+    "now": ("Now", "Each layer's gradient at this step"),
+    "history": ("History", "The same, over the run"),
+    "why": ("Why", "What each layer's weights and slopes do to the error on its way back"),
+}
+Flow = tuple[Metrics, list[Metrics], Gains | None]
+
+
 class GradientPanel(Panel):
+    key, label, order = "gradients", "Gradient flow", 6
+    page_name, figure_cell = "gradient_panel", (1, 2, 1)
+
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "Gradient flow")
-        self.mode = Tabs(
-            "View of the gradients",
-            {
-                "Now": "Each layer's gradient at this step",
-                "History": "The same, over the run",
-                "Why": "What each layer's weights and slopes do to the error on its way back",
-            },
-        )
-        self.mode.picked.connect(controller.repaint)
+        super().__init__(controller)
+        self.mode = Tabs("View of the gradients", MODES)
+        self.mode.picked.connect(lambda mode: controller.set_view(gradient_mode=mode))
+        self.follow_view(lambda view: self.mode.show_value(view.gradient_mode))
         self.header.addStretch()
         self.header.addWidget(self.mode)
-
-        self.plot = Plot("Gradient flow", tick_room="0.001")
-        self.plot.add(Rules())
-        self.bars, self.curves = self.plot.add(Bars()), self.plot.add(Lines())
-        self.factors = self.plot.add(PairedBars())
-        self.ratio = Text(role="quiet", room="")
-        self.legend = Legend()
-        self.body.addWidget(self.plot, 1)
+        self.plot = plot = self.new_plot(self.label, tick_room="0.001", is_ruled=True)
+        self.bars, self.second_bars = plot.add(Bars()), plot.add(Bars())
+        self.curves, self.labels = plot.add(Lines()), plot.add(Labels())
+        self.ratio, self.legend = Text(role="quiet", room=""), Legend()
+        self.body.addWidget(plot, 1)
         self.body.addWidget(self.legend)
         self.body.addWidget(self.ratio)
 
-    def become_figure(self, like: Self | None) -> None:
-        super().become_figure(like)
+    def become_figure(self) -> None:
+        super().become_figure()
         self._remove(self.mode)
-        self.mode.show_value(like.mode.value if like else "Now")
 
     def request(self, state: State, view: ViewState) -> Request:
-        return Request(_flow, (self.mode.value == "Why",))
+        pinned = tuple(pin.state for pin in self.controller.document.pins)
+        return Request(_flow, (pinned, view.gradient_mode))
 
-    def present(self, picture: tuple[Metrics, Gains | None], state: State) -> None:
-        metrics, factors = picture
+    def present(self, picture: Flow, state: State) -> None:
+        metrics, pinned, factors = picture
+        is_now = self.controller.view.gradient_mode == "now"
         network, norms = state.network, metrics.gradient_norms
         ratio = depth_ratio(norms)
         if ratio is None:
@@ -73,53 +78,53 @@ class GradientPanel(Panel):
         else:
             figure = fixed(ratio, 1) if ratio >= 10 else significant(ratio)
             self.ratio.set_text(f"layer {network.hidden_depth} ÷ layer 1 = {figure}")
-        self.legend.setVisible(self.mode.value != "Now" or bool(self.controller.workspace.pins))
-        self.curves.show()
-        self.bars.heights, self.bars.labels, self.factors.heights = (
-            np.empty(0),
-            (),
-            np.empty((0, 2)),
-        )
-        self.plot.up.configure("gradient norm", "log")
+        self.legend.setVisible(not is_now or bool(pinned))
+        self.labels.setVisible(is_now)
+        self.second_bars.setVisible(factors is not None)
         if metrics.loss is None:
             self.plot.show_notice("No training rows")
         elif factors:
             self._show_factors(factors)
-        elif self.mode.value == "Now":
-            self._show_now(network, norms)
+        elif is_now:
+            self._show_now(np.array(norms), [np.array(each.gradient_norms) for each in pinned])
         else:
             self._show_history(network)
 
-    def _show_now(self, network: Network, norms: tuple[float, ...]) -> None:
-        metrics_by_step = (pin.now.metrics for pin in self.controller.workspace.pins)
-        pinned = [
-            (np.array(r.gradient_norms), *style)
-            for r, style in zip(metrics_by_step, pin_styles(), strict=False)
-            if r
-        ]
-        floor, top = decades(
-            np.concatenate([norms, *(old for old, *_ in pinned)]), least=3, headroom=0.14
+    def _show_now(self, norms: Array, pinned: list[Array]) -> None:
+        look, count, styles = theme.look, len(norms), pin_styles()[: len(pinned)]
+        floor, top = decades(np.concatenate([norms, *pinned]), least=3, headroom=0.14)
+        ticks = [(float(at), str(at + 1) if at + 1 < count else "out") for at in range(count)]
+        self.plot.across.configure("layer", ticks=ticks)
+        self.plot.up.configure("gradient norm", "log")
+        self.plot.show_box(Box(-0.5, count - 0.5, floor, top))
+        curves = (log_curve(np.arange(len(old), dtype=float), old, floor) for old in pinned)
+        self.curves.show_strokes(*(Stroke(c, s[1], 2) for c, s in zip(curves, styles, strict=True)))
+        self.legend.show_entries([((colour, False), name) for name, colour in styles])
+
+        heights, (across, down) = np.nan_to_num(logarithm(norms, floor), nan=floor), self.plot.pixel
+        # Pale under pinned runs, so that their lines can be read across the bars.
+        fill = theme.tint(look.gradient, 0.3 if pinned else 1)
+        self.bars.show_bars(
+            np.arange(count, dtype=float), heights, floor, min(0.62, look.px(60) * across), fill
         )
-        self.curves.show(
-            *(
-                Stroke(log_curve(np.arange(len(old), dtype=float), old, floor), colour, 2)
-                for old, _, colour in pinned
-            )
-        )
-        self.legend.show_entries([((colour, False), name) for _, name, colour in pinned])
-        self.bars.heights = np.nan_to_num(logarithm(np.array(norms), floor), nan=floor)
-        self.bars.is_pale = bool(pinned)
-        self.bars.labels = [scientific(norm, 2) for norm in norms]
-        ticks = [(float(at), str(at + 1)) for at in range(network.hidden_depth)]
-        self.plot.across.configure("layer", ticks=[*ticks, (network.hidden_depth, "out")])
-        self.plot.show_box(Box(-0.5, len(norms) - 0.5, floor, top))
+        texts, pitch, labels = [scientific(norm, 2) for norm in norms], 1 / across, []
+        room = max(map(text_width, texts)) + 4
+        for at, (text, height) in enumerate(zip(texts, heights.tolist(), strict=True)):
+            if room <= pitch:
+                labels.append(Label(text, at, height, look.ink, (0.5, 1)))
+            elif pitch >= look.small:
+                # Turned upright: over the bar if it fits there, else inside it.
+                is_inside = (height - top) / down < room + 4
+                colour = look.paper if is_inside and not pinned else look.ink
+                labels.append(Label(text, at, height, colour, (float(is_inside), 0.5), 90))
+        self.labels.show_labels(labels)
 
     def _show_factors(self, factors: Gains) -> None:
         look, pairs = theme.look, np.column_stack([factors.weights, factors.slopes])
         if not len(pairs):
             self.plot.show_notice("No hidden layer")
             return
-        self.factors.heights = heights = np.clip(np.nan_to_num(logarithm(pairs, -6)), -6, 6)
+        heights = np.clip(np.nan_to_num(logarithm(pairs, -6)), -6, 6)
         reach = max(0.7, 1.1 * np.abs(heights).max())
         steps = [
             step for step in (2, 4, 10, 100, 10**4, 10**6) if reach / 3 < np.log10(step) < reach
@@ -134,6 +139,12 @@ class GradientPanel(Panel):
             "into layer", ticks=[(at, str(at + 1)) for at in range(len(pairs))]
         )
         self.plot.show_box(Box(-0.5, len(pairs) - 0.5, -reach, reach))
+        places, width = np.arange(len(pairs)), min(0.34, look.px(30) * self.plot.pixel[0])
+        self.bars.show_bars(places - width / 2, heights[:, 0], 0, width, look.gradient)
+        self.second_bars.show_bars(
+            places + width / 2, heights[:, 1], 0, width, look.wash, look.held_out
+        )
+        self.curves.show_strokes(Stroke(np.array([[-0.5, 0], [len(pairs), 0]]), look.ink))
         keys = (
             Marker(look.gradient, look.gradient, SHAPES[0]),
             Marker(look.wash, look.held_out, SHAPES[0]),
@@ -147,28 +158,29 @@ class GradientPanel(Panel):
             self.ratio.set_text(f"Layer {len(pairs)} to 1: that, with {ending}", f"With {ending}")
 
     def _show_history(self, network: Network) -> None:
-        timeline, depth = self.controller.workspace.timeline, len(network.layers)
-        steps, norms = timeline.gradient_norms(depth)
-        floor, top = decades(norms, least=2)
+        timeline, depth = self.controller.document.timeline, len(network.layers)
+        box, curves = gradient_chart(timeline, depth)
         colours = [_ramp(at / max(depth - 2, 1)) for at in range(depth - 1)] + [theme.look.ink]
         styles = [(colour, at == depth - 1) for at, colour in enumerate(colours)]
         now = timeline.now.step
-        self.curves.show(
+        self.bars.hide()
+        self.curves.show_strokes(
             *(
-                Stroke(log_curve(steps, curve, floor), colour, 1.5 if depth < 5 else 1, dashed)
-                for curve, (colour, dashed) in zip(norms.T, styles, strict=True)
+                Stroke(curve, colour, 1.5 if depth < 5 else 1, dashed)
+                for curve, (colour, dashed) in zip(curves, styles, strict=True)
             ),
-            Stroke(np.array([[now, floor, now, top]]), theme.look.quiet),
+            Stroke(np.array([[now, box.bottom], [now, box.top]]), theme.look.quiet),
         )
         named = range(depth) if depth <= MOST_LEGEND_ENTRIES else (0, depth - 2, depth - 1)
         self.legend.show_entries([(styles[at], names.layer_name(network, at)) for at in named])
-        first, last = timeline.moments[0].step, timeline.moments[-1].step
         self.plot.across.configure("step", "whole")
-        self.plot.show_box(step_box(first, last, floor, top))
+        self.plot.up.configure("gradient norm", "log")
+        self.plot.show_box(box)
 
 
-def _flow(snapshot: Snapshot, with_gains: bool) -> tuple[Metrics, Gains | None]:
-    return snapshot.metrics, gains(snapshot) if with_gains else None
+def _flow(snapshot: Snapshot, pinned: tuple[State, ...], mode: str) -> Flow:
+    others = [pinned_snapshot(state).metrics for state in pinned]
+    return snapshot.metrics, others, gains(snapshot) if mode == "why" else None
 
 
 def _times(factor: float) -> str:

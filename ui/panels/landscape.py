@@ -5,9 +5,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from sandbox.analysis import names
-from sandbox.analysis.pictures.landscape import Landscape, landscapes, thinned
-from sandbox.analysis.pictures.shading import segments
-from sandbox.arrays import clip_for_drawing
+from sandbox.analysis.pictures.landscape import Landscape, has_moved, landscapes
 from sandbox.editing.weights import move_to
 from sandbox.engine.network import Network
 from sandbox.engine.places import Edge, Node
@@ -17,8 +15,7 @@ from ui import theme
 from ui.control.controller import Controller
 from ui.control.tasks import TaskRunner
 from ui.panels.panel import Live
-from ui.plots.marks import Dots, Lines, Shade, Stroke
-from ui.plots.plot import Plot
+from ui.plots.marks import Lines, Markers, Shade, Stroke
 from ui.widgets.controls import Choice
 from ui.widgets.layouts import column, holding, row
 from ui.widgets.text import paragraph
@@ -28,22 +25,24 @@ MOST_LISTED = 300
 
 
 class LandscapePanel(Live):
+    key, label, tip, order = "landscape", "Landscape", "The loss around the present weights", 5
+    uses_selection = True
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.landscape: Landscape | None = None
         self._edges: list[Edge] = []
-        self._is_stale = self._is_dragging = False
+        self._is_stale = False
         self._working_on: State | None = None
         self.tasks = TaskRunner(controller, self)
         self.tasks.progress.connect(self._show)
         self.tasks.ended.connect(self._refresh)
 
-        self.plot = Plot("Loss landscape")
+        self.plot = self.new_plot("Loss landscape", has_tools=True)
         self.shade, self.lines = self.plot.add(Shade()), self.plot.add(Lines())
-        self.dots = self.plot.add(Dots())
+        self.dots = self.plot.add(Markers())
         self.plot.pressed.connect(self._grab)
         self.plot.dragged.connect(self._move)
-        self.plot.released.connect(self._let_go)
         self.mode = Choice("Plane", "What the loss is drawn over", "compact")
         self.mode.offer([(False, "Two weights"), (True, "Training path")], False)
         self.mode.picked.connect(self._start_again)
@@ -94,6 +93,7 @@ class LandscapePanel(Live):
 
     def _start_again(self) -> None:
         self._is_stale = True
+        self.zoom_to(None)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -101,7 +101,7 @@ class LandscapePanel(Live):
             return
         workspace, shown = self.controller.workspace, self.landscape
         state, path = workspace.state, workspace.timeline.path()
-        if not self._is_stale and shown and (self._is_dragging or shown.holds(state)):
+        if not self._is_stale and shown and (self.plot.drag.is_active or shown.holds(state)):
             self._draw_path(state)
             return
         # While the weights move, one coarse picture after another; finer ones once they rest.
@@ -114,8 +114,7 @@ class LandscapePanel(Live):
             return
         self._is_stale = False
         self._offer()
-        has_moved = any(not np.array_equal(point, path[-1]) for point in path[:-1])
-        if not len(state.data.training_rows) or (self.mode.value and not has_moved):
+        if not len(state.data.training_rows) or (self.mode.value and not has_moved(path)):
             self.landscape = None
             self.tasks.cancel()
             self.plot.show_notice("Train first, to have a path" if len(state.data) else "No data")
@@ -127,7 +126,7 @@ class LandscapePanel(Live):
 
     def _show(self, landscape: Landscape) -> None:
         self.landscape, plane = landscape, landscape.plane
-        self.shade.show(landscape.shading, 0.75)
+        self.shade.show_shading(landscape.shading, 0.75)
         self.plot.across.configure(plane.axis_names[0])
         self.plot.up.configure(plane.axis_names[1])
         self.plot.show_box(plane.box)
@@ -141,19 +140,14 @@ class LandscapePanel(Live):
         assert self.landscape
         look, shown = theme.look, self.landscape
         if state.network.widths == shown.state.network.widths:
-            visited = clip_for_drawing(np.array(thinned(self.controller.workspace.timeline.path())))
-            track = shown.plane.project(visited)
+            track = shown.track(self.controller.document.timeline.path())
             contours = Stroke(shown.contours, theme.tint(look.ink, 0.25), 1 / look.weight)
-            self.lines.show(contours, Stroke(segments(track), look.negative, 2))
-            self.dots.dots = [
-                (track[0, 0], track[0, 1], look.negative),
-                (track[-1, 0], track[-1, 1], look.ink),
-            ]
-            self.plot.refresh()
+            self.lines.show_strokes(contours, Stroke(track, look.negative, 2))
+            (x0, y0), (x1, y1) = track[[0, -1]]
+            self.dots.show_dots([(x0, y0, look.negative), (x1, y1, look.ink)])
 
     def _grab(self, pixel: QPointF) -> None:
-        self._is_dragging = True
-        self.controller.begin_gesture()
+        self.controller.hold(self.plot.drag)
         self._move(pixel)
 
     def _move(self, pixel: QPointF) -> None:
@@ -161,7 +155,3 @@ class LandscapePanel(Live):
         if shown and shown.state.network.widths == self.controller.state.network.widths:
             parameters = shown.plane.inputs_at(self.plot.to_data(pixel))
             self.controller.edit("move across the landscape", lambda s: move_to(s, parameters))
-
-    def _let_go(self) -> None:
-        self._is_dragging = False
-        self.controller.end_gesture()

@@ -1,13 +1,11 @@
 """The card around the diagram."""
 
-from typing import Self
+from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.backprop.walk import staged
 from sandbox.analysis.pictures.diagram import DiagramData, diagram_data
-from sandbox.analysis.pictures.plane import input_plane
 from sandbox.editing.shape import add_layer, remove_layer
 from sandbox.engine.state import State
-from sandbox.exercises.rules import is_hidden
 from sandbox.notation import counted
 from sandbox.workspace.scheduling.budget import PICTURE
 from sandbox.workspace.scheduling.jobs import Request
@@ -21,34 +19,26 @@ from ui.widgets.controls import Tabs, small_button
 from ui.widgets.layouts import holding, row
 from ui.widgets.text import Text
 
+# Each key's label and tip; and the hint under the diagram.
 MODES = {
-    "Weights": "Edges show their weights",
-    "Gradients": "Edges show the slope of the loss against their weights",
-    "Values": "Edges show what they carry for one example: weight × value",
+    "weights": ("Weights", "Edges show their weights"),
+    "gradients": ("Gradients", "Edges show the slope of the loss against their weights"),
+    "values": ("Values", "Edges show what they carry for one example: weight × value"),
 }
 HINTS = {
-    "Weights": "Click a neuron or an edge to edit it. Drag a number to change it.",
-    "Gradients": "Each edge shows ∂loss/∂weight. That is over all training rows.",
-    "Values": "One input, sent through. Click the decision region or the table for another.",
-}
-STAGE_HINTS = {
-    "sum": "Forward. The lit layer shows its sums, z.",
-    "activate": "Forward. Neurons show their values.",
-    "loss": "Forward. Neurons show their values.",
-    "error": "Backward. The output shows its error.",
-    "reweight": "Backward. The lit layer shows its errors, e.",
-    "gate": "Backward. Neurons show their δ.",
-    "gradients": "Edges show their gradients.",
-    "update": "Edges show the weights as they will be.",
+    "weights": "Click a neuron or an edge to edit it. Drag a number to change it.",
+    "gradients": "Each edge shows ∂loss/∂weight. That is over all training rows.",
+    "values": "One input, sent through. Click the decision region or the table for another.",
 }
 LARGEST_PICTURE = 96
 
 
 class NetworkPanel(Panel):
-    urgency = PICTURE
+    key, label, order, urgency = "network", "Network", 1, PICTURE
+    figure_size, figure_cell = (760, 500), (0, 0, 2)
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "Network")
+        super().__init__(controller)
         self.size_note = Text(role="quiet", room="")
         self.mode = Tabs("What the edges show", MODES)
         self.mode.picked.connect(lambda mode: controller.set_view(edge_mode=mode))
@@ -75,10 +65,13 @@ class NetworkPanel(Panel):
         self.popup: FeatureChooser | None = None
         self.diagram.features_wanted.connect(self.choose_features)
         self.diagram.rearranged.connect(self._show_footer)
-        controller.view_changed.connect(lambda: self.mode.show_value(controller.view.edge_mode))
+        self.follow_view(lambda view: self.mode.show_value(view.edge_mode))
 
-    def become_figure(self, like: Self | None) -> None:
-        super().become_figure(like)
+    def targets(self) -> dict[str, QWidget]:
+        return super().targets() | {"layers": self.add_layer}
+
+    def become_figure(self) -> None:
+        super().become_figure()
         self._remove(self.mode, self.footer)
         self.diagram.shows_buttons = False
 
@@ -90,22 +83,22 @@ class NetworkPanel(Panel):
         side = self.diagram.arrangement(state).side * (
             3 if self.is_figure else self.devicePixelRatioF()
         )
-        plane, side = input_plane(state.data, view.axes), min(round(side), LARGEST_PICTURE)
+        plane, side = view.plane(state), min(round(side), LARGEST_PICTURE)
         if view.walk and len(state.data.training_rows):
             return Request(staged, (plane, side, view.walk, view.row))
         return Request(
             diagram_data,
             (plane, side, view.edge_mode, view.example(state)),
-            is_light=view.edge_mode != "Gradients",
+            is_light=view.edge_mode != "gradients",
         )
 
     def present(self, picture: DiagramData, state: State) -> None:
         size = counted(state.network.parameters.size, "parameter")
         self.size_note.set_text(
-            f"{size}; edges show {picture.mode.lower()}" if self.is_figure else size, ""
+            f"{size}; edges show {MODES[picture.mode][0].lower()}" if self.is_figure else size, ""
         )
         self.remove_layer.setEnabled(state.network.hidden_depth > 0)
-        self.layers.setVisible(not is_hidden(state, "shape") and not is_hidden(state, "layers"))
+        self.layers.setVisible(not any(map(self.controller.hides, ("shape", "layers"))))
         self.mode.setEnabled(picture.stage is None)
         self.diagram.show_picture(picture, state)
 
@@ -114,7 +107,7 @@ class NetworkPanel(Panel):
         if drawing := self.diagram.drawing:
             hint, edges = HINTS[drawing.picture.mode], drawing.edges
             if stage := drawing.picture.stage:
-                hint = STAGE_HINTS[stage.kind]
+                hint = stage.words.hint
             elif edges.total > MOST_DRAWN:
                 hint = f"The strongest {edges.drawn:,} of {edges.total:,} edges. Scroll to zoom."
             hint = self.diagram.hover_text() or hint

@@ -11,7 +11,6 @@ from sandbox.analysis.neuron import CloseUp, close_up, formulas
 from sandbox.editing.weights import rename, set_activation, toggle_off
 from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.state import State
-from sandbox.exercises.rules import is_hidden
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
 from ui import theme
@@ -31,6 +30,8 @@ ROW_GAP = 4
 class NeuronPanel(Live):
     """With nothing selected it shows the output neuron."""
 
+    key, label, tip, order = "neuron", "Neuron", "Edit the selected neuron", 1
+    uses_selection = True
     typed = Signal()
 
     def __init__(self, controller: Controller) -> None:
@@ -48,7 +49,9 @@ class NeuronPanel(Live):
         self.activation.picked.connect(self._set_activation)
         self.switch = IconButton("power", "Switch this neuron off, to see what it did", "power")
         self.switch.clicked.connect(self._switch)
-        self.plot = ResponsePlot()
+        self.response = ResponsePlot(
+            self.new_plot("Activation curve", tick_room="−1", is_ruled=True)
+        )
 
         self._numbers = QWidget()
         self._numbers.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
@@ -69,7 +72,7 @@ class NeuronPanel(Live):
         self._add_row()
 
         top = row((self.heading, 1), self.switch, self.name, self.activation, spacing=6)
-        middle = row((self._numbers, 8), self.scroller, (self.plot, 3), spacing=4)
+        middle = row((self._numbers, 8), self.scroller, (self.response.plot, 4), spacing=4)
         self.setLayout(column(top, self.formula, (middle, 1), spacing=4))
         controller.changed.connect(self._refresh)
         controller.view_changed.connect(self._follow)
@@ -80,7 +83,7 @@ class NeuronPanel(Live):
 
     def present(self, picture: CloseUp, state: State) -> None:
         self._close_up = picture
-        self.plot.show_response(picture.response)
+        self.response.show(picture.response)
         self._refresh()
 
     def row_for(self, edge: Edge) -> NumberRow | None:
@@ -127,8 +130,11 @@ class NeuronPanel(Live):
         self.heading.set_text(names.node_name(state, node))
         self.formula.set_text(*formulas(state, node))
         self.switch.setVisible(node.layer < network.hidden_depth)
-        is_held = state.exercise and network.split(network.locked)[node.layer][:, node.unit].all()
-        self.activation.setEnabled(not (is_held or is_hidden(state, "activation")))
+        is_held = (
+            self.controller.document.exercise
+            and network.split(network.locked)[node.layer][:, node.unit].all()
+        )
+        self.activation.setEnabled(not (is_held or self.controller.hides("activation")))
         self.switch.setChecked(neuron.off)
         self.name.show_text(neuron.name)
         self.activation.offer(activation_options(network, node.layer), neuron.activation)

@@ -1,17 +1,23 @@
 """What every live part of the window has in common."""
 
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from inspect import getmembers, isclass
+from pkgutil import iter_modules
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from sandbox.analysis.pictures.plane import Box
 from sandbox.engine.state import State
 from sandbox.notation import significant
 from sandbox.workspace.scheduling.budget import FIGURES
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
-from ui import theme
+from ui import panels, theme
 from ui.control.controller import Controller
 from ui.plots.plot import Plot
 from ui.plots.points import Points
@@ -24,12 +30,17 @@ MOST_CAPTIONS = 8
 class Live(QWidget):
     """Says what it wants drawn, and shows it when the worker has worked it out."""
 
+    # A class in ui/panels that has a key is on the board: a `Panel` as a card, any other as a tab.
+    key = label = tip = ""
+    order = 99
     urgency = FIGURES
+    # Otherwise, selecting a neuron leaves this tab for the neuron's own.
+    uses_selection = False
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
-        controller.attach(self)
+        controller.scheduler.attach(self)
 
     def request(self, state: State, view: ViewState) -> Request | None:
         return None
@@ -40,20 +51,32 @@ class Live(QWidget):
     def showEvent(self, _event: QShowEvent) -> None:
         self.controller.redraw()
 
-    def share_hover(self, plot: Plot, points: Points) -> None:
+    def new_plot(self, name: str, **options: Any) -> Plot:
+        """Its zoom is a view setting, under this panel's key."""
+        plot = Plot(name, **options)
+        plot.zoomed.connect(self.zoom_to)
+        # Labels and fanned points are placed in pixels, so they are placed again.
+        plot.zoomed.connect(self.controller.repaint)
+        plot.resized.connect(self.controller.repaint)
+        self.follow_view(lambda view: plot.show_zoom(view.zooms.get(self.key)))
+        return plot
+
+    def zoom_to(self, box: Box | None) -> None:
+        others = {key: each for key, each in self.controller.view.zooms.items() if key != self.key}
+        self.controller.set_view(zooms=others | {self.key: box} if box else others)
+
+    def follow_view(self, show: Callable[[ViewState], object]) -> None:
+        show(self.controller.view)
+        self.controller.view_changed.connect(lambda: show(self.controller.view))
+
+    def share_hover(self, points: Points) -> None:
         """A point under the mouse here lights up in every panel, and theirs light up here."""
 
         def hover(pixel: QPointF | None) -> None:
-            under = None if pixel is None else points.row_at(pixel, plot)
-            self.controller.set_view(hovered_row=under)
+            self.controller.set_view(hovered_row=None if pixel is None else points.row_at(pixel))
 
-        def follow() -> None:
-            if points.hovered_row != self.controller.view.hovered_row:
-                points.hovered_row = self.controller.view.hovered_row
-                plot.refresh()
-
-        plot.hovered.connect(hover)
-        self.controller.view_changed.connect(follow)
+        points.plot.hovered.connect(hover)
+        self.follow_view(lambda view: points.show_hovered(view.hovered_row))
 
 
 class Panel(Live):
@@ -61,10 +84,15 @@ class Panel(Live):
 
     title_double_clicked = Signal()
 
-    def __init__(self, controller: Controller, title: str) -> None:
+    # What an exercise calls it, to hide it or point at it. Without one it cannot be hidden.
+    page_name = ""
+    # As a figure: its size alone; and among the others its row, column and the rows it spans.
+    figure_size, figure_cell = (640, 400), (2, 0, 1)
+
+    def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.is_figure = False
-        self.title = Text(title, "title")
+        self.title = Text(self.label, "title")
         self.title.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.title.setToolTip("Double-click to enlarge, and again to go back")
         self.header = row(self.title)
@@ -75,13 +103,15 @@ class Panel(Live):
         self.setLayout(self.body)
         # A click on nothing in particular takes the keys back from a field.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setAccessibleName(title)
+        self.setAccessibleName(self.label)
 
-    def become_figure(self, like: Any) -> None:
-        """Lose the controls. `like` is the window's own panel of this kind, if there is one."""
+    def targets(self) -> dict[str, QWidget]:
+        """What an exercise can point at."""
+        return {self.page_name or self.key: self}
+
+    def become_figure(self) -> None:
+        """Lose the controls."""
         self.is_figure = True
-        for plot in self.findChildren(Plot):
-            plot.is_figure = True
 
     def _remove(self, *controls: QWidget) -> None:
         bin_ = QWidget(self)
@@ -104,6 +134,16 @@ class Panel(Live):
             painter.setBrush(QColor(theme.look.paper))
             frame = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
             painter.drawRoundedRect(frame, theme.RADIUS, theme.RADIUS)
+
+
+@cache
+def declared_panels() -> dict[str, type[Live]]:
+    modules = (
+        import_module(f"{__package__}.{each.name}") for each in iter_modules(panels.__path__)
+    )
+    kinds = (kind for module in modules for _, kind in getmembers(module, isclass))
+    declared = {kind for kind in kinds if issubclass(kind, Live) and kind.key}
+    return {kind.key: kind for kind in sorted(declared, key=lambda kind: (kind.order, kind.key))}
 
 
 def input_captions(state: State) -> list[str]:

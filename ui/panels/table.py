@@ -13,8 +13,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from sandbox.analysis.rows import Page, page
-from sandbox.data.tables.matching import pasted_rows
-from sandbox.editing.data import paste_rows, remove_points, type_cell
+from sandbox.editing.data import remove_points, type_cell
 from sandbox.engine.state import State
 from sandbox.notation import counted
 from sandbox.workspace.scheduling.jobs import Request
@@ -31,6 +30,8 @@ PAGE_ROWS = 64
 
 
 class TablePanel(Live):
+    key, label, tip, order = "table", "Table", "Every example, with every neuron's value", 2
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.table = table = QTableView()
@@ -86,14 +87,6 @@ class TablePanel(Live):
         ]
         self.tally.set_text(" · ".join(tallies) or counted(len(data), "row"))
 
-    def paste(self, text: str) -> bool:
-        """Add rows, if the text has a cell for each input and target, and no other header."""
-        data = self.controller.state.data
-        rows = pasted_rows(text, data)
-        if rows:
-            self.controller.edit("paste rows", partial(paste_rows, rows=rows))
-        return bool(rows)
-
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         """In the table, digits are for typing, and Delete is for the row."""
         if not isinstance(event, QKeyEvent):
@@ -125,7 +118,7 @@ class TablePanel(Live):
 
     def _send_through(self, index: QModelIndex) -> None:
         if 0 <= index.row() < len(self.controller.state.data) and not self._is_following:
-            self.controller.set_view(row=index.row(), edge_mode="Values")
+            self.controller.set_view(row=index.row(), edge_mode="values")
 
     def _follow(self) -> None:
         view, table = self.controller.view, self.table

@@ -1,108 +1,87 @@
-"""Axes: few round ticks, and the name at the far end."""
+"""pyqtgraph's axis, with few ticks and with numbers as the rest of the window writes them."""
 
 import math
-from functools import lru_cache
+from html import escape
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
 
 from sandbox.notation import significant, superscript
 from ui import theme
-from ui.plots.painting import draw_text, shortened, text_width
+from ui.plots.painting import pen, shortened, text_width
 
 Ticks = list[tuple[float, str]]
 
 
-@lru_cache(maxsize=64)
-def round_ticks(low: float, high: float, most: float, whole: bool = False) -> Ticks:
-    rough = (high - low) / max(most, 2.5)
-    power = 10.0 ** math.floor(math.log10(rough))
-    spacing = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-    spacing = max(spacing, 1) if whole else spacing
-    values = [n * spacing for n in range(math.ceil(low / spacing), math.floor(high / spacing) + 1)]
-    digits = max(2, math.ceil(math.log10(max(abs(low), abs(high)) / spacing + 1)))
-    return [(value, _label(value, digits)) for value in values]
-
-
-@lru_cache(maxsize=64)
-def power_ticks(low: float, high: float, most: float) -> Ticks:
-    """For an axis whose coordinate is the logarithm."""
-    stride = math.ceil((high - low) / max(most, 1))
-    powers = range(math.ceil(low / stride) * stride, math.floor(high) + 1, stride)
-    is_short = low > -4 and high < 4
-    return [(n, f"{10.0**n:g}" if is_short else f"10{superscript(n)}") for n in powers]
-
-
-def _label(value: float, digits: int) -> str:
-    for size, suffix in ((1e9, ""), (1e6, "M"), (1e4, "k")):
-        if abs(value) >= size:
-            scale = {"": 1, "M": 1e6, "k": 1e3}[suffix]
-            return significant(value / scale, digits) + suffix
-    return significant(value, digits)
-
-
 class Axis(pg.AxisItem):
-    """pyqtgraph lays it out and keeps its range; painting it here takes a tenth of the time."""
-
     def __init__(self, orientation: str) -> None:
-        self.title = ""
-        self.is_blank = False
-        self.scale_kind = "linear"
-        self.named_ticks: Ticks | None = None
+        self.title, self.kind = "", "linear"
+        self._named: Ticks | None = None
+        self._shown: object = None
         super().__init__(orientation)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickLength=0, maxTickLevel=0, tickTextOffset=4, tickAlpha=1.0)
+        self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 1)])
 
     def configure(self, title: str, kind: str = "linear", ticks: Ticks | None = None) -> None:
-        """`kind` is "linear", "whole" or "log"."""
-        self.title, self.scale_kind, self.named_ticks = title, kind, ticks
+        """`kind` is "linear", "whole", or "log" where the coordinate is the logarithm."""
+        if (kind, ticks) != (self.kind, self._named):
+            self.kind, self._named = kind, ticks
+            self._shown = None
+        self.title = title
 
-    @property
-    def content(self) -> object:
-        return self.title, self.scale_kind, self.named_ticks, self.range
-
-    def ticks(self) -> Ticks:
-        if self.named_ticks is not None:
-            return self.named_ticks
-        size = self.size()
-        upright = self.orientation == "left"
-        most = size.height() / theme.look.px(36) if upright else size.width() / theme.look.px(52)
-        low, high = self.range
-        if self.scale_kind == "log":
-            return power_ticks(low, high, most * 1.4)
-        return round_ticks(low, high, most, whole=self.scale_kind == "whole")
-
-    def boundingRect(self) -> QRectF:
-        reach = theme.look.px(24)
-        return QRectF(QPointF(), self.size()).adjusted(-reach, -reach, reach, reach)
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        if self.is_blank:
+    def fit(self, length: float, room: str = "") -> None:
+        """To the look and to its length. An upright axis keeps at least the width of `room`."""
+        look = theme.look
+        if (shown := (shortened(self.title, length), round(length), look)) != self._shown:
+            self._shown = shown
+            self.setTicks(None if self._named is None else [self._thinned(self._named, length)])
+            self.setTickFont(theme.font(look.small))
+            self.setPen(None if self.grid is False else pen(look.rule))
+            self.setTickPen(pen(look.rule))
+            self.setTextPen(look.quiet)
+            self.label.setFont(theme.font(look.small))
+            self.setLabel(escape(shown[0]), color=look.quiet)
+        if self.orientation == "bottom":
+            if self.fixedHeight != look.px(34):
+                self.setHeight(look.px(34))
             return
-        look, (low, high) = theme.look, self.range
-        width, height = self.size().width(), self.size().height()
-        shares = [((value - low) / (high - low), label) for value, label in self.ticks()]
-        if self.orientation == "left":
-            every = math.ceil(len(shares) * (look.small - 1) / max(height, 1))
-            for share, label in shares[:: max(every, 1)]:
-                place = QPointF(width - 5 - text_width(label) / 2, height * (1 - share))
-                draw_text(painter, label, place, look.quiet)
-            self._paint_upright_title(painter, height)
-            return
-        taken = -math.inf
-        for share, label in shares:
-            half = text_width(label) / 2
-            centre = min(width * share, width + 3 - half)
-            if centre - half > taken + 4:
-                draw_text(painter, label, QPointF(centre, look.px(11)), look.quiet)
-                taken = centre + half
-        title = shortened(self.title, width)
-        draw_text(painter, title, QPointF(width / 2, look.px(25)), look.quiet)
+        widest = max(map(text_width, [room, *(label for _, label in self.ticks(length))]))
+        if (width := 8 * math.ceil(widest / 8) + look.px(21)) != self.fixedWidth:
+            self.setWidth(width)
 
-    def _paint_upright_title(self, painter: QPainter, height: float) -> None:
-        painter.save()
-        painter.translate(theme.look.px(7), height / 2)
-        if text_width(self.title) > theme.look.px(15):
-            painter.rotate(-90)
-        draw_text(painter, shortened(self.title, height), QPointF(), theme.look.quiet)
-        painter.restore()
+    def ticks(self, length: float) -> Ticks:
+        if self._named is not None:
+            return self._named
+        ((spacing, values),) = self.tickValues(*self.range, max(length, 1))
+        return list(zip(values, self.tickStrings(values, 1, spacing), strict=True))
+
+    def tickSpacing(self, low: float, high: float, length: float) -> list[tuple[float, float]]:
+        room = theme.look.px({"left": 26 if self.kind == "log" else 36}.get(self.orientation, 52))
+        rough = (high - low) / max(length / room, 2.5)
+        power = 10.0 ** math.floor(math.log10(rough))
+        spacing = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+        is_whole = self.kind == "whole" or (self.kind == "log" and high - low >= 1)
+        return [(max(spacing, 1) if is_whole else spacing, 0)]
+
+    def tickStrings(self, values: list[float], _scale: Any, spacing: float) -> list[str]:
+        largest = max(map(abs, values), default=0)
+        digits = max(2, math.ceil(math.log10(largest / spacing + 1)))
+        if self.kind != "log":
+            return [_short(round(value / spacing) * spacing, digits) for value in values]
+        if spacing < 1 and largest < 300:
+            return [significant(10.0**value, digits + 1) for value in values]
+        return [f"{10.0**n:g}" if largest < 4 else f"10{superscript(round(n))}" for n in values]
+
+    def _thinned(self, ticks: Ticks, length: float) -> Ticks:
+        is_upright = self.orientation == "left"
+        needed = sum(theme.look.small if is_upright else text_width(t) + 4 for _, t in ticks)
+        # From the end, so that the last, which is often the output, keeps its name.
+        return ticks[:: -max(1, math.ceil(needed / max(length, 1)))]
+
+
+def _short(value: float, digits: int) -> str:
+    if 1e4 <= abs(value) < 1e9:
+        size, suffix = (1e6, "M") if abs(value) >= 1e6 else (1e3, "k")
+        return significant(value / size, digits) + suffix
+    return significant(value, digits)

@@ -11,7 +11,6 @@ from sandbox.analysis.pictures.region import Region
 from sandbox.arrays import Array
 from sandbox.editing.data import add_class, add_points, change_point, remove_points
 from sandbox.engine.state import State
-from sandbox.exercises.rules import is_hidden
 from sandbox.notation import parse_number
 from ui.control.controller import Controller
 from ui.plots.plot import Plot
@@ -55,7 +54,7 @@ class DrawingTools(QWidget):
         self._random = np.random.default_rng(0)
         self.setLayout(row(*self.buttons.values(), self.label, self.value, spacing=2))
         plot.dragged.connect(self._drag)
-        plot.released.connect(self._release)
+        plot.drag.ended.connect(self._release)
         controller.opened.connect(self.buttons["probe"].click)
 
     @property
@@ -66,7 +65,7 @@ class DrawingTools(QWidget):
         """A slice takes no drawing: its points would have other inputs that nobody chose."""
         self.region, data = region, state.data
         can_draw = data.inputs <= 2 and data.y.shape[1] == 1 and not data.is_text.any()
-        can_draw &= not is_hidden(state, "data")
+        can_draw &= not self.controller.hides("data")
         if not can_draw:
             self.buttons["probe"].setChecked(True)
         self.setVisible(can_draw)
@@ -83,9 +82,11 @@ class DrawingTools(QWidget):
         """Says whether a tool has taken the press."""
         if self.tool == "probe" or not self.region:
             return False
-        self.controller.begin_gesture()
+        self.controller.hold(self.plot.drag)
+        # The plot holds still while points come and go.
+        self.plot.zoomed.emit(self.plot.box)
         self._last, self._has_moved = pixel, False
-        self._held = self.points.row_at(pixel, self.plot) if self.tool == "pencil" else None
+        self._held = self.points.row_at(pixel) if self.tool == "pencil" else None
         if self.tool == "eraser":
             self._erase(pixel)
         elif self.tool == "spray":
@@ -118,7 +119,6 @@ class DrawingTools(QWidget):
             (y,) = self._examples(np.zeros((1, 2)))[1]
             self.controller.edit("draw", partial(change_point, row=self._held, y=y))
         self._last = self._held = None
-        self.controller.end_gesture()
 
     @property
     def _is_curve(self) -> bool:
@@ -128,7 +128,7 @@ class DrawingTools(QWidget):
     def _examples(self, pixels: Array) -> tuple[Array, Array]:
         assert self.region
         area = self.plot.area
-        inside = np.clip(pixels, 0, (area.width(), area.height())).tolist()
+        inside = np.clip(pixels, (area.left(), area.top()), (area.right(), area.bottom())).tolist()
         places = np.array([self.plot.to_data(QPointF(x, y)) for x, y in inside])
         target = self._label if self.controller.state.data.classes else self._value
         y = places[:, 1:] if self._is_curve else np.full((len(places), 1), float(target))
@@ -154,10 +154,9 @@ class DrawingTools(QWidget):
             if data.inputs == 1
             else self.region.plane.project(data.x)
         )
-        offsets = self.plot.to_pixels(places) - (pixel.x(), pixel.y())
         if data.inputs == 1 and data.classes:
-            offsets[:, 1] = 0
-        rows = np.flatnonzero(np.hypot(*offsets.T) <= ERASER_RADIUS).tolist()
+            places[:, 1] = self.plot.to_data(pixel)[1]
+        rows = np.flatnonzero(self.plot.distances(places, pixel) <= ERASER_RADIUS).tolist()
         self.controller.edit("erase", partial(remove_points, rows=rows))
 
     def _pick_label(self, label: int) -> None:

@@ -1,8 +1,7 @@
-"""What the markers and lines of a plot mean. It wraps when the panel is narrow."""
+"""What the markers and lines of a plot mean. Unlike pyqtgraph's, it wraps in a narrow panel."""
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QSize
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -61,9 +60,8 @@ class Legend(QWidget):
                 radius = look.px(4) / max(1, symbol.size / 1.4)
                 markers.draw_marker(painter, symbol, QPointF(x + look.px(7), y), radius)
             else:
-                line = np.array([[x + 1, y, x + look.px(14), y]])
-                painter.setPen(painting.pen(symbol[0], 1.6 * look.weight))
-                painting.draw_segments(painter, painting.dashed(line) if symbol[1] else line)
+                painter.setPen(painting.pen(symbol[0], 1.6 * look.weight, symbol[1]))
+                painter.drawLine(QPointF(x + 1, y), QPointF(x + look.px(14), y))
             centre = QPointF(x + look.px(18) + painting.text_width(words) / 2, y)
             painting.draw_text(painter, words, centre, look.quiet)
 

@@ -5,15 +5,23 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QTransform,
+)
 
-from sandbox.arrays import Array, Indexes
 from ui import theme
-from ui.plots.painting import draw_tiles, is_raster, signed_pixels
+from ui.plots.painting import pen, signed_pixels
 
 # Corners and turn, in half steps, of each class's polygon. No corners is a circle.
 SHAPES = [(4, 1), (0, 0), (3, 0), (4, 0), (3, 1), (5, 0), (6, 0), (5, 1), (6, 1), (8, 1)]
+# A circle with four arms. No symbol reaches further than this many radii from its centre.
+SIGHT, REACH = (0, 1), 1.6
 # Regression targets are drawn in this many colours.
 LEVELS = 15
 
@@ -51,46 +59,40 @@ def wrong_marker(is_pale: bool = False) -> Marker:
     )
 
 
+@cache
+def style(marker: Marker, radius: float) -> tuple[QPainterPath, float, QPen, QBrush]:
+    """As a scatter plot takes it: a symbol in a unit box, that box's size, a pen and a brush."""
+    outline = pen(marker.outline, marker.line * max(1, radius / 4.5), is_cosmetic=True)
+    return (
+        _symbol(marker.shape),
+        REACH * 2 * radius * marker.size,
+        outline,
+        QBrush(QColor(marker.fill)),
+    )
+
+
 def draw_marker(painter: QPainter, marker: Marker, centre: QPointF, radius: float) -> None:
-    painter.setPen(QPen(QColor(marker.outline), marker.line * max(1, radius / 4.5)))
-    painter.setBrush(QColor(marker.fill))
-    radius *= marker.size
-    corners, turn = marker.shape
-    if not corners:
-        painter.drawEllipse(centre, radius, radius)
-        return
-    # As much area as the circle has.
-    reach = radius * math.sqrt(2 * math.pi / (corners * math.sin(2 * math.pi / corners)))
-    angles = [math.pi * (2 * corner + turn) / corners for corner in range(corners)]
-    points = [centre + QPointF(math.sin(angle), -math.cos(angle)) * reach for angle in angles]
-    painter.drawPolygon(QPolygonF(points))
-
-
-def draw_markers(
-    painter: QPainter, markers: tuple[Marker, ...], which: Indexes, centres: Array, radius: float
-) -> None:
-    if not is_raster(painter):
-        # A vector figure gets shapes, not stamps.
-        for index, (x, y) in zip(which.tolist(), centres.tolist(), strict=True):
-            draw_marker(painter, markers[index], QPointF(x, y), radius)
-        return
-    density = painter.deviceTransform().m11()
-    sheet = _sheet(markers, radius, density)
-    side = sheet.height()
-    corners = np.column_stack([which * side, np.zeros(len(which))])
-    # On whole pixels the stamps are copied, not resampled: sharper, and faster.
-    snapped = np.round(centres * density) / density
-    draw_tiles(painter, sheet, snapped, corners, side, side / density)
+    symbol, size, outline, brush = style(marker, radius)
+    (outline := QPen(outline)).setCosmetic(False)
+    painter.setPen(outline)
+    painter.setBrush(brush)
+    painter.drawPath(QTransform(size, 0, 0, size, centre.x(), centre.y()).map(symbol))
 
 
 @cache
-def _sheet(markers: tuple[Marker, ...], radius: float, density: float) -> QPixmap:
-    side = 2 * math.ceil((radius * max(1.6, *(m.size for m in markers)) + 1.5) * density)
-    sheet = QPixmap(side * len(markers), side)
-    sheet.fill(Qt.GlobalColor.transparent)
-    with QPainter(sheet) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.scale(density, density)
-        for index, marker in enumerate(markers):
-            draw_marker(painter, marker, QPointF(index + 0.5, 0.5) * (side / density), radius)
-    return sheet
+def _symbol(shape: tuple[int, int]) -> QPainterPath:
+    (corners, turn), radius, path = shape, 0.5 / REACH, QPainterPath()
+    if corners:
+        # As much area as the circle has.
+        reach = radius * math.sqrt(2 * math.pi / (corners * math.sin(2 * math.pi / corners)))
+        angles = (math.pi * (2 * corner + turn) / corners for corner in range(corners))
+        path.addPolygon([QPointF(math.sin(angle), -math.cos(angle)) * reach for angle in angles])
+        path.closeSubpath()
+        return path
+    path.addEllipse(QPointF(), radius, radius)
+    for arm in (
+        (QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)) if shape == SIGHT else ()
+    ):
+        path.moveTo(arm * radius)
+        path.lineTo(arm * 0.5)
+    return path

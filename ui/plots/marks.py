@@ -1,167 +1,181 @@
-"""What plots draw."""
+"""pyqtgraph's items, fed with the analysis' arrays and dressed in the window's look."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from sandbox.analysis.pictures.shading import Shading
-from sandbox.arrays import Array
+from sandbox.arrays import Array, Indexes
 from ui import theme
-from ui.plots import painting
-from ui.plots.plot import Mark, Plot
-
-SHADE_DEPTH = 0.36
+from ui.plots import markers, painting
+from ui.plots.markers import Marker
 
 
-class Shade(Mark):
+class Shade(pg.ImageItem):
     def __init__(self) -> None:
-        self.image: QImage | None = None
+        super().__init__(axisOrder="row-major")
 
-    def show(self, shading: Shading | None, depth: float = SHADE_DEPTH) -> None:
-        self.image = None
+    def show_shading(self, shading: Shading | None, depth: float = 0.36) -> None:
+        self.setVisible(shading is not None)
         if shading:
-            self.image = painting.to_image(painting.shading_pixels(shading, depth)[::-1])
-
-    def paint(self, painter: QPainter, plot: Plot) -> None:
-        if self.image:
+            box, (rows, columns) = shading.box, shading.strength.shape
             # The outermost samples lie on the box's edge, so half of each of those pixels is out.
-            across, up = (
-                plot.area.width() / (self.image.width() - 1) / 2,
-                plot.area.height() / max(self.image.height() - 1, 1) / 2,
+            across, up = box.width / (columns - 1) / 2, box.height / max(rows - 1, 1) / 2
+            area = QRectF(box.left, box.bottom, box.width, box.height)
+            self.show_pixels(
+                painting.shading_pixels(shading, depth), area.adjusted(-across, -up, across, up)
             )
-            painter.save()
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(plot.area.adjusted(-across, -up, across, up), self.image)
-            painter.restore()
+
+    def show_pixels(self, pixels: painting.Pixels, area: QRectF) -> None:
+        colours = np.ascontiguousarray(pixels)[..., None].view(np.uint8)[..., [2, 1, 0]]
+        self.setImage(np.ascontiguousarray(colours), autoLevels=False, levels=None, rect=area)
+
+
+class Pool(pg.ItemGroup):
+    """As many items of a kind as a picture needs. They are made once and then used again."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        super().__init__()
+        self._make, self._items = make, list[Any]()
+
+    def take(self, count: int) -> list[Any]:
+        while len(self._items) < count:
+            self._items.append(self._make())
+            self.addItem(self._items[-1])
+        for at, item in enumerate(self._items):
+            item.setVisible(at < count)
+        return self._items[:count]
 
 
 class Stroke(NamedTuple):
-    segments: Array
+    # Rows of (x, y). A row of NaN ends a line.
+    points: Array
     colour: str | QColor
     width: float = 1.0
     dashed: bool = False
 
 
-class Lines(Mark):
+class Lines(Pool):
     def __init__(self) -> None:
+        super().__init__(pg.PlotCurveItem)
         self.strokes: Sequence[Stroke] = ()
 
-    def show(self, *strokes: Stroke) -> None:
-        self.strokes = strokes
-
-    def paint(self, painter: QPainter, plot: Plot) -> None:
-        for stroke in self.strokes:
-            if len(stroke.segments):
-                pixels = plot.to_pixels(stroke.segments)
-                painter.setPen(painting.pen(stroke.colour, stroke.width * theme.look.weight))
-                painting.draw_segments(
-                    painter, painting.dashed(pixels) if stroke.dashed else pixels
-                )
+    def show_strokes(self, *strokes: Stroke) -> None:
+        self.strokes, drawn = strokes, [stroke for stroke in strokes if len(stroke.points)]
+        for item, (points, colour, width, dashed) in zip(self.take(len(drawn)), drawn, strict=True):
+            line = painting.pen(colour, width * theme.look.weight, dashed, is_cosmetic=True)
+            item.setData(*points.T, pen=line, connect="finite", antialias=True)
+            # Qt draws a wide line far faster in separate pieces, but restarts its dashes in each.
+            item.setSegmentedLineMode("on" if line.widthF() > 1 and not dashed else "off")
 
 
-class Rules(Mark):
-    """A faint line across the plot at each tick of the upright axis."""
+class Label(NamedTuple):
+    text: str
+    x: float
+    y: float
+    colour: str
+    anchor: tuple[float, float] = (0.5, 0.5)
+    angle: float = 0
 
-    def paint(self, painter: QPainter, plot: Plot) -> None:
-        painter.setPen(painting.pen(theme.look.rule))
-        for value, _ in plot.up.ticks():
-            y = round(plot.area.height() * (plot.box.top - value) / plot.box.height) + 0.5
-            painter.drawLine(QLineF(0, y, plot.area.width(), y))
 
-
-class Spot(Mark):
-    """The input that is being sent through the network, or any other one place."""
-
+class Labels(Pool):
     def __init__(self) -> None:
-        self.point: Array | None = None
+        super().__init__(pg.TextItem)
+        self.labels: Sequence[Label] = ()
+        self._styles: dict[Any, object] = {}
 
-    def paint(self, painter: QPainter, plot: Plot) -> None:
-        if self.point is None:
+    def show_labels(self, labels: Sequence[Label]) -> None:
+        self.labels = labels
+        for item, label in zip(self.take(len(labels)), labels, strict=True):
+            if self._styles.get(item) != (style := (*label[3:], theme.look)):
+                self._styles[item] = style
+                item.setFont(theme.font(theme.look.small))
+                item.setColor(label.colour)
+                item.setAnchor(label.anchor)
+                item.setAngle(label.angle)
+            item.setPlainText(label.text)
+            item.setPos(label.x, label.y)
+
+
+class Markers(pg.ScatterPlotItem):
+    def __init__(self) -> None:
+        super().__init__(antialias=True)
+        self.places: Array = np.empty((0, 2))
+        self._kinds: Sequence[Marker] = ()
+        self._which: Indexes = np.empty(0, np.intp)
+        self._radius = 0.0
+
+    def show_markers(
+        self,
+        places: ArrayLike,
+        kinds: Sequence[Marker],
+        radius: float,
+        which: Indexes | None = None,
+    ) -> None:
+        """`which` gives each place its kind; without it, all have the first."""
+        places = np.reshape(places, (-1, 2)).astype(float)
+        which = np.zeros(len(places), np.intp) if which is None else which
+        is_same = (kinds, radius) == (self._kinds, self._radius) and np.array_equal(
+            which, self._which
+        )
+        if is_same and np.array_equal(places, self.places):
             return
-        centre, reach = plot.to_point(*self.point.tolist()), 9 * theme.look.weight
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for colour, width in ((theme.look.paper, 4.0), (theme.look.ink, 1.8)):
-            painter.setPen(painting.pen(colour, width * theme.look.weight))
-            painter.drawEllipse(centre, reach, reach)
-            for arm in (QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)):
-                painter.drawLine(centre + arm * (reach + 1), centre + arm * (reach + 5))
+        self.places, self._kinds, self._which, self._radius = places, kinds, which, radius
+        if is_same:
+            # Styling the points again would take several times as long as drawing them.
+            self.data["x"], self.data["y"] = places.T
+            self.prepareGeometryChange()
+            self.bounds = [None, None]
+            self.update()
+            return
+        styles = [markers.style(kind, radius) for kind in kinds]
+        each = {
+            name: [styles[at][part] for at in which.tolist()]
+            for part, name in enumerate(("symbol", "size", "pen", "brush"))
+        }
+        self.setData(*places.T, **each) if len(places) else self.clear()
+
+    def draw(self, painter: QPainter) -> None:
+        for at, (x, y) in zip(self._which.tolist(), self.places.tolist(), strict=True):
+            if np.isfinite(x + y):
+                centre = self.mapToScene(QPointF(x, y))
+                markers.draw_marker(painter, self._kinds[at], centre, self._radius)
+
+    def show_dots(self, dots: Sequence[tuple[float, float, str]]) -> None:
+        shown = [dot for dot in dots if np.isfinite(dot[1])]
+        kinds = [Marker(colour, "transparent") for *_, colour in shown]
+        self.show_markers(
+            [dot[:2] for dot in shown], kinds, 3.5 * theme.look.weight, np.arange(len(kinds))
+        )
+
+    def show_ring(self, place: ArrayLike | None) -> None:
+        """Around the input that is being sent through the network, or any other one place."""
+        look = theme.look
+        kinds = [
+            Marker("transparent", colour, markers.SIGHT, line=width)
+            for colour, width in ((look.paper, 2), (look.ink, 0.9))
+        ]
+        places = [] if place is None else [place, place]
+        self.show_markers(np.array(places), kinds, 9 * look.weight, np.arange(len(places)))
 
 
-class Dots(Mark):
+class Bars(pg.BarGraphItem):
     def __init__(self) -> None:
-        self.dots: Sequence[tuple[float, float, str]] = ()
-
-    def paint(self, painter: QPainter, plot: Plot) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        for x, y, colour in self.dots:
-            if np.isfinite(y):
-                painter.setBrush(QColor(colour))
-                painter.drawEllipse(plot.to_point(x, y), *[3.5 * theme.look.weight] * 2)
-
-
-class PairedBars(Mark):
-    """For each place 0, 1, 2, ..., a solid and a hollow bar that grow from height 0."""
-
-    def __init__(self) -> None:
-        self.heights: Array = np.empty((0, 2))
-
-    def paint(self, painter: QPainter, plot: Plot) -> None:
-        look, level = theme.look, plot.to_point(0, 0).y()
-        width = min(0.34 * plot.area.width() / plot.box.width, look.px(30))
-        styles = [(look.gradient, look.gradient), (look.held_out, look.wash)]
-        for place, pair in enumerate(self.heights.tolist()):
-            for side, (height, (outline, fill)) in enumerate(zip(pair, styles, strict=True)):
-                top = plot.to_point(place, height)
-                painter.setPen(painting.pen(outline, 1.2))
-                painter.setBrush(QColor(fill))
-                painter.drawRect(
-                    QRectF(top.x() + (side - 1) * width, level, width, top.y() - level)
-                )
-        if len(self.heights):
-            painter.setPen(painting.pen(look.ink))
-            painter.drawLine(QLineF(0, level, plot.area.width(), level))
-
-
-class Bars(Mark):
-    """Bars at 0, 1, 2, ..., from the bottom of the plot, labelled where there is room."""
-
-    def __init__(self) -> None:
+        super().__init__(x=[0], height=[0], width=1)
         self.heights: Array = np.empty(0)
-        self.labels: Sequence[str] = ()
-        # So that lines can be read across them.
-        self.is_pale = False
 
-    def paint(self, painter: QPainter, plot: Plot) -> None:
-        look, floor = theme.look, plot.area.height()
-        pitch = plot.area.width() / plot.box.width
-        width = min(0.62 * pitch, look.px(60))
-        tops = plot.to_pixels(np.column_stack([np.arange(len(self.heights)), self.heights]))
-        for x, y in tops.tolist():
-            painter.fillRect(
-                QRectF(x - width / 2, y, width, floor - y),
-                theme.tint(look.gradient, 0.3 if self.is_pale else 1),
+    def show_bars(
+        self, places: Array, heights: Array, base: float, width: float, fill: Any, outline: str = ""
+    ) -> None:
+        self.heights = heights
+        self.setVisible(len(heights) > 0)
+        if len(heights):
+            line = painting.pen(outline or "transparent", is_cosmetic=True)
+            self.setOpts(
+                x=places, y0=base, height=heights - base, width=width, brush=fill, pen=line
             )
-        if pitch < look.small:
-            return
-        is_level = max(map(painting.text_width, self.labels), default=0) + 4 <= pitch
-        for (x, y), label in zip(tops.tolist(), self.labels, strict=True):
-            half, y = painting.text_width(label) / 2 + 4, min(y, floor)
-            if is_level:
-                painting.draw_text(painter, label, QPointF(x, y - look.px(9)), look.ink)
-                continue
-            # Turned upright: over the bar if it fits there, else inside it.
-            is_inside = y < 2 * half
-            painter.save()
-            painter.translate(x, y + half if is_inside else y - half)
-            painter.rotate(-90)
-            painting.draw_text(
-                painter,
-                label,
-                QPointF(),
-                look.paper if is_inside and not self.is_pale else look.ink,
-            )
-            painter.restore()

@@ -1,72 +1,39 @@
-"""Arrays onto a QPainter, many items to a call."""
+"""Pens, text and colours, for what pyqtgraph does not draw: the diagram, legends and thumbnails."""
 
 from functools import cache, lru_cache
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import NDArray
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from sandbox.analysis.pictures.shading import Shading
 from sandbox.arrays import Array
 from ui import theme
 
 Pixels = NDArray[np.uint32]
-DASH, DASH_PERIOD = 5.0, 9.0
-
-_lines = PrimitiveArray(QLineF, 4)
-_fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+DASH, GAP = 4.0, 5.0
 
 
-def pen(colour: str | QColor, width: float = 1.0) -> QPen:
+def pen(
+    colour: str | QColor, width: float = 1.0, dashed: bool = False, is_cosmetic: bool = False
+) -> QPen:
     """Square caps join wide segments up, and Qt draws them many times faster than round ones."""
     made = QPen(QColor(colour), width)
     made.setCapStyle(Qt.PenCapStyle.SquareCap if width > 1 else Qt.PenCapStyle.FlatCap)
+    made.setCosmetic(is_cosmetic)
+    if dashed:
+        made.setDashPattern([DASH / max(width, 1), GAP / max(width, 1)])
     return made
 
 
-def is_raster(painter: QPainter) -> bool:
-    return painter.paintEngine().type() == QPaintEngine.Type.Raster
-
-
 def draw_segments(painter: QPainter, segments: Array) -> None:
-    if len(segments):
-        _lines.resize(len(segments))
-        _lines.ndarray()[...] = segments
-        painter.drawLines(*_lines.drawargs())
-
-
-def dashed(segments: Array) -> Array:
-    """Dashes that run on from one segment to the next, as Qt's own do not."""
-    lengths = np.hypot(*(segments[:, 2:] - segments[:, :2]).T)
-    ends = np.cumsum(lengths)
-    starts = np.arange(0, min(lengths.sum(), 1e5), DASH_PERIOD)
-    along = np.minimum(starts[:, None] + [0, DASH - 1], ends[-1:].sum())
-    which = np.searchsorted(ends, along)
-    back = ((ends[which] - along) / np.maximum(lengths[which], 1e-9))[..., None]
-    dashes = (segments[which, 2:] * (1 - back) + segments[which, :2] * back).reshape(-1, 4)
-    kept: Array = dashes[np.hypot(*(dashes[:, 2:] - dashes[:, :2]).T) <= DASH]
-    return kept
-
-
-def draw_tiles(
-    painter: QPainter, sheet: QPixmap, centres: Array, corners: Array, side: int, size: float
-) -> None:
-    """Draw squares of a sheet, `side` pixels from each of `corners`, `size` wide at `centres`."""
-    if not is_raster(painter):
-        # The SVG writer would put the whole sheet in place of each square.
-        for (x, y), (left, top) in zip(
-            (centres - size / 2).tolist(), corners.astype(int).tolist(), strict=True
-        ):
-            painter.drawImage(QRectF(x, y, size, size), sheet.copy(left, top, side, side).toImage())
-    elif len(centres):
-        _fragments.resize(len(centres))
-        fields = _fragments.ndarray()
-        fields[:, :2], fields[:, 2:4] = centres, corners
-        fields[:, 4:] = side, side, size / side, size / side, 0, 1
-        first, count = _fragments.drawargs()
-        painter.drawPixmapFragments(first, count, sheet)
+    """A row (x₁, y₁, x₂, y₂) each. Wide lines are much faster one by one than as one path."""
+    if painter.pen().widthF() > 1:
+        painter.drawLines([QLineF(*ends) for ends in segments.tolist()])
+    elif len(segments):
+        painter.strokePath(pg.arrayToQPath(*segments.reshape(-1, 2).T, "pairs"), painter.pen())
 
 
 def text_box(text: str, centre: QPointF) -> QRectF:
@@ -125,12 +92,10 @@ def shading_pixels(shading: Shading, depth: float) -> Pixels:
     return pixels
 
 
-def to_image(pixels: Pixels, is_opaque: bool = True) -> QImage:
+def to_image(pixels: Pixels) -> QImage:
     """`pixels` has its top row first."""
-    pixels = np.ascontiguousarray(pixels)
-    height, width = pixels.shape
-    kind = QImage.Format.Format_RGB32 if is_opaque else QImage.Format.Format_ARGB32_Premultiplied
-    return QImage(pixels.data, width, height, kind).copy()
+    pixels, (height, width) = np.ascontiguousarray(pixels), pixels.shape
+    return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
 
 
 @cache

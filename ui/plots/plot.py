@@ -1,246 +1,226 @@
-"""A plot: axes, and marks that are made once and then updated."""
+"""A plot: pyqtgraph's view box between two axes.
 
-import math
-from typing import Any, TypeVar
+The wheel zooms, and the middle button or Shift pans. The left button belongs to the panel's tools.
+"""
+
+from typing import TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QStyleOptionGraphicsItem
 
 from sandbox.analysis.pictures.plane import Box
 from sandbox.arrays import Array
 from ui import theme
 from ui.plots.axes import Axis
-from ui.plots.painting import draw_text, pen, shortened, text_width
+from ui.plots.marks import Markers
+from ui.plots.painting import pen
+from ui.widgets.controls import small_button
 from ui.widgets.drag import Drag
 
-M = TypeVar("M", bound="Mark")
-# Qt's rasteriser misdraws coordinates much larger than this.
-FARTHEST_PIXEL = 30_000.0
-
-
-class Mark:
-    """Something drawn in a plot. It holds data coordinates and paints in pixels."""
-
-    def paint(self, painter: QPainter, plot: "Plot") -> None:
-        raise NotImplementedError
-
-
-class Canvas(QGraphicsItem):
-    """All of a plot's marks as one item, since every item costs Python calls on every frame."""
-
-    def __init__(self, plot: "Plot") -> None:
-        super().__init__()
-        self.plot = plot
-        self.area = QRectF()
-
-    def boundingRect(self) -> QRectF:
-        return self.area
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        plot, look = self.plot, theme.look
-        painter.save()
-        painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if plot.notice:
-            notice = shortened(plot.notice, self.area.width() - 8)
-            draw_text(painter, notice, self.area.center(), look.quiet)
-        else:
-            for mark in plot.marks:
-                mark.paint(painter, plot)
-        painter.setPen(pen(look.border))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(self.area.adjusted(0.5, 0.5, -0.5, -0.5))
-        painter.restore()
+M = TypeVar("M")
+LEFT = Qt.MouseButton.LeftButton
+# A zoom stays within these multiples of the whole picture's width.
+NEAREST, FARTHEST = 1e-4, 100
 
 
 class Plot(pg.GraphicsView):
-    # Each carries the mouse's position in the plot's own pixels.
+    # These three carry the mouse's position in the plot's own pixels.
     pressed = Signal(QPointF)
     dragged = Signal(QPointF)
-    released = Signal()
     hovered = Signal(object)
+    # The box that the user has moved to, or None for the whole picture.
+    zoomed = Signal(object)
     resized = Signal()
 
-    def __init__(self, name: str, tick_room: str = "−0.5") -> None:
-        self.across, self.up = Axis("bottom"), Axis("left")
-        self.marks: list[Mark] = []
-        self.box = Box(0, 1, 0, 1)
-        self.notice = ""
-        # Drawn for export, without handles.
-        self.is_figure = False
-        self._tick_room = tick_room
-        self._canvas: Canvas | None = None
+    def __init__(
+        self, name: str, tick_room: str = "−0.5", has_tools: bool = False, is_ruled: bool = False
+    ) -> None:
+        self._is_built = False
         super().__init__()
-        self._drag = Drag(self)
-        self._drag.ended.connect(self.released)
+        self.box = self._whole = Box(0, 1, 0, 1)
+        self.notice, self.drag = "", Drag(self)
+        self._zoom: Box | None = None
+        self._unzoomed_width = 1.0
+        self._tick_room, self._has_tools = tick_room, has_tools
         # Not a PlotWidget, whose menus and options would be most of the window's starting time.
-        self._grid, self._view = pg.GraphicsLayout(), pg.GraphicsWidget()
-        self._view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        for item, place in ((self.up, (0, 0)), (self._view, (0, 1)), (self.across, (1, 1))):
+        self.view_box = pg.ViewBox(enableMenu=False, defaultPadding=0)
+        self.view_box.disableAutoRange()
+        self.view_box.sigRangeChangedManually.connect(self._hear_zoom)
+        self.across, self.up, self._grid = Axis("bottom"), Axis("left"), pg.GraphicsLayout()
+        for item, place in ((self.up, (0, 0)), (self.view_box, (0, 1)), (self.across, (1, 1))):
             self._grid.addItem(item, *place)
+        for axis in (self.across, self.up):
+            axis.linkToView(self.view_box)
+        self.up.setGrid(255 if is_ruled else False)
         self._grid.setSpacing(0)
-        self._grid.setContentsMargins(0, 6, 4, 0)
+        self._grid.setContentsMargins(0, 6, 8, 0)
         self.setCentralItem(self._grid)
-        # Left to itself, each view would flush the window on its own.
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
-        self._axes_shown: object = None
-        self._view.geometryChanged.connect(self._fit_canvas)
-        self._canvas = Canvas(self)
-        self._canvas.setParentItem(self._view)
+        self._notice = pg.TextItem(anchor=(0.5, 0.5))
+        self._notice.setParentItem(self.view_box)
+        self.fit = small_button(
+            "Fit", "Show the whole plot (Ctrl+0)", lambda: self.zoomed.emit(None)
+        )
+        self.fit.setParent(self)
+        self.fit.hide()
+
+        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(130, 90)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAcceptDrops(False)
         self.setAccessibleName(name)
+        self.view_box.sigResized.connect(self._fit)
+        self.view_box.sigResized.connect(lambda: self.resized.emit())
+        self._is_built = True
         self._restyle()
 
-    def add(self, mark: M) -> M:
-        self.marks.append(mark)
-        return mark
+    def add(self, item: M) -> M:
+        self.view_box.addItem(item, ignoreBounds=True)
+        return item
 
-    def show_box(self, box: Box) -> None:
-        self.notice, self.box = "", box
-        self.across.range, self.up.range = box[:2], box[2:]
-        self.refresh()
+    def show_box(self, whole: Box) -> None:
+        self._whole, self.box = whole, self._zoom or whole
+        if whole != self._zoom:
+            self._unzoomed_width = whole.width
+        if [list(self.box[:2]), list(self.box[2:])] != self.view_box.viewRange():
+            self.view_box.setRange(xRange=self.box[:2], yRange=self.box[2:], padding=0)
+        self.show_notice("")
+
+    def show_zoom(self, zoom: Box | None) -> None:
+        if zoom != self._zoom:
+            self._zoom, notice = zoom, self.notice
+            self.fit.setVisible(zoom is not None)
+            self.show_box(self._whole)
+            self.show_notice(notice)
 
     def show_notice(self, notice: str) -> None:
         """Say why there is nothing to draw."""
-        self.notice = notice
-        self.refresh()
-
-    def draw(self, painter: QPainter) -> None:
-        """Item by item: through the scene, the SVG writer would clip the axes away."""
-        for item in (self.across, self.up, self._canvas):
-            if item:
-                painter.save()
-                painter.translate(item.scenePos())
-                item.paint(painter)
-                painter.restore()
+        if notice != self.notice:
+            self.notice = notice
+            self._notice.setText(notice)
+            self.view_box.childGroup.setVisible(not notice)
+            for axis in (self.across, self.up):
+                axis.setOpacity(0 if notice else 1)
+        self._fit()
 
     def show_grabbable(self, is_grabbable: bool) -> None:
         shape = Qt.CursorShape
         self.viewport().setCursor(shape.OpenHandCursor if is_grabbable else shape.ArrowCursor)
 
-    def refresh(self) -> None:
-        axes = (self.notice, self.across.content, self.up.content)
-        if axes == self._axes_shown:
-            self.viewport().update(self._canvas_rect())
-            return
-        self._axes_shown = axes
-        self.across.is_blank = self.up.is_blank = bool(self.notice)
-        self._fit_ticks()
-        self.viewport().update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not (self._canvas and self._canvas_rect().contains(event.rect())):
-            super().paintEvent(event)
-            return
-        # On most frames only the marks have moved, and the scene need not be walked.
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), QColor(theme.look.paper))
-            painter.translate(self._view.scenePos())
-            self._canvas.paint(painter)
-
     @property
     def area(self) -> QRectF:
-        return self._canvas.area if self._canvas else QRectF()
+        return QRectF(self.view_box.geometry())
 
     @property
     def aspect(self) -> float:
         return round(max(self.area.width(), 1) / max(self.area.height(), 1), 2)
 
-    def to_pixels(self, points: Array) -> Array:
-        """Of points (x, y) or segments (x₁, y₁, x₂, y₂), a row each."""
-        box, area = self.box, self.area
-        scale = area.width() / box.width, -area.height() / box.height
-        # Column by column, because NumPy is slow across rows as short as two.
-        pixels = np.empty(points.shape)
-        pixels[..., 0::2] = (points[..., 0::2] - box.left) * scale[0]
-        pixels[..., 1::2] = (points[..., 1::2] - box.top) * scale[1]
-        return np.maximum(
-            np.minimum(pixels, FARTHEST_PIXEL, out=pixels), -FARTHEST_PIXEL, out=pixels
+    @property
+    def pixel(self) -> Array:
+        """How far one pixel to the right, and one down, goes in the data."""
+        area = self.area
+        return np.array(
+            [self.box.width / max(area.width(), 1), -self.box.height / max(area.height(), 1)]
         )
 
     def to_point(self, x: float, y: float) -> QPointF:
-        box, area = self.box, self.area
-        pixel = (
-            (x - box.left) * area.width() / box.width,
-            (box.top - y) * area.height() / box.height,
-        )
-        return QPointF(*(min(max(part, -FARTHEST_PIXEL), FARTHEST_PIXEL) for part in pixel))
+        return QPointF(self.view_box.mapViewToScene(QPointF(x, y)))
 
     def to_data(self, pixel: QPointF) -> Array:
-        box, area = self.box, self.area
-        x = box.left + box.width * pixel.x() / area.width()
-        return np.array([x, box.top - box.height * pixel.y() / area.height()])
+        return np.array(self.view_box.mapSceneToView(pixel).toTuple())
 
-    def to_viewport(self, pixel: QPointF) -> QPointF:
-        return pixel + self._view.scenePos()  # type: ignore[no-any-return]
+    def distances(self, points: Array, pixel: QPointF) -> Array:
+        """In pixels, from the mouse to each point."""
+        return np.asarray(np.hypot(*((points - self.to_data(pixel)) / self.pixel).T))
+
+    def draw(self, painter: QPainter) -> None:
+        """For a figure: item by item, with lines and markers as shapes in the painter's units."""
+        self.scene().prepareForPaint()
+        painter.setRenderHints(self.renderHints() | QPainter.RenderHint.Antialiasing)
+        for item in self.scene().items(Qt.SortOrder.AscendingOrder):
+            if not (item.isVisible() and item.effectiveOpacity()):
+                continue
+            painter.save()
+            if self.view_box.childGroup.isAncestorOf(item):
+                painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
+            if isinstance(item, pg.PlotCurveItem):
+                (line := QPen(item.opts["pen"])).setCosmetic(False)
+                painter.strokePath(item.sceneTransform().map(item.getPath()), line)
+            elif isinstance(item, Markers):
+                item.draw(painter)
+            else:
+                painter.setTransform(item.sceneTransform(), True)
+                if isinstance(item, Axis):
+                    item.drawPicture(painter, *item.generateDrawSpecs(painter))
+                else:
+                    item.paint(painter, QStyleOptionGraphicsItem(), None)
+            painter.restore()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self._is_over_marks(event):
-            self._drag.begin()
-            self.pressed.emit(self._pixel(event))
+        is_panning = event.modifiers() & Qt.KeyboardModifier.ShiftModifier or not self._has_tools
+        if event.button() == LEFT and not is_panning:
+            if self._is_over_marks(event):
+                self.drag.begin()
+                self.pressed.emit(event.position())
+        elif event.button() != Qt.MouseButton.RightButton:
+            super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._drag.is_active:
-            self.dragged.emit(self._pixel(event))
+        if self.drag.is_active:
+            self.dragged.emit(event.position())
+        elif event.buttons():
+            super().mouseMoveEvent(event)
         else:
-            self.hovered.emit(self._pixel(event) if self._is_over_marks(event) else None)
+            self.hovered.emit(event.position() if self._is_over_marks(event) else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._drag.end()
+        if not self.drag.is_active:
+            super().mouseReleaseEvent(event)
+        elif event.button() == LEFT:
+            self.drag.end()
 
     def leaveEvent(self, _event: QEvent) -> None:
         self.hovered.emit(None)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if self._canvas:
+        if self._is_built:
             # At once, so that what is asked for next already fits.
             self._grid.layout.activate()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and self._canvas:
+        if event.type() == QEvent.Type.StyleChange and self._is_built:
             self._restyle()
         super().changeEvent(event)
 
-    def _canvas_rect(self) -> QRect:
-        return self.area.translated(self.to_viewport(QPointF())).toRect()
-
-    def _pixel(self, event: QMouseEvent) -> QPointF:
-        return event.position() - self.to_viewport(QPointF())
-
     def _is_over_marks(self, event: QMouseEvent) -> bool:
-        return not self.notice and self.area.contains(self._pixel(event))
+        return not self.notice and self.area.contains(event.position())
 
-    def _fit_canvas(self) -> None:
-        assert self._canvas
-        self._canvas.prepareGeometryChange()
-        self._canvas.area = QRectF(QPointF(), self._view.size())
-        self.viewport().update()
-        self.resized.emit()
+    def _hear_zoom(self) -> None:
+        across, up = self.view_box.viewRange()
+        box = Box(*map(float, (*across, *up)))
+        if self.notice or not NEAREST < box.width / self._unzoomed_width < FARTHEST:
+            self.view_box.setRange(xRange=self.box[:2], yRange=self.box[2:], padding=0)
+        else:
+            self.zoomed.emit(box)
 
-    def _fit_ticks(self) -> None:
-        """The usual room holds the plot still; longer labels get what they need."""
-        labels = (self._tick_room, *(label for _, label in self.up.ticks()))
-        width = 8 * math.ceil(max(map(text_width, labels)) / 8) + theme.look.px(19)
-        if width != self.up.fixedWidth:
-            self.up.setWidth(width)
+    def _fit(self) -> None:
+        area = self.area
+        self.across.fit(area.width())
+        self.up.fit(area.height(), self._tick_room)
+        self._notice.setPos(area.width() / 2, area.height() / 2)
+        self.fit.move(round(area.right()) - self.fit.sizeHint().width() - 4, round(area.top()) + 4)
 
     def _restyle(self) -> None:
         look = theme.look
         self.setBackground(look.paper)
-        self._fit_ticks()
-        self.across.setHeight(look.px(33))
-        self.viewport().update()
+        self.view_box.setBorder(pen(look.border, is_cosmetic=True))
+        self._notice.setColor(look.quiet)
+        self._notice.setFont(theme.font(look.small))
+        self._fit()

@@ -4,6 +4,7 @@ Each one's `picked` or `entered` signal comes only from the user, so a refresh n
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
@@ -80,32 +81,29 @@ class Tabs(QWidget):
 
     picked = Signal(str)
 
-    def __init__(self, name: str, tips: Mapping[str, str]) -> None:
+    def __init__(self, name: str, options: Mapping[str, tuple[str, str]]) -> None:
+        """Each option has its key, its label and its tip."""
         super().__init__()
-        self.buttons = {label: Tab() for label in tips}
+        self.buttons = {key: Tab() for key in options}
         self._group = QButtonGroup(self)
-        for label, tab in self.buttons.items():
-            tab.setText(label)
+        for key, tab in self.buttons.items():
+            tab.setText(options[key][0])
             tab.setCheckable(True)
             tab.setProperty("role", "tab")
-            describe(tab, label, tips[label])
+            tab.clicked.connect(partial(self._pick, key))
+            describe(tab, *options[key])
             self._group.addButton(tab)
-        self._group.buttonClicked.connect(lambda tab: self._pick(tab.text()))
         self._strip = holding(row(*self.buttons.values(), spacing=1))
         self.list = Choice(name, role="compact")
         self.list.picked.connect(self._pick)
         self.list.hide()
         self.setLayout(row(self._strip, self.list, 1, spacing=0))
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.show_value(next(iter(tips)))
+        self.show_value(next(iter(options)))
 
-    @property
-    def value(self) -> str:
-        return str(self.list.value)
-
-    def show_value(self, label: str) -> None:
-        self.buttons[label].setChecked(True)
-        self.list.offer(zip(self.buttons, self.buttons, strict=True), label)
+    def show_value(self, key: str) -> None:
+        self.buttons[key].setChecked(True)
+        self.list.offer(((each, tab.text()) for each, tab in self.buttons.items()), key)
 
     def sizeHint(self) -> QSize:
         return self._strip.sizeHint().expandedTo(self.list.sizeHint())
@@ -118,9 +116,9 @@ class Tabs(QWidget):
         self._strip.setVisible(fits)
         self.list.setVisible(not fits)
 
-    def _pick(self, label: str) -> None:
-        self.show_value(label)
-        self.picked.emit(label)
+    def _pick(self, key: str, *_: object) -> None:
+        self.show_value(key)
+        self.picked.emit(key)
 
 
 class Choice(QComboBox):
@@ -202,8 +200,8 @@ class Slider(QSlider):
     def __init__(self, name: str, tip: str = "") -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(0, self.NOTCHES)
-        self._drag = Drag(self)
-        self._drag.ended.connect(self._let_go)
+        self.drag = Drag(self)
+        self.drag.ended.connect(self._let_go)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self, name, tip)
 
@@ -213,7 +211,7 @@ class Slider(QSlider):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._drag.begin()
+            self.drag.begin()
             self.setSliderDown(True)
             # Taking hold of the handle is not yet a change.
             if (
@@ -229,7 +227,7 @@ class Slider(QSlider):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._drag.end()
+            self.drag.end()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key

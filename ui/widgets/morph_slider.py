@@ -11,7 +11,7 @@ MILLISECONDS_A_STOP = 1400
 
 
 class MorphSlider(QWidget):
-    moved = Signal()
+    moved = Signal(float)
 
     def __init__(self) -> None:
         super().__init__()
@@ -29,21 +29,21 @@ class MorphSlider(QWidget):
         self.animation.finished.connect(lambda: self.play.setChecked(False))
         self.setLayout(row(self.play, (self.slider, 1), self.caption, spacing=4))
 
-    def set_share(self, share: float) -> None:
-        self.share = min(max(share, 0.0), 1.0)
-        self.slider.show_value(self.share)
-        self.moved.emit()
+    def show_share(self, share: float) -> None:
+        self.share = share
+        self.slider.show_value(share)
 
     def _animate(self, share: float) -> None:
         if self.animation.state() == QVariantAnimation.State.Running:
-            self.set_share(share)
+            self.moved.emit(share)
 
     def _pick(self, share: float) -> None:
         self.animation.stop()
         self.play.setChecked(False)
         # The stops themselves are easy to land on.
         stop = round(share * self.stops)
-        self.set_share(stop / self.stops if abs(share * self.stops - stop) < 0.04 else share)
+        share = stop / self.stops if abs(share * self.stops - stop) < 0.04 else share
+        self.moved.emit(min(max(share, 0.0), 1.0))
 
     def _play(self, on: bool) -> None:
         self.animation.stop()

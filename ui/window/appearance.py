@@ -8,8 +8,8 @@ from ui.course.page_targets import PageTargets
 from ui.panels.panel import Panel
 from ui.window.board import Board
 
-SCHEMES = ("Follow the system", "Light", "Dark")
-USUALLY_PRESENTED = ("Network", "Decision region")
+SCHEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+USUALLY_PRESENTED = {"network", "decision"}
 
 
 class Appearance(QObject):
@@ -17,18 +17,17 @@ class Appearance(QObject):
         super().__init__(window)
         self.window, self.board, self.page_targets = window, board, page_targets
         settings = QSettings()
-        self.scheme = str(settings.value("scheme", SCHEMES[0]))
+        self.scheme = str(settings.value("scheme", "system")).lower()
         self.is_presenting = False
         self._was = (Qt.WindowState.WindowNoState, QByteArray())
-        self._presented = set(
-            str(settings.value("presented", ",".join(USUALLY_PRESENTED))).split(",")
-        )
+        remembered = set(str(settings.value("presented", "")).split(",")) & set(board.cards)
+        self.presented = remembered or USUALLY_PRESENTED
         self._splitters = {"rows": board, "top": board.rows[0], "bottom": board.rows[1]}
         QApplication.styleHints().colorSchemeChanged.connect(self.restyle)
 
     @property
     def look(self) -> theme.Look:
-        look = {"Light": theme.LIGHT, "Dark": theme.DARK}.get(self.scheme) or theme.system_look()
+        look = {"light": theme.LIGHT, "dark": theme.DARK}.get(self.scheme) or theme.system_look()
         return theme.enlarged(look) if self.is_presenting else look
 
     def restyle(self) -> None:
@@ -40,12 +39,9 @@ class Appearance(QObject):
         QSettings().setValue("scheme", scheme)
         self.restyle()
 
-    def is_presented(self, name: str) -> bool:
-        return name in self._presented
-
     def toggle_presented(self, name: str) -> None:
-        self._presented = (self._presented ^ {name}) or self._presented
-        QSettings().setValue("presented", ",".join(self._presented))
+        self.presented = (self.presented ^ {name}) or self.presented
+        QSettings().setValue("presented", ",".join(self.presented))
         self.arrange()
 
     def toggle_presenting(self) -> None:
@@ -69,9 +65,9 @@ class Appearance(QObject):
         """A lesson's page always gets the panel that it is about."""
         hidden: set[Panel] = self.page_targets.refresh()
         if self.is_presenting:
-            chosen = {card for name, card in self.board.cards.items() if name in self._presented}
+            chosen = {card for name, card in self.board.cards.items() if name in self.presented}
             hidden |= set(self.board.cards.values()) - (
-                self.page_targets.needed(chosen - hidden) or {self.board.network}
+                self.page_targets.needed(chosen - hidden) or {self.board.cards["network"]}
             )
         self.board.leave_out(hidden)
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from resources import example_files
 from sandbox import __version__
@@ -16,24 +15,40 @@ from sandbox.editing.weights import new_weights
 from sandbox.formats import project
 from sandbox.notation import parse_count
 from sandbox.workspace.scheduling.pace import SPEEDS
+from ui.control.files import Files
+from ui.control.recovery import Recovery
+from ui.course.pane import CoursePane
 from ui.dialogs.data_chooser import choose_data
 from ui.dialogs.help import HelpDialog
 from ui.editor import commands
+from ui.export.exports import Exports
+from ui.panels.backprop import BackpropPanel
+from ui.panels.decision import DecisionPanel
+from ui.panels.network import NetworkPanel
 from ui.widgets.dialogs import ask, ask_for_text
 from ui.widgets.fields import finish_typing
 from ui.widgets.text import plain_menu_text
-from ui.window.appearance import SCHEMES
-
-if TYPE_CHECKING:
-    from ui.window.window import Window
+from ui.window.appearance import SCHEMES, Appearance
+from ui.window.toolbar import Toolbar
 
 Key = QKeySequence.StandardKey
 
 
 class Menus(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        files: Files,
+        exports: Exports,
+        recovery: Recovery,
+        toolbar: Toolbar,
+        appearance: Appearance,
+        course: CoursePane,
+    ) -> None:
         super().__init__(window)
-        self.window, self.controller = window, window.controller
+        self.window, self.controller, self.board = window, files.controller, appearance.board
+        self.files, self.exports, self.recovery = files, exports, recovery
+        self.toolbar, self.appearance, self.course = toolbar, appearance, course
         self.actions: list[QAction] = []
         self.help: HelpDialog | None = None
         builders = {
@@ -66,26 +81,26 @@ class Menus(QObject):
         return action
 
     def _file(self, menu: QMenu) -> None:
-        document = self.window.document
-        self._add(menu, "New", document.new, Key.New)
-        self._add(menu, "Open…", document.choose_and_open, Key.Open)
+        files = self.files
+        self._add(menu, "New", files.new, Key.New)
+        self._add(menu, "Open…", files.choose_and_open, Key.Open)
         _fill_on_show(menu.addMenu("Open recent"), self._recent)
         _fill_on_show(menu.addMenu("Examples"), self._examples)
         self._add(menu, "Recover unsaved work…", self._recover)
         menu.addSeparator()
-        self._add(menu, "Save", document.save, Key.Save)
-        self._add(menu, "Save as…", document.save_as, Key.SaveAs, "Ctrl+Shift+S")
-        self._add(menu, "Save as exercise…", self.window.exports.exercise)
+        self._add(menu, "Save", files.save, Key.Save)
+        self._add(menu, "Save as…", files.save_as, Key.SaveAs, "Ctrl+Shift+S")
+        self._add(menu, "Save as exercise…", self.exports.exercise)
         menu.addSeparator()
-        self._add(menu, "Import an ONNX model…", document.choose_and_open)
-        self._add(menu, "Import a Playground link…", document.ask_for_link)
+        self._add(menu, "Import an ONNX model…", files.choose_and_open)
+        self._add(menu, "Import a Playground link…", files.ask_for_link)
         self._export(menu.addMenu("Export"))
         menu.addSeparator()
         self._add(menu, "Quit", self.window.close, Key.Quit, "Ctrl+Q")
 
     def _export(self, menu: QMenu) -> None:
-        exports = self.window.exports
-        cards = {"All panels": None, **self.window.board.cards}
+        exports = self.exports
+        cards = {"All panels": None} | {card.label: card for card in self.board.cards.values()}
         for title, act in (
             ("Picture of", exports.picture),
             ("Copy a picture of", exports.copy_picture),
@@ -106,20 +121,20 @@ class Menus(QObject):
         self._add(menu, "A worksheet for it…", partial(exports.worked_step, with_answers=False))
 
     def _recover(self) -> None:
-        if not self.window.recovery.offer():
+        if not self.recovery.offer():
             self.controller.say("There is no lost work to recover.")
 
     def _recent(self, menu: QMenu) -> None:
-        document = self.window.document
-        for path in document.recent():
+        files = self.files
+        for path in files.recent():
             text = plain_menu_text(f"{path.name}  ({path.parent})")
-            menu.addAction(text, partial(document.open, path))
+            menu.addAction(text, partial(files.open, path))
         if menu.isEmpty():
             menu.addAction("No recent files").setEnabled(False)
 
     def _examples(self, menu: QMenu) -> None:
         for path in example_files():
-            opener = partial(self.window.document.open, path, as_copy=True)
+            opener = partial(self.files.open, path, as_copy=True)
             menu.addAction(plain_menu_text(project.load(path).title), opener)
 
     def _edit(self, menu: QMenu) -> None:
@@ -127,7 +142,7 @@ class Menus(QObject):
         undo = self._add(menu, "Undo", controller.undo, Key.Undo)
         redo = self._add(menu, "Redo", controller.redo, Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
-        self._add(menu, "Paste a table, rows, a project or a link", self.window.paste, Key.Paste)
+        self._add(menu, "Paste a table, rows, a project or a link", self.files.paste, Key.Paste)
         self._add(
             menu, "Add a neuron, or a layer", partial(commands.insert, controller), "Ins", "A"
         )
@@ -150,26 +165,26 @@ class Menus(QObject):
         _fill_on_show(menu, partial(commands.fill_network_menu, controller=self.controller))
 
     def _data(self, menu: QMenu) -> None:
-        self._add(menu, "Choose by picture…", self.window.toolbar.open_data_chooser, "D")
+        self._add(menu, "Choose by picture…", self.toolbar.open_data_chooser, "D")
         built_in = menu.addMenu("Built in")
         for name, kind in OFFERED.items():
             self._add(built_in, kind.label, partial(choose_data, self.controller, name=name))
-        self._add(menu, "Open a table…", self.window.document.choose_and_open)
+        self._add(menu, "Open a table…", self.files.choose_and_open)
         menu.addSeparator()
         self._add(menu, "Draw classes on a blank sheet", partial(self._draw, as_curve=False))
         self._add(menu, "Draw a curve on a blank sheet", partial(self._draw, as_curve=True))
         menu.addSeparator()
         self._add(
-            menu, "Input features and scaling…", self.window.board.network.choose_features, "I"
+            menu, "Input features and scaling…", self.board.panel(NetworkPanel).choose_features, "I"
         )
 
     def _draw(self, as_curve: bool) -> None:
         self.controller.edit("clear the data", partial(clear, as_curve=as_curve))
-        tool = self.window.board.decision.drawing.buttons["spray"]
+        tool = self.board.panel(DecisionPanel).drawing.buttons["spray"]
         tool.setChecked(True)
 
     def _train(self, menu: QMenu) -> None:
-        controller, toolbar = self.controller, self.window.toolbar
+        controller, toolbar = self.controller, self.toolbar
         self._add(menu, "Play or pause", controller.toggle_play, "Space").setAutoRepeat(False)
         self._add(menu, "Step", controller.step, "S")
         self._add(menu, "One epoch", self._run_epoch, "E")
@@ -186,21 +201,23 @@ class Menus(QObject):
         menu.addSeparator()
         speeds = QActionGroup(self)
         for number, (name, rate) in enumerate(SPEEDS.items(), start=1):
-            text = f"{name}: {f'{rate:,} steps a second' if rate else 'as fast as possible'}"
+            pace = f"{rate:,} steps a second" if rate else "as fast as possible"
+            text = f"{name.capitalize()}: {pace}"
             action = self._add(menu, text, partial(controller.set_speed, name), str(number))
             speeds.addAction(action).setCheckable(True)
         menu.aboutToShow.connect(
-            lambda: speeds.actions()[list(SPEEDS).index(controller.pace.speed)].setChecked(True)
+            lambda: speeds.actions()[
+                list(SPEEDS).index(controller.scheduler.pace.speed)
+            ].setChecked(True)
         )
         menu.addSeparator()
         self._add(menu, "All settings…", toolbar.open_settings, "M")
 
     def _walk(self, by: int) -> None:
-        board = self.window.board
-        if board.backprop.isVisible():
-            board.backprop.move_by(by)
+        if (backprop := self.board.panel(BackpropPanel)).isVisible():
+            backprop.move_by(by)
         else:
-            board.details.turn_to("Backprop")
+            self.controller.set_view(tab=backprop.key)
 
     def _run_epoch(self) -> None:
         self.controller.step(self.controller.state.steps_per_epoch, "epoch")
@@ -213,8 +230,8 @@ class Menus(QObject):
         ask_for_text(self.window, "Train", "Make exactly this many more updates:", "1000", run)
 
     def _view(self, menu: QMenu) -> None:
-        board = self.window.board
-        diagram, appearance = board.network.diagram, self.window.appearance
+        board = self.board
+        diagram, appearance = board.panel(NetworkPanel).diagram, self.appearance
         self._add(menu, "Presentation mode", appearance.toggle_presenting, "F5")
         _fill_on_show(menu.addMenu("Panels to present"), self._presented)
         _fill_on_show(menu.addMenu("Colours"), self._schemes)
@@ -223,29 +240,34 @@ class Menus(QObject):
         self._add(menu, "Next tab of the details", partial(board.details.turn_by, 1), "T")
         self._add(menu, "Zoom in", partial(diagram.zoom_by, 1.5), Key.ZoomIn, "Ctrl+=")
         self._add(menu, "Zoom out", partial(diagram.zoom_by, 1 / 1.5), Key.ZoomOut)
-        self._add(menu, "Fit the network", diagram.fit, "Ctrl+0")
+        self._add(menu, "Fit the network and the plots", self._fit, "Ctrl+0")
         menu.addSeparator()
-        for number, (name, card) in enumerate(board.cards.items(), start=1):
+        for number, card in enumerate(board.cards.values(), start=1):
             enlarge = partial(board.toggle_enlarged, card)
-            self._add(menu, f"Enlarge: {name.lower()}", enlarge, f"Ctrl+{number}")
+            self._add(menu, f"Enlarge: {card.label.lower()}", enlarge, f"Ctrl+{number}")
         self._add(menu, "Back to all panels", appearance.escape, "Esc")
         self._add(menu, "Reset the layout", board.reset_layout)
 
     def _presented(self, menu: QMenu) -> None:
-        appearance = self.window.appearance
-        for name in self.window.board.cards:
-            _add_ticked(menu, name, appearance.is_presented(name), appearance.toggle_presented)
+        for key, card in self.board.cards.items():
+            toggle = partial(self.appearance.toggle_presented, key)
+            _add_ticked(menu, card.label, key in self.appearance.presented, toggle)
 
     def _schemes(self, menu: QMenu) -> None:
-        appearance = self.window.appearance
-        for scheme in SCHEMES:
-            _add_ticked(menu, scheme, scheme == appearance.scheme, appearance.choose_scheme)
+        for key, label in SCHEMES.items():
+            choose = partial(self.appearance.choose_scheme, key)
+            _add_ticked(menu, label, key == self.appearance.scheme, choose)
+
+    def _fit(self) -> None:
+        self.board.panel(NetworkPanel).diagram.fit()
+        self.controller.set_view(zooms={})
 
     def _lessons(self, menu: QMenu) -> None:
-        course = self.window.course
+        course = self.course
         self._add(menu, "All lessons", course.toggle_list, "L")
         self._add(menu, "Next page", partial(course.turn_by, 1), "PgDown")
         self._add(menu, "Page before", partial(course.turn_by, -1), "PgUp")
+        self._add(menu, "Start this page again", course.start_again)
         self._add(menu, "Leave the lesson or exercise", course.leave)
 
     def _help(self, menu: QMenu) -> None:
@@ -262,8 +284,8 @@ class Menus(QObject):
         ask(self.window, "About MLP Sandbox", f"MLP Sandbox {__version__}\n{text}")
 
 
-def _add_ticked(menu: QMenu, name: str, is_ticked: bool, choose: Callable[[str], None]) -> None:
-    action = menu.addAction(name, partial(choose, name))
+def _add_ticked(menu: QMenu, name: str, is_ticked: bool, choose: Callable[[], None]) -> None:
+    action = menu.addAction(name, choose)
     action.setCheckable(True)
     action.setChecked(is_ticked)
 

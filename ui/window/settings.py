@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sandbox.analysis import names
-from sandbox.editing.weights import new_weights, set_hidden_activation, set_init, set_training
+from sandbox.editing.settings import set_init, set_training
+from sandbox.editing.weights import new_weights, set_hidden_activation
 from sandbox.engine.initialisation import SCHEMES
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.optimisers import OPTIMISERS
@@ -76,10 +76,8 @@ def _named(labels: Mapping[Any, str]) -> Callable[[State], Options]:
 
 
 def _hidden_activation(state: State) -> str:
-    neurons = tuple(neuron for layer in state.network.layers[:-1] for neuron in layer)
-    if not neurons:
-        return "none"
-    return "mixed" if names.activation_name(neurons) == "mixed" else neurons[0].activation
+    kinds = {neuron.activation for layer in state.network.layers[:-1] for neuron in layer}
+    return "mixed" if len(kinds) > 1 else next(iter(kinds), "none")
 
 
 def _batch_sizes(state: State) -> Options:

@@ -1,11 +1,9 @@
 """The line at the foot of the window: what is happening, and what is wrong when something is."""
 
-from sandbox.analysis.diagnosis.findings import Finding, History, diagnose
+from sandbox.analysis.diagnosis.findings import BLOW_UP, KINDS, Finding, History, diagnose
 from sandbox.analysis.diagnosis.health import Health, health
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.editing.remedies import REMEDIES
 from sandbox.engine.state import State
-from sandbox.exercises.rules import is_hidden
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
 from ui import theme
@@ -48,7 +46,7 @@ class StatusLine(Live):
     def present(self, picture: Diagnosis, state: State) -> None:
         self._health, findings = picture
         # Findings are about training, which an exercise done by hand has none of.
-        self.finding = findings[0] if findings and not is_hidden(state, "step") else None
+        self.finding = findings[0] if findings and not self.controller.hides("step") else None
         self._refresh()
 
     def _hear(self, message: str, is_problem: bool) -> None:
@@ -60,23 +58,21 @@ class StatusLine(Live):
         text, is_problem = self._said
         finding = None if text else self.finding
         if finding:
-            text, is_problem = finding.text, finding.kind in ("learning_rate", "penalty")
-            is_travel = finding.step is not None
-            self.remedy.setText("Go back there" if is_travel else REMEDIES[finding.kind].label)
+            text, is_problem = finding.text, KINDS[finding.kind].rank == BLOW_UP
+            self.remedy.setText(KINDS[finding.kind].remedy_label)
         elif not text:
             text = (
                 f"{'Training' if workspace.is_on_long_run else 'Paused'}. {self._health.describe()}"
             )
         # An exercise is for the learner to put right.
-        self.remedy.setVisible(finding is not None and workspace.state.exercise is None)
+        self.remedy.setVisible(finding is not None and workspace.document.exercise is None)
         self.file.setVisible(finding is None)
         self.message.set_text(text, text.split(". ")[0] + ".")
         set_role(self.message, "alert" if is_problem else "notice" if finding else "quiet")
 
     def _apply_remedy(self) -> None:
         finding, self.finding = self.finding, None
-        if finding and (step := finding.step) is not None:
-            self.controller.travel(lambda timeline: timeline.at(step))
-        elif finding:
-            label, change = REMEDIES[finding.kind]
-            self.controller.edit(label.lower(), change)
+        if finding and (remedy := KINDS[finding.kind].remedy):
+            self.controller.edit(KINDS[finding.kind].remedy_label.lower(), remedy)
+        elif finding and finding.step is not None:
+            self.controller.go_to_step(finding.step)

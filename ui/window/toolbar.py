@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
 from sandbox.data.generators import KINDS
 from sandbox.editing.weights import next_weights
 from sandbox.engine.state import State
-from sandbox.exercises.rules import is_hidden
 from sandbox.workspace.scheduling.pace import SPEEDS
 from ui import theme
 from ui.control.controller import Controller
@@ -92,11 +91,11 @@ class Toolbar(QFrame):
         popup.open_under(anchor)
 
     def _fit(self) -> None:
-        state = self.controller.state
+        page = self.controller.document.page
         buttons = {"play": self.play, "step": self.step, "rewind": self.rewind}
         for key, control in (self._slots | buttons).items():
-            control.setVisible(not is_hidden(state, key))
-        pointed_at = state.exercise and state.exercise.current.point_at
+            control.setVisible(not self.controller.hides(key))
+        pointed_at = page and page.point_at
         for key in (key for key in FIRST_TO_GO if key != pointed_at):
             if self._bar.sizeHint().width() > self.width():
                 self._slots[key].hide()
@@ -113,7 +112,7 @@ class Toolbar(QFrame):
         self._show_step()
         # While a weight is dragged, none of this changes.
         shown: tuple[object, ...] = (state.training, state.init, state.data, state.network.layers)
-        shown += (playing, controller.pace.speed, look, id(state.exercise))
+        shown += (playing, controller.scheduler.pace.speed, look, id(controller.document.exercise))
         if shown == self._shown:
             return
         self._shown = shown
@@ -122,7 +121,9 @@ class Toolbar(QFrame):
         for key_button, name in ((self.rewind, "rewind"), (self.step, "step")):
             key_button.setIcon(theme.icon(name, look.ink))
             key_button.setIconSize(QSize(20, 20))
-        self.speed.offer(((name, name) for name in SPEEDS), controller.pace.speed)
+        self.speed.offer(
+            ((key, key.capitalize()) for key in SPEEDS), controller.scheduler.pace.speed
+        )
         self.data.offer([(None, _data_label(state))], None)
         self.data.setFixedWidth(look.px(122))
         for key, control in self.controls.items():
@@ -134,7 +135,7 @@ class AllSettings(Popup):
     def __init__(self, controller: Controller, parent: QWidget) -> None:
         super().__init__(parent)
         self.controller = controller
-        offered = (key for key in SETTINGS if not is_hidden(controller.state, key))
+        offered = (key for key in SETTINGS if not controller.hides(key))
         self.controls = {key: make_control(SETTINGS[key], controller) for key in offered}
         grid = QGridLayout(self)
         grid.setSpacing(SPACING)

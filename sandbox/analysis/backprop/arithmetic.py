@@ -14,27 +14,6 @@ from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.notation import counted, rounded
 
-TITLES = {
-    "sum": "weighted sums",
-    "activate": "activations",
-    "loss": "The loss",
-    "error": "The output's error",
-    "reweight": "reweight",
-    "gate": "gate",
-    "gradients": "The gradients",
-    "update": "The update",
-}
-IDEAS = {
-    "sum": "Each neuron weighs its inputs and adds its bias.",
-    "activate": "The activation turns each sum into the neuron's value.",
-    "loss": "One number says how far the outputs are from the targets.",
-    "error": "How the loss changes with the output. This is what goes backward.",
-    "reweight": "The errors go back along the same weights, not yet updated.",
-    "gate": "Each neuron lets its error through in proportion to its slope.",
-    "gradients": "A weight's gradient is the value going in times the δ coming back.",
-    "update": "Only now do the numbers move, each against its gradient.",
-}
-
 
 class Key(NamedTuple):
     """Which number a line works out."""
@@ -62,9 +41,8 @@ class Term(NamedTuple):
 
 
 def title(trace: Trace, stage: Stage) -> str:
-    text = TITLES[stage.kind]
     layer = names.layer_name(trace.state.network, stage.layer).capitalize()
-    return text if text[0].isupper() else f"{layer}: {text}"
+    return stage.words.title.format(layer=layer)
 
 
 class Arithmetic:

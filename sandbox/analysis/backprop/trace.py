@@ -20,10 +20,46 @@ from sandbox.errors import InputError
 MOST_KEPT = 512
 
 
+class Words(NamedTuple):
+    title: str
+    idea: str
+    # What the diagram shows meanwhile.
+    hint: str
+
+
+# fmt: off
+STAGE_KINDS = {
+    "sum": Words("{layer}: weighted sums", "Each neuron weighs its inputs and adds its bias.",
+                 "Forward. The lit layer shows its sums, z."),
+    "activate": Words("{layer}: activations",
+                      "The activation turns each sum into the neuron's value.",
+                      "Forward. Neurons show their values."),
+    "loss": Words("The loss", "One number says how far the outputs are from the targets.",
+                  "Forward. Neurons show their values."),
+    "error": Words("The output's error",
+                   "How the loss changes with the output. This is what goes backward.",
+                   "Backward. The output shows its error."),
+    "reweight": Words("{layer}: reweight",
+                      "The errors go back along the same weights, not yet updated.",
+                      "Backward. The lit layer shows its errors, e."),
+    "gate": Words("{layer}: gate", "Each neuron lets its error through in proportion to its slope.",
+                  "Backward. Neurons show their δ."),
+    "gradients": Words("The gradients",
+                       "A weight's gradient is the value going in times the δ coming back.",
+                       "Edges show their gradients."),
+    "update": Words("The update", "Only now do the numbers move, each against its gradient.",
+                    "Edges show the weights as they will be."),
+}
+# fmt: on
+
+
 class Stage(NamedTuple):
-    # sum, activate, loss, error, reweight, gate, gradients or update
     kind: str
     layer: int
+
+    @property
+    def words(self) -> Words:
+        return STAGE_KINDS[self.kind]
 
     @property
     def is_backward(self) -> bool:
@@ -42,7 +78,11 @@ class Stage(NamedTuple):
 def stages(state: State) -> list[Stage]:
     last = state.network.hidden_depth
     forward = [Stage(kind, at) for at in range(last + 1) for kind in ("sum", "activate")]
-    output = ["loss", "error"] + ["gate"] * (not LOSSES[state.training.loss].cancels_slope)
+    output = (
+        ["loss", "error"]
+        if LOSSES[state.training.loss].cancels_slope
+        else ["loss", "error", "gate"]
+    )
     back = [Stage(kind, at) for at in reversed(range(last)) for kind in ("reweight", "gate")]
     ends = [Stage("gradients", last), Stage("update", last)]
     return [*forward, *(Stage(kind, last) for kind in output), *back, *ends]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from sandbox.analysis.backprop.arithmetic import IDEAS, Arithmetic, Key, Line, title
+from sandbox.analysis.backprop.arithmetic import Arithmetic, Key, Line, title
 from sandbox.analysis.backprop.marking import Verdict, mark, stage_of
 from sandbox.analysis.backprop.trace import Stage, Trace, stages, trace
 from sandbox.analysis.pictures.diagram import DiagramData, diagram_data
@@ -98,7 +98,7 @@ def sheet(
     place = None
     if wrong := verdict.wrong:
         place = order.index(stage_of(worked, wrong.key)), Node(wrong.key.layer, wrong.key.unit)
-    heading, idea = title(worked, stage), IDEAS[stage.kind]
+    heading, idea = title(worked, stage), stage.words.idea
     return Sheet(
         walk, heading, idea, lines, worked.row, worked.is_held_out, estimate, verdict, place
     )
@@ -106,7 +106,7 @@ def sheet(
 
 def staged(snapshot: Snapshot, plane: Plane, side: int, walk: Walk, row: int | None) -> DiagramData:
     """The diagram's numbers at one stage. Those not yet worked out are NaN."""
-    state, picture = snapshot.state, diagram_data(snapshot, plane, side, "Weights", None)
+    state, picture = snapshot.state, diagram_data(snapshot, plane, side, "weights", None)
     worked, network = _traced(state, row, walk.whole_batch), state.network
     stage = stages(state)[walk.stage]
     layers, example = worked.layers, worked.example
@@ -117,7 +117,7 @@ def staged(snapshot: Snapshot, plane: Plane, side: int, walk: Walk, row: int | N
         return picture
     if stage.kind == "gradients":
         return replace(
-            picture, mode="Gradients", numbers=network.split(worked.gradient), values=None
+            picture, mode="gradients", numbers=network.split(worked.gradient), values=None
         )
     if stage.kind == "update":
         return replace(picture, numbers=worked.after.network.blocks, values=None)

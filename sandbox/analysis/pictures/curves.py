@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from sandbox.analysis.pictures.plane import Box
-from sandbox.analysis.pictures.shading import segments
 from sandbox.arrays import Array
 
 
@@ -28,7 +27,7 @@ def logarithm(values: Array, floor: float) -> Array:
 
 
 def log_curve(steps: Array, values: Array, floor: float) -> Array:
-    return segments(np.column_stack([steps, logarithm(values, floor)]))
+    return np.column_stack([steps, logarithm(values, floor)])
 
 
 def step_box(first: int, last: int, floor: float, top: float) -> Box:

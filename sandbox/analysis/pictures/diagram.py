@@ -39,12 +39,12 @@ class DiagramData:
 def diagram_data(
     snapshot: Snapshot, plane: Plane, side: int, mode: str, example: Example | None
 ) -> DiagramData:
-    """In "Values" mode an edge stands for what it carries: its weight times its source."""
+    """In "values" mode an edge stands for what it carries: its weight times its source."""
     network = snapshot.network
     numbers, values = network.blocks, None
-    if mode == "Gradients":
+    if mode == "gradients":
         numbers = network.split(snapshot.gradient)
-    elif mode == "Values" and example is not None:
+    elif mode == "values" and example is not None:
         layers = feed(network, np.array([example]))
         numbers = [layer.weights * layer.inputs.T for layer in layers]
         values = [layers[0].inputs[0, :BIAS], *(layer.values[0] for layer in layers)]

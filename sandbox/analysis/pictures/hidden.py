@@ -12,7 +12,13 @@ from sandbox.analysis.pictures.components import principal_plane
 from sandbox.analysis.pictures.lines import NeuronLine, neuron_lines
 from sandbox.analysis.pictures.plane import Box, Plane
 from sandbox.analysis.pictures.scatter import Scatter, scatter
-from sandbox.analysis.pictures.shading import Shading, boundary, grid_side, segments, shade
+from sandbox.analysis.pictures.shading import (
+    Shading,
+    boundary,
+    grid_side,
+    separated,
+    shade,
+)
 from sandbox.analysis.snapshot import Example, Snapshot
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.engine.network import Network
@@ -77,7 +83,7 @@ def hidden_map(
         pose = _between(pose, _pose(snapshot, plane, space, extras, stop + 1), share)
 
     moved, width = pose.places[count:], len(network.layers[layer])
-    grid = segments(moved[: grid_lines[..., 0].size].reshape(len(grid_lines), -1, 2))
+    grid = separated(moved[: grid_lines[..., 0].size].reshape(len(grid_lines), -1, 2))
     shading, line, lines = None, grid[:0], []
     if progress == end and width <= 2:
         shading, line = _later_layers(snapshot, layer, pose.box, pose.basis)
@@ -120,18 +126,18 @@ def _pose(snapshot: Snapshot, plane: Plane, space: HiddenSpace, extras: Array, s
             values - values.mean(axis=0), space.previous if is_last else None
         )
         ranks = (1, 2) if shares[0] >= shares[1] else (2, 1)
-        labels = [
-            f"PC {rank} ({percent(share)})" for rank, share in zip(ranks, shares, strict=True)
-        ]
+        symbols = [f"PC {rank}" for rank in ranks]
+        labels = [f"{name} ({percent(share)})" for name, share in zip(symbols, shares, strict=True)]
         units, places = [], (vectors - vectors[known].mean(axis=0)) @ basis.T
     else:
         units = list(space.axes if is_last and space.axes else (0, 1))[:width]
         basis = np.zeros((2, width))
         basis[range(len(units)), units] = 1
-        labels = [names.symbol(snapshot.state, Node(layer, unit)) for unit in units]
+        symbols = [names.symbol(snapshot.state, Node(layer, unit)) for unit in units]
+        labels = list(symbols)
         places = vectors @ basis.T
     if not is_squashed:
-        units, labels = [], [f"sums, {label.split(' (')[0]}" for label in labels]
+        units, labels = [], [f"sums, {symbol}" for symbol in symbols]
     if width == 1:
         # One coordinate would hide every point behind its neighbours.
         labels.append("row (spread out)")

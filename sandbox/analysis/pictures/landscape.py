@@ -34,27 +34,34 @@ class Landscape:
     shading: Shading
     contours: Array
 
+    def track(self, path: Sequence[Array]) -> Array:
+        return self.plane.project(clip_for_drawing(np.array(thinned(path))))
+
     def holds(self, state: State) -> bool:
         """Whether `state` is a point of this landscape."""
-        old, new, box = self.state, state, self.plane.box
-        if (
-            old.data,
-            old.network.layers,
-            old.network.encoding,
-            old.training.loss,
-            old.training.reduction,
-        ) != (
-            new.data,
-            new.network.layers,
-            new.network.encoding,
-            new.training.loss,
-            new.training.reduction,
-        ) or old.network.widths != new.network.widths:
+        box = self.plane.box
+        if _set_up(state) != _set_up(self.state):
             return False
-        parameters = clip_for_drawing(new.network.parameters)
+        parameters = clip_for_drawing(state.network.parameters)
         x, y = point = self.plane.project(parameters)
         is_inside = box.left <= x <= box.right and box.bottom <= y <= box.top
         return bool(is_inside) and np.allclose(self.plane.inputs_at(point), parameters, 1e-9, 1e-9)
+
+
+def _set_up(state: State) -> object:
+    network, training = state.network, state.training
+    return (
+        state.data,
+        network.widths,
+        network.layers,
+        network.encoding,
+        training.loss,
+        training.reduction,
+    )
+
+
+def has_moved(path: Sequence[Array]) -> bool:
+    return any(not np.array_equal(point, path[-1]) for point in path[:-1])
 
 
 def landscapes(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sandbox.analysis.pictures.plane import Plane
-from sandbox.analysis.pictures.shading import decoded, grid_side, segments, zero_line
+from sandbox.analysis.pictures.shading import NO_LINES, decoded, grid_side, zero_line
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.engine.network import Network
@@ -19,7 +19,7 @@ def has_pieces(network: Network) -> bool:
 
 
 def creases(snapshot: Snapshot, plane: Plane) -> Array:
-    """Segments along which some ReLU switches on. With one input they stand upright."""
+    """Lines along which some ReLU switches on. With one input they stand upright."""
     network = snapshot.network
     side = min(grid_side(network, snapshot.fine), 160 if snapshot.fine else 48)
     columns, rows = (400, 2) if plane.is_line else (side, side)
@@ -30,7 +30,7 @@ def creases(snapshot: Snapshot, plane: Plane) -> Array:
         for unit, neuron in enumerate(layer)
         if neuron.function.has_crease
     ]
-    return np.vstack([np.empty((0, 4)), *lines])
+    return np.vstack([NO_LINES, *lines])
 
 
 def contributions(snapshot: Snapshot, plane: Plane, output: int) -> list[Array]:
@@ -40,4 +40,4 @@ def contributions(snapshot: Snapshot, plane: Plane, output: int) -> list[Array]:
     added = clip_for_drawing(
         decoded(snapshot.state, values * network.blocks[-1][:BIAS, output, None], output)
     )
-    return [segments(np.column_stack([points[:, 0], curve])) for curve in added]
+    return [np.column_stack([points[:, 0], curve]) for curve in added]

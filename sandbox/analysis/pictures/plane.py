@@ -1,6 +1,6 @@
 """The flat piece of input space that pictures are drawn over."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -69,6 +69,7 @@ class Plane:
     axis_names: tuple[str, str]
     # Where the basis is not at right angles in the inputs' own units, what undoes it.
     inverse: Array | None = None
+    is_zoomed: bool = False
 
     @property
     def is_line(self) -> bool:
@@ -93,8 +94,15 @@ def _grid_inputs(plane: Plane, columns: int, rows: int) -> Array:
 
 
 @lru_cache(maxsize=8)
-def input_plane(data: Dataset, axes: tuple[int, int] | None = (0, 1), aspect: float = 1.0) -> Plane:
+def input_plane(
+    data: Dataset,
+    axes: tuple[int, int] | None = (0, 1),
+    aspect: float = 1.0,
+    zoom: Box | None = None,
+) -> Plane:
     """Through two inputs, with the others held at their average; or the principal plane."""
+    if zoom:
+        return replace(input_plane(data, axes, aspect), box=zoom, is_zoomed=True)
     low, high = (ends[: data.inputs] for ends in data.bounds)
     if data.inputs == 1:
         box = Box.around(np.append(low, -1), np.append(high, 1))

@@ -10,16 +10,16 @@ from sandbox.analysis.pictures.pieces import contributions, creases, has_pieces
 from sandbox.analysis.pictures.plane import Box, Plane
 from sandbox.analysis.pictures.scatter import Scatter, scatter
 from sandbox.analysis.pictures.shading import (
+    NO_LINES,
     Shading,
     boundary,
     decoded,
     grid_side,
-    segments,
     shade,
     signed,
     zero_line,
 )
-from sandbox.analysis.snapshot import Snapshot
+from sandbox.analysis.snapshot import Example, Snapshot
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.engine.network import Neuron
 from sandbox.engine.places import Node
@@ -36,13 +36,22 @@ class Region:
     scatter: Scatter
     shading: Shading | None
     boundary: Array
-    # With one input: a curve for each output shown, as segments.
+    # With one input: a curve for each output shown.
     curves: list[Array] = field(default_factory=list)
     neuron: Node | None = None
     output: int = 0
     lines: list[NeuronLine] = field(default_factory=list)
-    creases: Array = field(default_factory=lambda: np.empty((0, 4)))
+    creases: Array = field(default_factory=lambda: NO_LINES)
     contributions: list[Array] = field(default_factory=list)
+
+    def place_of(self, example: Example) -> Array | None:
+        """With one input, that is on the curve."""
+        if len(example) != len(self.plane.origin):
+            return None
+        point = self.plane.project(np.array(example))
+        if self.curves:
+            point[1] = np.interp(point[0], self.curves[0][:, 0], self.curves[0][:, 1])
+        return point
 
 
 def region(
@@ -90,7 +99,9 @@ def _along_line(snapshot: Snapshot, plane: Plane, neuron: Node | None, output: i
     if neuron and not snapshot.network.encoding.targets:
         low, high = min(low, -1), max(high, 1)
     upright = Box.around(np.array([0, low]), np.array([1, high]))
-    box = plane.box._replace(bottom=upright.bottom, top=upright.top)
+    box = (
+        plane.box if plane.is_zoomed else plane.box._replace(bottom=upright.bottom, top=upright.top)
+    )
 
     sums, values = _fields(snapshot, plane, CURVE_POINTS, 2, neuron)
     shown = values[:, 0] if data.classes or neuron else values[output : output + 1, 0]
@@ -100,10 +111,10 @@ def _along_line(snapshot: Snapshot, plane: Plane, neuron: Node | None, output: i
         box.bottom - box.height,
         box.top + box.height,
     )
-    curves = [segments(np.column_stack([xs, curve])) for curve in shown]
+    curves = [np.column_stack([xs, curve]) for curve in shown]
     points = scatter(snapshot, np.column_stack([data.x[rows, 0], heights]), box, output)
     if neuron or not data.classes:
-        return Region(plane, box, points, None, np.empty((0, 4)), curves, neuron, output)
+        return Region(plane, box, points, None, NO_LINES, curves, neuron, output)
     shading, line = shade(state, box, values), boundary(state, box, sums, values)
     return Region(plane, box, points, shading, line, curves)
 

@@ -1,5 +1,6 @@
 """From outputs on a grid to a shaded field and the boundary between classes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from sandbox.engine.state import State
 # Grid sides. The cost of a grid is bounded in neuron values, so large networks get coarser ones.
 MOVING_SIDE, MOVING_VALUES = 72, 300_000
 FINE_SIDE, FINE_VALUES = 280, 4_000_000
+NO_LINES, GAP = np.empty((0, 2)), np.full((1, 2), np.nan)
 
 
 @dataclass(frozen=True)
@@ -84,10 +86,10 @@ def shade(state: State, box: Box, values: Array, output: int = 0) -> Shading:
 
 
 def boundary(state: State, box: Box, sums: Array, values: Array) -> Array:
-    """Segments (x₁, y₁, x₂, y₂) along which the predicted class changes."""
+    """Lines along which the predicted class changes."""
     outputs = state.network.outputs
     if not state.data.classes:
-        return np.empty((0, 4))
+        return NO_LINES
     # Where the activation only rises, the sums cross in the same place, and more smoothly.
     rising = (
         len({neuron.function for neuron in outputs}) == 1 and outputs[0].function.is_probability
@@ -105,21 +107,20 @@ def boundary(state: State, box: Box, sums: Array, values: Array) -> Array:
             scores[label] - np.where(winner == label, runner_up, best)
             for label in np.unique(winner)[1:]
         ]
-    return np.vstack([np.empty((0, 4)), *(zero_line(box, margin) for margin in margins)])
+    return np.vstack([NO_LINES, *(zero_line(box, margin) for margin in margins)])
 
 
 def zero_line(box: Box, field: Array) -> Array:
-    """Segments between where a field is negative and where it is at least 0."""
+    """Lines between where a field is negative and where it is at least 0."""
     xs, ys = box.ticks(field.shape[1], field.shape[0])
     generator = contour_generator(xs, ys, -field, line_type=LineType.ChunkCombinedNan)
     points = generator.lines(0.0)[0][0]
-    return np.empty((0, 4)) if points is None else segments(np.asarray(points))
+    return NO_LINES if points is None else separated([np.asarray(points)])
 
 
-def segments(points: Array) -> Array:
-    """Lines through successive points, as segments. Leading axes, and NaN, separate lines."""
-    pairs = np.concatenate([points[..., :-1, :], points[..., 1:, :]], axis=-1).reshape(-1, 4)
-    return pairs if np.isfinite(points).all() else pairs[np.isfinite(pairs @ np.ones(4))]
+def separated(lines: Iterable[Array]) -> Array:
+    """Lines are rows of points (x, y). A row of NaN ends each, so that many make one array."""
+    return np.vstack([NO_LINES, *(part for line in lines for part in (line, GAP))])
 
 
 def _top_two(scores: Array) -> tuple[Array, Array, Indexes]:

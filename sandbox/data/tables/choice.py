@@ -76,7 +76,7 @@ def why_left_out(series: Series) -> str:
 def make_dataset(
     table: Table, choice: Choice, share: float | None = None, seed: int = 0
 ) -> tuple[Dataset, list[str]]:
-    """Also gives notes on whatever was left out."""
+    """Also gives a note on any rows that were left out."""
     target, inputs = table.series[choice.target], [table.series[at] for at in choice.inputs]
     if not inputs:
         raise InputError("no column is left to be an input")
@@ -106,15 +106,20 @@ def make_dataset(
     data = Dataset(
         x, y[:, None], np.zeros(len(x), bool), classes, None, tuple(columns), (target.name,)
     )
-    for at, series in enumerate(table.series):
-        if at not in (choice.target, *choice.inputs) and (reason := why_left_out(series)):
-            notes.append(f'Left out column "{series.name}": {reason}.')
     if share is None:
         share = HELD_OUT_SHARE if len(data) >= FEWEST_TO_JUDGE else 0
     return split(data, share, seed), notes
 
 
-def usable_rows(table: Table, used: Sequence[tuple[Series, bool]]) -> tuple[Mask, list[str]]:
+def column_notes(table: Table, choice: Choice) -> list[str]:
+    unused = (s for at, s in enumerate(table.series) if at not in (choice.target, *choice.inputs))
+    reasons = ((series.name, why_left_out(series)) for series in unused)
+    return [f'Left out column "{name}": {reason}.' for name, reason in reasons if reason]
+
+
+def usable_rows(
+    table: Table, used: Sequence[tuple[Series, bool]], fate: str = "Left out"
+) -> tuple[Mask, list[str]]:
     """The rows that have all the columns, each a number if it has to be; and a note on the rest."""
     fits = [series.is_number if as_number else series.is_present for series, as_number in used]
     for series, as_number in used:
@@ -134,9 +139,8 @@ def usable_rows(table: Table, used: Sequence[tuple[Series, bool]]) -> tuple[Mask
     named = named_rows(table, lost, reason)
     if not kept.any():
         raise InputError(f"no row can be used ({named})")
-    return kept, [f"Left out {counted(len(lost), 'row')} of {len(table):,} ({named})."] * bool(
-        len(lost)
-    )
+    note = f"{fate} {counted(len(lost), 'row')} of {len(table):,} ({named})."
+    return kept, [note] if len(lost) else []
 
 
 def named_rows(table: Table, rows: Indexes, reason: Callable[[int], str]) -> str:

@@ -41,7 +41,7 @@ def matched_inputs(table: Table, data: Dataset) -> tuple[Array, Mask, list[str]]
         (series, not column.categories)
         for series, column in zip(used, data.named_columns, strict=True)
     ]
-    kept, notes = usable_rows(replace(table, misfits=misfits), needs)
+    kept, notes = usable_rows(replace(table, misfits=misfits), needs, "No prediction for")
     parts = [
         values[kept, None] == np.arange(len(column.categories))
         if column.categories

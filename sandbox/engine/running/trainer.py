@@ -1,7 +1,7 @@
 """Training one state: on time, and never past its last finite step."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from time import perf_counter
 
@@ -11,12 +11,13 @@ from sandbox import limits
 from sandbox.engine.running.batches import batches
 from sandbox.engine.running.descent import Descent
 from sandbox.engine.running.objective import Evaluation, Metrics, Objective
-from sandbox.engine.state import Best, OptimiserState, State
+from sandbox.engine.state import Best, State
 from sandbox.errors import InputError
 
 PROGRESS_SECONDS = 0.1
 # Stopping rules are tried at fixed steps, so that speed cannot change where a run ends.
 CHECK_STEPS = 10
+EVEN_WAYPOINTS, WAYPOINT_NUMBERS = 50, 8_000_000
 SAFE_WEIGHT = 100
 
 
@@ -28,7 +29,7 @@ class Checkpoint:
     diverged: bool = False
     # Why a stopping rule ended the run here, if one did.
     stopped: str = ""
-    # From `train`: states along the way, ever further apart, to be measured if anyone asks.
+    # From `train`: states along the way, to be measured if anyone asks.
     waypoints: tuple[State, ...] = ()
 
     @property
@@ -171,19 +172,21 @@ def train(
     """Make `steps` more updates. `progress` hears how many were made since it last heard."""
     require_steps(steps)
     trainer, end = Trainer(state), state.step + int(steps)
-    waypoints = [state]
+    # Evenly spaced for the curve's sake, as far as memory allows, and closer at the start.
+    count = max(1, min(EVEN_WAYPOINTS, WAYPOINT_NUMBERS // state.network.parameters.size))
+    waypoints = []
     while trainer.step < end and trainer.can_go_on:
-        stride = max((trainer.step - state.step) // 3, 2 * state.steps_per_epoch, 10)
+        stride = max(min(trainer.step // 3, int(steps) // count), waypoint_stride(state))
         mark = min(trainer.step + stride, end)
         while trainer.step < mark and trainer.can_go_on:
             done = trainer.advance(mark - trainer.step, PROGRESS_SECONDS)
             if progress:
                 progress(done)
-        waypoints.append(replace(trainer.present(), optimiser_state=OptimiserState()))
+        waypoints.append(trainer.present())
     last = trainer.checkpoint()
-    passed = (waypoint for waypoint in waypoints if waypoint.step < last.state.step)
-    return replace(last, waypoints=(*passed, last.state))
+    return replace(last, waypoints=tuple(each for each in waypoints if each.step < last.state.step))
 
 
-def metrics_by_step(states: Iterable[State]) -> list[tuple[int, Metrics]]:
-    return [(state.step, Objective(state).evaluate().metrics) for state in states]
+def waypoint_stride(state: State) -> int:
+    """Measuring more often than this would cost a good part of what training does."""
+    return max(2 * state.steps_per_epoch, CHECK_STEPS)

@@ -24,6 +24,7 @@ from sandbox.formats.onnx import require_onnx
 from sandbox.formats.onnx.checking import require_same_outputs
 from sandbox.formats.onnx.operators import Flow, Label, Unsupported, apply
 from sandbox.notation import number_text
+from sandbox.workspace.document import Document
 
 MOST_NODES = 20_000
 
@@ -66,13 +67,14 @@ def from_onnx(path: Path) -> Model:
         flow, notes = _last_flow(outputs)
         labels = {name: each for name, each in outputs.items() if isinstance(each, Label)}
         # What a project file would refuse is refused here, in the same words.
-        state = project.decode(project.encode(_state(model, flow, labels.values(), values)))
+        read = Document.of(_state(model, flow, labels.values(), values))
+        state = project.decode(project.encode(read)).state
         claimed = labels | {name: each for name, each in outputs.items() if each is flow}
         require_same_outputs(model, values, claimed, state)
     if flow.is_logarithm:
         notes.append("Its LogSoftmax is read as softmax, so the outputs are probabilities.")
     is_open = flow.is_sums and not state.data.classes and not _metadata(model, "classes")
-    return Model(replace(state, title=path.stem), notes, is_open)
+    return Model(state, notes, is_open)
 
 
 def with_task(state: State, as_classes: bool) -> State:

@@ -7,45 +7,41 @@ from typing import Any, cast
 import msgspec
 
 from sandbox import limits
-from sandbox.data.tables import TABLE_SUFFIXES
-from sandbox.engine.state import State
 from sandbox.errors import InputError, at
 from sandbox.formats import json_text
 from sandbox.formats.files import read_bytes, write_atomically
 from sandbox.formats.project import schema
-from sandbox.formats.project.reading import read_state
-from sandbox.formats.project.writing import write_state
+from sandbox.formats.project.migrations import migrate
+from sandbox.formats.project.reading import read_document
+from sandbox.formats.project.writing import write_document
+from sandbox.validation import convert
 from sandbox.work import Work, finish
+from sandbox.workspace.document import Document
 
 LARGE_BYTES = 300_000
 MOST_LISTS = 2 * limits.ROWS + limits.PARAMETERS
 MOST_OTHER_VALUES = 2 * limits.ROWS + 5 * limits.PARAMETERS
 
 
-def is_imported(path: Path) -> bool:
-    """Whether a file, going by its name, is something to make a project from."""
-    return path.suffix.lower() in (*TABLE_SUFFIXES, ".onnx")
-
-
-def load(path: Path) -> State:
+def load(path: Path) -> Document:
     return finish(loading(path))
 
 
-def loading(path: Path) -> Work[State]:
+def loading(path: Path) -> Work[Document]:
     content = read_bytes(path)
     with at(path):
         return (yield from _decoding(content))
 
 
-def save(state: State, path: Path, replace: bool = True) -> None:
-    write_atomically(path, pieces(state), replace)
+def save(document: Document, path: Path, replace: bool = True) -> None:
+    write_atomically(path, pieces(document), replace)
 
 
-def decode(text: bytes | str) -> State:
+def decode(text: bytes | str) -> Document:
     return finish(_decoding(text.encode(errors="replace") if isinstance(text, str) else text))
 
 
-def _decoding(text: bytes) -> Work[State]:
+def _decoding(text: bytes) -> Work[Document]:
     x = None
     if len(text) > LARGE_BYTES:
         # Counted before they are made: a few bytes of text can stand for a hundred of memory.
@@ -62,14 +58,15 @@ def _decoding(text: bytes) -> Work[State]:
             f"version: the file is from a newer MLP Sandbox (format {version}, and this one reads "
             f"up to {schema.VERSION}); update the program to open it"
         )
-    project = json_text.convert(parsed, schema.Project)
+    migrate(parsed)
+    project = convert(parsed, schema.Project)
     if project.data and x is not None:
         project.data.x = cast(Any, x)
-    return read_state(project)
+    return read_document(project)
 
 
-def encode(state: State) -> bytes:
-    return b"".join(pieces(state))
+def encode(document: Document) -> bytes:
+    return b"".join(pieces(document))
 
 
 def json_schema() -> bytes:
@@ -77,10 +74,10 @@ def json_schema() -> bytes:
     return msgspec.json.format(msgspec.json.encode(msgspec.json.schema(schema.Project))) + b"\n"
 
 
-def pieces(state: State) -> Iterator[bytes]:
+def pieces(document: Document) -> Iterator[bytes]:
     """Refuses to write what could not be opened again."""
-    sections = _readable_sections(state)
-    size, lists, values = 1, 0, -max(state.data.x.size - 1, 0)
+    sections = _readable_sections(document)
+    size, lists, values = 1, 0, -max(document.state.data.x.size - 1, 0)
     for piece in json_text.lay_out(sections):
         limits.require(size := size + len(piece), limits.FILE_BYTES, "bytes")
         _require_few_lists(lists := lists + _count_lists(piece))
@@ -89,25 +86,23 @@ def pieces(state: State) -> Iterator[bytes]:
     yield b"\n"
 
 
-def to_text(state: State) -> str:
+def to_text(document: Document) -> str:
     """On one line, for sending in a chat."""
-    return json_text.compact(_readable_sections(state)).decode()
+    return json_text.compact(_readable_sections(document)).decode()
 
 
-def from_text(text: str) -> State | None:
-    """A project among other words, as a chat passes it on; None if there is no sign of one."""
-    if schema.FORMAT not in text or "{" not in text:
-        return None
+def from_text(text: str) -> Document:
+    """A project among other words, as a chat passes it on."""
     text = text[text.index("{") : text.rfind("}") + 1 or None]
     return decode(text if '"' in text else text.replace("“", '"').replace("”", '"'))
 
 
-def _readable_sections(state: State) -> schema.Project:
+def _readable_sections(document: Document) -> schema.Project:
     """Put through the reader's own checks. The matrices are checked as the arrays that they are."""
-    sections = write_state(state)
+    sections = write_document(document)
     with at("the project would not open again"):
-        json_text.convert(msgspec.to_builtins(sections, enc_hook=lambda _: []), schema.Project)
-        read_state(sections)
+        convert(msgspec.to_builtins(sections, enc_hook=lambda _: []), schema.Project)
+        read_document(sections)
     return sections
 
 

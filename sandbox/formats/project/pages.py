@@ -1,28 +1,25 @@
-"""The state that a page of an exercise starts from."""
-
-from dataclasses import replace
+"""What a page of an exercise starts from. Its `start` is written as sections of a file."""
 
 from msgspec import structs
 
-from sandbox.engine.state import State
 from sandbox.errors import at
-from sandbox.formats import json_text
 from sandbox.formats.project import schema
-from sandbox.formats.project.reading import read_state
-from sandbox.formats.project.writing import write_state
+from sandbox.formats.project.reading import read_run
+from sandbox.formats.project.writing import write_run
+from sandbox.validation import convert
+from sandbox.workspace.document import Document
+from sandbox.workspace.timeline import Timeline
 
 
-def turn_to(state: State, opened: State, page: int) -> State:
-    """`opened` is the exercise as it was opened, whose sections a page's `start` builds on."""
-    assert state.exercise
-    exercise = structs.replace(state.exercise, page=page)
-    start = exercise.current.start
+def page_start(document: Document) -> Timeline:
+    """For the open page. One without a `start` goes on from the page before."""
+    assert document.exercise and document.origin
+    page, start = document.exercise.page, document.exercise.current.start
+    origin = Timeline.starting_at(document.origin)
     if start is None:
-        return replace(state if page else opened, exercise=exercise)
+        return document.other_pages.get(page - 1, document.timeline) if page else origin
     with at(f"the start of page {page + 1}"):
-        given = structs.asdict(json_text.convert(start, schema.Start))
+        given = structs.asdict(convert(start, schema.Start))
         sections = {key: section for key, section in given.items() if section is not None}
-        project = structs.replace(
-            write_state(opened), step=0, resume=None, exercise=exercise, **sections
-        )
-        return read_state(project)
+        run = write_run(origin, shared=document.origin.data)
+        return read_run(structs.replace(run, step=0, resume=None, **sections), document.origin.data)

@@ -6,9 +6,10 @@ from msgspec import Meta, Struct, field
 
 from sandbox import limits
 from sandbox.exercises.pages import Exercise
+from sandbox.workspace.document import MOST_PINS
 
 FORMAT = "mlp-sandbox"
-VERSION = 1
+VERSION = 2
 
 Matrix = list[list[float]]
 Index = Annotated[int, Meta(ge=0, le=limits.ROWS)]
@@ -112,13 +113,43 @@ class Start(Section):
     data: Data | None = None
 
 
+class Checkpoint(Section):
+    step: Steps
+    parameters: list[float]
+    updates: Steps = 0
+    memory: dict[str, list[float]] = field(default_factory=dict)
+
+
 class Resume(Section):
     """Flat lists, in the order of the layers: a layer's weights row by row, then its biases."""
 
     start: list[float] | None = None
+    pretrained: bool = False
+    # The weights of the step with the lowest held-out loss, for going back there.
+    checkpoint: Checkpoint | None = None
     best: tuple[Steps, float] | None = None
     updates: Steps = 0
     memory: dict[str, list[float]] = field(default_factory=dict)
+
+
+class History(Section):
+    # The step, the loss, the held-out loss, and each layer's gradient norm.
+    points: Annotated[
+        list[tuple[Steps, Amount, Amount | None, list[Amount]]], Meta(max_length=10_000)
+    ]
+    last_edit: Steps | None = None
+
+
+class Run(Section, kw_only=True):
+    """A pin, or the work on a page. Without `data`, it has the file's own."""
+
+    page: Index | None = None
+    step: Steps = 0
+    network: Network
+    training: Training | None = None
+    data: Data | None = None
+    resume: Resume | None = None
+    history: History | None = None
 
 
 class Project(Section, kw_only=True):
@@ -132,3 +163,7 @@ class Project(Section, kw_only=True):
     training: Training | None = None
     data: Data | None = None
     resume: Resume | None = None
+    history: History | None = None
+    pins: Annotated[list[Run], Meta(max_length=MOST_PINS)] = field(default_factory=list)
+    pages: Annotated[list[Run], Meta(max_length=50)] = field(default_factory=list)
+    origin: Run | None = None

@@ -1,10 +1,10 @@
-"""From a state to the sections of a project file. Matrices stay arrays until they are written."""
+"""From a document to the sections of a project file. Matrices stay arrays until written."""
 
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-from msgspec import convert
+from msgspec import convert, structs
 from numpy.typing import NDArray
 
 from sandbox.arrays import Array, Mask
@@ -15,19 +15,42 @@ from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.places import BIAS
 from sandbox.engine.state import State
 from sandbox.formats.project import schema
+from sandbox.formats.project.history import best_before_now, write_history
+from sandbox.workspace.document import Document
+from sandbox.workspace.timeline import Timeline
 
 
-def write_state(state: State) -> schema.Project:
+def write_document(document: Document) -> schema.Project:
+    data, origin = document.state.data, document.origin
+    sections = structs.asdict(write_run(document.timeline))
+    del sections["page"]
+    pins = (structs.replace(write_run(pin, data), resume=None) for pin in document.pins)
+    has_origin = origin is not None and origin is not document.state
     return schema.Project(
         format=schema.FORMAT,
         version=schema.VERSION,
-        title=state.title,
+        title=document.title,
+        exercise=document.exercise,
+        pins=list(pins),
+        pages=[write_run(work, data, at) for at, work in sorted(document.other_pages.items())],
+        origin=write_run(Timeline.starting_at(origin), data) if origin and has_origin else None,
+        **sections,
+    )
+
+
+def write_run(
+    timeline: Timeline, shared: Dataset | None = None, page: int | None = None
+) -> schema.Run:
+    """Its data is left out if it is the `shared` data."""
+    state = timeline.state
+    return schema.Run(
+        page=page,
         step=state.step,
-        exercise=state.exercise,
         network=_network(state),
         training=schema.Training(**asdict(state.training)),
-        data=_data(state.data),
-        resume=_resume(state),
+        data=None if state.data is shared else _data(state.data),
+        resume=_resume(state, best_before_now(timeline)),
+        history=write_history(timeline),
     )
 
 
@@ -93,15 +116,25 @@ def _data(data: Dataset) -> schema.Data:
     )
 
 
-def _resume(state: State) -> schema.Resume | None:
-    if state.start is None and not state.optimiser_state.slots:
+def _resume(state: State, best: State | None) -> schema.Resume | None:
+    if state.start is None and not (state.optimiser_state.slots or state.pretrained):
         return None
-    slots = zip(
-        OPTIMISERS[state.training.optimizer].slots, state.optimiser_state.slots, strict=False
-    )
     return schema.Resume(
         start=None if state.start is None else state.start.tolist(),
+        pretrained=state.pretrained,
+        checkpoint=_checkpoint(best) if best else None,
         best=state.best and (state.best.step, state.best.loss),
-        updates=state.optimiser_state.updates,
-        memory={name: vector.tolist() for name, vector in slots},
+        **_optimiser_state(state),
     )
+
+
+def _checkpoint(state: State) -> schema.Checkpoint:
+    return schema.Checkpoint(
+        state.step, state.network.parameters.tolist(), **_optimiser_state(state)
+    )
+
+
+def _optimiser_state(state: State) -> dict[str, Any]:
+    names, kept = OPTIMISERS[state.training.optimizer].slots, state.optimiser_state
+    memory = {name: slot.tolist() for name, slot in zip(names, kept.slots, strict=False)}
+    return {"updates": kept.updates, "memory": memory}

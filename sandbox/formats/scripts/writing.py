@@ -62,7 +62,7 @@ class Arrays:
         return f'unpack({array.shape}, """\n{packed.decode()}""")'
 
 
-def script(state: State, framework: str) -> str:
+def script(state: State, framework: str, title: str = "") -> str:
     network, training, data = state.network, state.training, state.data
     is_torch = framework == "torch"
     functions = {_name(neuron): neuron for layer in network.layers for neuron in layer}
@@ -86,7 +86,7 @@ def script(state: State, framework: str) -> str:
         "imports": "import base64\nimport zlib\n\n" if packs else "",
         "shape": "-".join(map(str, network.widths)),
         "step": state.step,
-        "title": repr(state.title),
+        "title": repr(title),
         "inputs": repr(list(data.input_names) if data.columns else column_names(data)),
         "classes": repr(list(data.classes)),
         "functions": "\n\n\n".join(_definitions(functions, helpers, framework)),

@@ -41,7 +41,7 @@ class FrameBudget:
 
     @property
     def drag_turns(self) -> int:
-        """The same during a drag. Those left out catch up as soon as the hand rests."""
+        """The same during a drag. Those left out catch up as soon as the mouse stops."""
         return int(self._drag_turns)
 
     def note_drag_frame(self, seconds: float) -> None:

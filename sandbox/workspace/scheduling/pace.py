@@ -3,14 +3,14 @@
 from sandbox import limits
 
 # Steps a second; None is as fast as possible.
-SPEEDS = {"Slow": 5, "Watch": 250, "Fast": 2500, "Top": None}
+SPEEDS = {"slow": 5, "watch": 250, "fast": 2500, "top": None}
 # A machine that falls further behind than this gives the steps up instead of bursting.
 LONGEST_DEBT_SECONDS = 0.25
 
 
 class Pace:
     def __init__(self) -> None:
-        self.speed = "Watch"
+        self.speed = "watch"
         self._paid_until = 0.0
 
     def start(self, now: float) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 class Task:
     def __init__(self, steps: Iterator[Any]) -> None:
-        """`steps` gives news, or None when it has none but could be paused."""
+        """`steps` gives progress, or None when it has none but could be paused."""
         self._steps = steps
         self.is_done = False
         # What the generator returned.
@@ -17,7 +17,7 @@ class Task:
 
     @np.errstate(all="ignore")
     def advance(self, seconds: float) -> Any:
-        """Work for about this long, and give the latest news."""
+        """Work for about this long, and give the latest progress."""
         deadline, latest = perf_counter() + seconds, None
         try:
             while True:

@@ -15,10 +15,10 @@ from sandbox.editing.weights import (
 )
 from sandbox.engine.places import Node
 from sandbox.errors import InputError
-from sandbox.exercises.pages import Exercise, Goal
-from sandbox.exercises.rules import check
+from sandbox.exercises.marking import check_against
+from sandbox.exercises.pages import Exercise
 from sandbox.workspace.workspace import Workspace
-from tests.helpers import built_in, trained
+from tests.helpers import built_in, trained, workspace_of
 from tests.workspace.test_workspace import edit_weight, finish
 
 LOCKED = Node(1, 0)
@@ -27,8 +27,8 @@ LOCKED = Node(1, 0)
 def handout(*hide):
     state = set_layer_activation(built_in(hidden=[3, 2, 2]), 0, "relu")
     state = set_locked(state, state.network.incoming(LOCKED), True)
-    exercise = Exercise(goal=Goal(steps_at_least=0), hide=hide)
-    return replace(state, exercise=exercise, data=replace(state.data, recipe=None))
+    exercise = Exercise(goal={"steps_at_least": 0}, hide=hide)
+    return replace(state, data=replace(state.data, recipe=None)), exercise
 
 
 def editing(change, **arguments):
@@ -51,8 +51,8 @@ ROUTES = [
 
 @pytest.mark.parametrize(("control", "route"), ROUTES)
 def test_what_a_hidden_control_does_is_refused_by_every_route(control, route):
-    def after_some_work(state):
-        edit_weight(workspace := Workspace(state), 5)
+    def after_some_work(handed):
+        edit_weight(workspace := workspace_of(*handed), 5)
         workspace.request_steps("run", 1 if control == "play" else 2)
         finish(workspace)
         return workspace
@@ -67,7 +67,7 @@ def test_what_a_hidden_control_does_is_refused_by_every_route(control, route):
 
 def test_a_fully_locked_neuron_keeps_its_activation():
     workspace, change = (
-        Workspace(handout()),
+        workspace_of(*handout()),
         editing(set_activation, node=LOCKED, activation="sin"),
     )
     editing(set_activation, node=Node(1, 1), activation="sin")(workspace)
@@ -77,5 +77,6 @@ def test_a_fully_locked_neuron_keeps_its_activation():
     editing(add_neuron, layer=0)(workspace)
     with pytest.raises(InputError, match="activations of its locked neurons"):
         change(workspace)
-    tampered = set_activation(handout(), LOCKED, "sin")
-    assert [is_met for _, is_met in check(tampered, handout())] == [True, False]
+    state, page = handout()
+    marks = check_against(set_activation(state, LOCKED, "sin"), page, state, page)
+    assert [is_met for _, is_met in marks] == [True, False]

@@ -16,25 +16,33 @@ from sandbox.data.generators import generate
 from sandbox.editing.weights import set_weight, toggle_off
 from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.running.inference import feed
-from sandbox.engine.running.trainer import metrics_by_step, train
+from sandbox.engine.running.trainer import train
+from sandbox.exercises.actions import act
 from sandbox.exercises.figures import fill
-from sandbox.exercises.rules import act
 from sandbox.formats import project
-from sandbox.formats.project.pages import turn_to
+from sandbox.formats.project.pages import page_start
 from sandbox.work import finish
-from tests.helpers import trained, with_parameters
+from sandbox.workspace.timeline import Timeline
+from tests.helpers import history_of, trained, with_parameters
+
+
+def opened_at(lesson, page):
+    """Both count from 1."""
+    document = project.load(lesson_files()[lesson - 1])
+    if page > 1 and document.exercise.pages[page - 1].start is None:
+        before = Timeline.starting_at(solved(lesson, page - 1).state)
+        document = replace(opened_at(lesson, page - 1), timeline=before)
+    return document.on_page(page - 1, page_start)
 
 
 def start(lesson, page):
-    """Both count from 1."""
-    opened = project.load(lesson_files()[lesson - 1])
-    goes_on = opened.exercise.pages[page - 1].start is None
-    return turn_to(solved(lesson, page - 1).state if goes_on else opened, opened, page - 1)
+    return opened_at(lesson, page).state
 
 
 def solved(lesson, page):
-    state = start(lesson, page)
-    for action in state.exercise.current.show_me:
+    document = opened_at(lesson, page)
+    state = document.state
+    for action in document.page.show_me:
         state = act(state, action)
         state = trained(state, (action.to_step or state.step) - state.step)
     return Snapshot(state)
@@ -164,7 +172,7 @@ def test_12_at_equal_parameters_depth_is_quicker_here_but_no_better():
 
 def test_13_every_cure_gives_up_training_accuracy_and_gains_held_out():
     overfitted = solved(13, 1)
-    history = metrics_by_step(train(start(13, 1), 600).waypoints)
+    history = history_of(train(start(13, 1), 600))
     best_step, best = min(history, key=lambda entry: entry[1].held_out_loss)
     assert overfitted.metrics.held_out_loss > 2 * best.held_out_loss
     decayed = solved(13, 2)

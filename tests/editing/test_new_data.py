@@ -16,7 +16,7 @@ from sandbox.editing.shape import set_data
 from sandbox.editing.weights import new_weights, rewind, set_locked
 from sandbox.engine.design import at_step_zero
 from sandbox.engine.places import Edge
-from tests.helpers import built_in, trained
+from tests.helpers import built_in, in_api, trained
 
 
 def table():
@@ -62,7 +62,7 @@ def test_a_smaller_share_keeps_the_run_and_its_answers():
     before = trained(new_weights(table(), 7), 20)
     after = hold_out(before, 0.1)
     assert (after.step, len(after.data.held_out_rows)) == (20, 9)
-    assert_array_equal(*(sandbox.Project(s).outputs(before.data.x) for s in (before, after)))
+    assert_array_equal(*(in_api(s).outputs(before.data.x) for s in (before, after)))
 
 
 def test_trained_numbers_that_a_rewind_would_keep_are_not_scored_on_their_own_rows():
@@ -87,5 +87,5 @@ def test_trained_numbers_that_a_rewind_would_keep_are_not_scored_on_their_own_ro
 def test_another_number_of_classes_keeps_the_odds_between_the_first_two(before, after):
     state = trained(built_in("blobs", recipe={"classes": before}), 200)
     changed = set_data(state, generate(Recipe("blobs", classes=after)))
-    old, new = (sandbox.Project(s).probabilities(state.data.x) for s in (state, changed))
+    old, new = (in_api(s).probabilities(state.data.x) for s in (state, changed))
     assert_allclose(new[:, 1] / new[:, 0], old[:, 1] / old[:, 0])

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import KINDS, generate
+from sandbox.editing.settings import set_init, set_training
 from sandbox.editing.shape import (
     add_layer,
     add_neuron,
@@ -22,16 +23,13 @@ from sandbox.editing.weights import (
     rewind,
     set_activation,
     set_hidden_activation,
-    set_init,
     set_layer_activation,
-    set_training,
     set_weight,
     toggle_cut,
 )
 from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.errors import InputError
-from sandbox.formats import project
-from tests.helpers import built_in, case, same, states, trained
+from tests.helpers import built_in, case, decode, encode, same, states, trained
 
 
 @pytest.fixture
@@ -106,7 +104,7 @@ def test_any_network_refits_to_any_data_and_shape(state, name, widths):
         assert_array_equal(new[[*range(rows), BIAS], :units], old[[*range(rows), BIAS], :units])
     reshaped = set_hidden_widths(refitted, widths)
     assert reshaped.network.widths[1:-1] == tuple(widths)
-    assert trained(project.decode(project.encode(reshaped)), 1).step == 3
+    assert trained(decode(encode(reshaped)), 1).step == 3
 
 
 def test_a_cut_edge_stays_cut_and_comes_back_as_it_was(state):
@@ -118,7 +116,7 @@ def test_a_cut_edge_stays_cut_and_comes_back_as_it_was(state):
 
 def test_rewinding_keeps_later_settings_and_shape(state):
     changed = set_training(add_neuron(state, 1), learning_rate=0.5)
-    rewound = rewind(project.decode(project.encode(changed)))
+    rewound = rewind(decode(encode(changed)))
     assert (rewound.step, rewound.training.learning_rate) == (0, 0.5)
     assert rewound.network.widths == (2, 4, 3, 1)
     assert_array_equal(rewound.network.blocks[0], built_in().network.blocks[0])

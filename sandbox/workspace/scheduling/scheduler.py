@@ -1,0 +1,132 @@
+"""Decides what each frame does: how many steps, which pictures, and when the next one is due.
+
+A frame is one job on the worker, its result shown, and the window painted. This class has no
+threads and no clock of its own, so it can be tested directly.
+"""
+
+from dataclasses import replace
+from typing import Any, Protocol
+
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.engine.state import State
+from sandbox.workspace.scheduling.budget import EVERY_FRAME, FRAME_SECONDS, FrameBudget
+from sandbox.workspace.scheduling.jobs import Job, Request, Result
+from sandbox.workspace.scheduling.pace import Pace
+from sandbox.workspace.view import ViewState
+from sandbox.workspace.workspace import Workspace
+
+# During a drag, panels that missed their turn catch up after this long without a move.
+CATCH_UP_SECONDS = 0.03
+
+
+class Client(Protocol):
+    # When panels must take turns, how often its own comes. `EVERY_FRAME` needs no turn.
+    urgency: float
+
+    def isVisible(self) -> bool: ...
+
+    def request(self, state: State, view: ViewState) -> Request | None:
+        """What the worker should work out. Called before every job."""
+
+    def present(self, picture: Any, state: State) -> None:
+        """Show what was requested. `state` is what it shows, and may be a frame behind."""
+
+
+class Scheduler:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.pace = workspace, Pace()
+        self.is_always_fine = self.wants_frame = False
+        self._budget = FrameBudget()
+        # Each client, with how overdue it is; and what each is showing.
+        self._clients: dict[Client, float] = {}
+        self._drawn: dict[Client, tuple[State, Request, bool]] = {}
+        self._snapshot: Snapshot | None = None
+        self._wants_fine = self._may_lag = False
+        self._frame_workspace, self._began, self._training_seconds = workspace, 0.0, 0.0
+
+    def attach(self, client: Client) -> None:
+        self._clients[client] = 0.0
+
+    def ask_for_frame(self, fine: bool = False, afresh: bool = False) -> None:
+        """`afresh` shows every picture again, even one that has not changed."""
+        self.wants_frame, self._wants_fine = True, fine
+        if afresh:
+            self._drawn.clear()
+
+    def begin_frame(self, view: ViewState, now: float) -> Job | None:
+        """None if there is nothing to do."""
+        workspace = self._frame_workspace = self.workspace
+        self._began, self._training_seconds = now, 0.0
+        job = workspace.next_job(self.pace.due(now))
+        # The last frame of a run draws everything, so only a long one can cut corners.
+        is_running = job.steps > 0 and workspace.is_on_long_run
+        job = replace(
+            job,
+            fine=(self._wants_fine or self.is_always_fine) and not job.steps,
+            skip_evaluation=is_running and self._budget.should_skip_evaluation(job.state, now),
+            seconds=self._budget.training_seconds,
+            snapshot=self._snapshot,
+        )
+        requests = self._requests(job, view, in_turns=is_running and not self.wants_frame)
+        self.wants_frame = self._wants_fine = False
+        self._may_lag = bool(requests)
+        is_needed = job.steps or requests or not workspace.timeline.now.metrics
+        return replace(job, requests=requests) if is_needed else None
+
+    def commit(self, result: Result, now: float) -> bool:
+        """Says whether the result counts. If not, an edit has overtaken it."""
+        job, workspace = result.job, self.workspace
+        self._training_seconds = result.training_seconds if job.steps else 0.0
+        if workspace is not self._frame_workspace or not workspace.commit(result):
+            self.wants_frame = True
+            return False
+        self._snapshot = result.snapshot
+        if job.steps:
+            self.pace.pay(result.state.step - job.state.step)
+            # Once a run ends, the panels that missed their turn catch up.
+            self.wants_frame |= not workspace.runs
+        if result.measuring_seconds:
+            self._budget.note_measurement(result.measuring_seconds, now)
+        return True
+
+    def present(self, result: Result) -> None:
+        for client in (each for each in self._clients if each in result.pictures):
+            self._drawn[client] = (result.state, result.job.requests[client], result.job.fine)
+            if result.snapshot.skip_evaluation:
+                del self._drawn[client]
+            client.present(result.pictures[client], result.state)
+
+    def end_frame(self, now: float) -> float | None:
+        """Once the window has painted: the seconds until the next frame, or None to rest."""
+        workspace = self.workspace
+        if self._training_seconds:
+            self._budget.note_frame(now - self._began, self._training_seconds)
+        elif workspace.is_in_gesture and self._may_lag:
+            self._budget.note_drag_frame(now - self._began)
+        if self.wants_frame or (workspace.wants_training and workspace.runs[0].steps_left):
+            return 0.0
+        if workspace.is_in_gesture and self._may_lag:
+            return CATCH_UP_SECONDS
+        if workspace.wants_training:
+            return max(self.pace.wait(now), self._began + FRAME_SECONDS - now - 0.001)
+        return None
+
+    def _requests(self, job: Job, view: ViewState, in_turns: bool) -> dict[Any, Request]:
+        requests: dict[Any, Request] = {}
+        catches_up = not job.skip_evaluation and self._snapshot and self._snapshot.skip_evaluation
+        turns = self._budget.take_turns() if in_turns and not catches_up else len(self._clients)
+        if self.workspace.is_in_gesture:
+            turns = self._budget.drag_turns
+        for client in sorted(self._clients, key=self._clients.__getitem__, reverse=True):
+            self._clients[client] += client.urgency
+            needs_turn = client.urgency != EVERY_FRAME
+            if (needs_turn and not turns) or not client.isVisible():
+                continue
+            request = client.request(job.state, view)
+            if not request or (job.skip_evaluation and not request.is_light):
+                continue
+            up_to_date = [(job.state, request, True), (job.state, request, job.fine)]
+            if job.steps or self._drawn.get(client) not in up_to_date:
+                requests[client], self._clients[client] = request, 0.0
+                turns -= int(needs_turn)
+        return requests
