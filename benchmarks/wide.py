@@ -20,6 +20,7 @@ from sandbox.analysis.rows import page
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.weights import set_activation, set_locked, set_weight
 from sandbox.engine.places import Edge, Node
+from sandbox.workspace.document import Document
 from sandbox.workspace.workspace import Workspace
 
 
@@ -53,8 +54,10 @@ def step_costs():
         "softmax over 5": sandbox.build(
             x, np.arange(240) % 5, [12, 6], batch_size=12, shuffle=False
         ),
-        "mixed activations": sandbox.Project(set_activation(state, Node(0, 5), "relu")),
-        "locks": sandbox.Project(set_locked(state, [Edge(0, 0, 0)], True)),
+        "mixed activations": sandbox.Project(
+            Document.of(set_activation(state, Node(0, 5), "relu"))
+        ),
+        "locks": sandbox.Project(Document.of(set_locked(state, [Edge(0, 0, 0)], True))),
     }
     seconds, _ = race({name: partial(each.train, 4000) for name, each in variants.items()})
     header("a step of 12-6, batch 12", "against plain descent")
@@ -63,7 +66,7 @@ def step_costs():
 
 
 def edit_and_undo(state):
-    workspace = Workspace(state)
+    workspace = Workspace(Document.of(state))
     for value in range(100):
         workspace.edit("", partial(set_weight, edge=Edge(0, 0, 0), value=value))
     for _ in range(100):

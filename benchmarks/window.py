@@ -4,7 +4,6 @@ import gc
 import subprocess
 import sys
 import tempfile
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import perf_counter, process_time
@@ -14,7 +13,6 @@ from PySide6.QtCore import (
     QEvent,
     QEventLoop,
     QPoint,
-    QPointF,
     QSettings,
     QStandardPaths,
     Qt,
@@ -27,9 +25,12 @@ from benchmarks.timing import header, line, race
 from benchmarks.wide import write_table
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
+from sandbox.editing.settings import set_training
 from sandbox.editing.shape import add_neuron
 from sandbox.engine.design import new_state
 from sandbox.engine.places import Node
+from sandbox.exercises.pages import Sweep
+from sandbox.workspace.document import Document
 from ui import theme
 from ui.app import prepare
 from ui.dialogs.table_dialog import TableDialog
@@ -84,9 +85,7 @@ def open_window(hidden, data, rows, batch_size):
     state = new_state(
         generate(Recipe(data, round(rows / (1 - share)), held_out_share=share)), hidden
     )
-    window = Window(
-        replace(state, training=replace(state.training, learning_rate=0.03, batch_size=batch_size))
-    )
+    window = Window(Document.of(set_training(state, learning_rate=0.03, batch_size=batch_size)))
     window.resize(1440, 900)
     window.show()
     wait(1)
@@ -95,7 +94,7 @@ def open_window(hidden, data, rows, batch_size):
 
 
 def close(window):
-    window.controller.workspace.saved = window.controller.state
+    window.controller.workspace.saved = window.controller.document
     window.close()
     window.deleteLater()
     wait(0.1)
@@ -104,7 +103,7 @@ def close(window):
 def training_rates(window, seconds):
     """Epochs a second, and new pictures a second in the decision region, diagram and loss."""
     board, controller = window.board, window.controller
-    counts = dict.fromkeys((board.decision, board.network, board.loss), 0)
+    counts = dict.fromkeys((board.panels[key] for key in ("decision", "network", "loss")), 0)
 
     def count(panel, *picture):
         counts[panel] += 1
@@ -151,14 +150,15 @@ def drag_delay(window, widget, start, step):
 
 def drag_delays(set_up):
     window = open_window(*set_up)
-    board, plot = window.board, window.board.decision.plot
+    panels = window.board.panels
+    plot = panels["decision"].plot
     window.controller.step(400)
     window.controller.set_view(selected=Node(0, 0))
     wait(1.5)
-    timeline, slider = board.loss.timeline, board.inspector.rows[0].slider
-    lines = board.decision.neuron_lines
+    timeline, slider = panels["loss"].timeline, panels["neuron"].rows[0].slider
+    lines = panels["decision"].neuron_lines
     along = drag_delay(window, timeline, timeline.rect().center(), QPoint(8, 0))
-    handle = QPointF(plot.to_viewport(plot.to_point(*lines.handles(lines.lines[0])[0]))).toPoint()
+    handle = plot.to_point(*lines.handles(lines.lines[0])[0]).toPoint()
     turning = drag_delay(window, plot.viewport(), handle, QPoint(3, 2))
     delays = drag_delay(window, slider, slider.rect().center(), QPoint(3, 0)), turning, along
     close(window)
@@ -178,29 +178,23 @@ def longest_stall(window, action):
 
 def stalls(folder):
     def sweep():
-        board.details.turn_to("Seeds")
-        board.seeds.set_up(64, 3000, None)
-        board.seeds.toggle()
+        controller.set_view(tab="seeds")
+        controller.sweep_wanted.emit(Sweep(seeds=64, steps=3000))
         wait(2)
 
     def accept():
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, TableDialog) and dialog.ok.isEnabled():
             controller.stop()
-            controller.workspace.saved = controller.state
+            controller.workspace.saved = controller.document
             dialog.accept()
 
     def export(name, act):
-        document.ask_where = lambda *_: folder / name
+        files.ask_where = lambda *_: folder / name
         act()
 
     window = open_window(*DEEP)
-    board, controller, document, exports = (
-        window.board,
-        window.controller,
-        window.document,
-        window.exports,
-    )
+    controller, files, exports = window.controller, window.files, window.exports
     (answerer := QTimer(interval=50)).timeout.connect(accept)
     answerer.start()
     table = write_table(folder, 100_000)
@@ -209,8 +203,8 @@ def stalls(folder):
         "add a neuron to 8 x 16 in training": partial(
             controller.edit, "", partial(add_neuron, layer=3)
         ),
-        "open the landscape": partial(board.details.turn_to, "Landscape"),
-        "open the table": partial(board.details.turn_to, "Table"),
+        "open the landscape": partial(controller.set_view, tab="landscape"),
+        "open the table": partial(controller.set_view, tab="table"),
         "sweep 64 seeds": sweep,
         "list the lessons": window.course.toggle_list,
         **{
@@ -221,13 +215,13 @@ def stalls(folder):
         },
         "export the run as gif": partial(export, "f.gif", partial(exports.animation, None)),
         "export ONNX": partial(export, "f.onnx", partial(exports.model, "", "onnx")),
-        "import 100,000 rows of 20 columns": partial(document.open, table),
+        "import 100,000 rows of 20 columns": partial(files.open, table),
         "train on them": partial(play, window),
-        "save them": partial(export, "f.json", document.save_as),
+        "save them": partial(export, "f.json", files.save_as),
         "open them again": lambda: (
             controller.stop(),
-            document.save(),
-            document.open(folder / "f.json"),
+            files.save(),
+            files.open(folder / "f.json"),
         ),
     }
     for name, action in actions.items():

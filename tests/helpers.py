@@ -157,8 +157,8 @@ def drawn_points(lines):
     return lines[~np.isnan(lines[:, 0])]
 
 
-def history_of(end):
-    return [(state.step, Snapshot(state).metrics) for state in end.waypoints]
+def history_of(start, end):
+    return [(state.step, Snapshot(state).metrics) for state in (start, *end.waypoints)]
 
 
 def run_script(source):

@@ -24,7 +24,7 @@ def settle(window: Window) -> None:
     while True:
         QTimer.singleShot(600, (loop := QEventLoop()).quit)
         loop.exec()
-        if window.controller.is_idle:
+        if window.is_idle:
             return
 
 
@@ -52,9 +52,9 @@ def main() -> None:
     photograph(window, "window")
 
     window = opened(BY_HAND)
-    window.board.details.turn_to("Backprop")
+    window.controller.set_view(tab="backprop")
     settle(window)
-    window.board.backprop.move_by(7)
+    window.board.panels["backprop"].move_by(7)
     photograph(window, "backprop")
 
     window = opened(MOONS)

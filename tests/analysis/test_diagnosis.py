@@ -13,7 +13,7 @@ from tests.helpers import built_in, case, history_of, with_parameters
 
 def findings(state, steps=0):
     end = train(state, steps)
-    return diagnose(Snapshot(end.state), history_of(end), end.diverged)
+    return diagnose(Snapshot(end.state), history_of(state, end), end.diverged)
 
 
 def drawn(state, scheme, scale):

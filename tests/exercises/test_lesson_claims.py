@@ -172,7 +172,7 @@ def test_12_at_equal_parameters_depth_is_quicker_here_but_no_better():
 
 def test_13_every_cure_gives_up_training_accuracy_and_gains_held_out():
     overfitted = solved(13, 1)
-    history = history_of(train(start(13, 1), 600))
+    history = history_of(start(13, 1), train(start(13, 1), 600))
     best_step, best = min(history, key=lambda entry: entry[1].held_out_loss)
     assert overfitted.metrics.held_out_loss > 2 * best.held_out_loss
     decayed = solved(13, 2)

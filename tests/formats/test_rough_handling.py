@@ -234,7 +234,7 @@ for _ in range(200):
         save(states[0], path)
         os.write(writer, b"warm")
         while True:
-            for state in states:
+            for state in reversed(states):
                 save(state, path)
     os.read(reader, 4), os.close(reader), os.close(writer)
     time.sleep(random.uniform(0.1, 3) * seconds)

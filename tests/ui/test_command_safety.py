@@ -11,7 +11,7 @@ import pytest
 
 import sandbox
 from sandbox.editing.settings import set_training
-from tests.helpers import CASES, built_in, case, load, save, trained
+from tests.helpers import CASES, built_in, case, load, same, save, trained
 
 ROOT = Path(__file__).parents[2]
 XOR = CASES / "xor-learned.json"
@@ -87,7 +87,7 @@ def test_a_file_that_changes_while_it_is_trained_is_kept(command, tmp_path, monk
 
     monkeypatch.setattr(sandbox.Project, "train", with_another_program_saving)
     assert command("train", file, "--steps", 5, "--out", file)[0] == 2
-    assert load(file).title == case("xor-relu").title
+    assert same(load(file), case("xor-relu"))
 
 
 def test_an_unsaved_run_and_an_untrained_network_are_pointed_out(command, tmp_path):

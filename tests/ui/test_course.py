@@ -190,7 +190,7 @@ def test_a_sweep_can_be_cancelled(sit_down):
     user.mouse(QTest.mouseClick, seeds.run, None, LEFT, NO_KEYS)
     assert (seeds.run.text(), seeds.bar.isVisible()) == ("Cancel", True)
     user.click(seeds.run)
-    assert (seeds.run.text(), seeds.experiment) == ("Run", None)
+    assert (seeds.run.text(), user.controller.experiment) == ("Run", None)
 
 
 def test_a_pinned_run_shows_beside_the_present_one(sit_down):
@@ -202,7 +202,7 @@ def test_a_pinned_run_shows_beside_the_present_one(sit_down):
     pinned, now = user.panels.compare.thumbnails.tiles
     assert (pinned.lines[0], pinned.lines[-2:]) == ("A: tanh", ["25 parameters", "step 2"])
     assert now.lines[0] == "Now: ReLU"
-    assert len(user.panels.loss.curves.strokes[0].segments) == 2
+    assert len(user.panels.loss.curves.strokes[0].points) == 3
     assert len(user.panels.gradients.curves.strokes) == 1
 
 

@@ -138,7 +138,7 @@ def test_edges_show_weights_gradients_or_values(sit_down):
     for mode, tab in user.panels.network.mode.buttons.items():
         user.click(tab)
         shown[mode] = user.number(Edge(1, 0, 0)).text
-    assert shown == {"Weights": "0.40", "Gradients": "0.0822", "Values": fixed(0.4 * 0.59327)}
+    assert shown == {"weights": "0.40", "gradients": "0.0822", "values": fixed(0.4 * 0.59327)}
 
 
 def test_numbers_keep_up_with_training_but_typing_is_left_alone(sit_down):

@@ -13,10 +13,20 @@ from PySide6.QtWidgets import QApplication
 import sandbox
 from sandbox.editing.weights import rename, set_weight
 from sandbox.engine.places import Edge
-from sandbox.formats.exporting import PANELS
 from tests.formats.test_models_in import MODELS
 from tests.formats.test_playground import SITE
-from tests.helpers import CASES, built_in, case, from_json, in_api, load, run_script, same, trained
+from tests.helpers import (
+    CASES,
+    built_in,
+    case,
+    from_json,
+    in_api,
+    load,
+    run_script,
+    same,
+    save,
+    trained,
+)
 from tests.ui.test_cli import ROOT
 from tests.ui.user import pressing, typing
 from ui.widgets.dialogs import Button
@@ -30,18 +40,22 @@ def words_in(svg):
 
 @pytest.fixture
 def saved(tmp_path, application):
-    def save(state):
+    def saved_as(state):
         save(state, path := tmp_path / "p.json")
         return path
 
-    return save
+    return saved_as
 
 
 @pytest.mark.parametrize(
     ("panel", "words"),
-    dict(
-        zip(PANELS, ["Inputs", "held out", "h₂⁽²⁾", "gradient norm", "step"], strict=True)
-    ).items(),
+    [
+        ("network", "Inputs"),
+        ("decision", "held out"),
+        ("hidden", "h₂⁽²⁾"),
+        ("gradients", "gradient norm"),
+        ("loss", "step"),
+    ],
 )
 def test_each_panel_is_a_vector_drawing_with_its_words_and_no_controls(
     command, saved, tmp_path, panel, words
@@ -90,18 +104,27 @@ def test_an_animation_moves(command, saved, tmp_path, monkeypatch, options):
         assert film.n_frames == 6
 
 
-def test_the_loss_history_of_a_file_is_its_run_made_again(command, saved, tmp_path):
+def test_a_file_with_no_history_has_its_run_made_again_with_a_note(command, saved, tmp_path):
     def history(state):
         notes = command("export", saved(state), out := tmp_path / "h.csv", "--force")[2]
         return list(csv.DictReader(out.read_text().splitlines())), notes
 
-    rows, _ = history(state := trained(case("xor-learned"), 99))
+    rows, notes = history(state := trained(case("xor-learned"), 99))
+    assert "made again" in notes
     assert [(row["step"], round(float(row["loss"]), 4)) for row in (rows[0], rows[-1])] == [
         ("0", 0.7195),
         ("99", 0.0902),
     ]
     rows, notes = history(set_weight(state, Edge(0, 0, 0), 9))
     assert (len(rows), "changed by hand" in notes) == (1, True)
+
+
+@pytest.mark.parametrize("name", ["f.png", "f.csv"])
+def test_an_export_of_a_saved_run_does_not_train(command, application, tmp_path, monkeypatch, name):
+    run = tmp_path / "run.json"
+    command("train", CASES / "xor-learned.json", "--steps", 300, "--out", run)
+    monkeypatch.delattr("sandbox.engine.running.trainer.Trainer.__init__")
+    assert command("export", run, tmp_path / name)[::2] == (0, "")
 
 
 def test_a_model_goes_out_and_comes_in_by_command(command, tmp_path):

@@ -1,4 +1,5 @@
 from resources import example_files
+from sandbox.formats import project
 from tests.helpers import CASES, case, load, same, save
 from tests.ui.user import pressing, typing
 from ui.widgets.dialogs import Button
@@ -71,7 +72,7 @@ def test_a_bad_file_or_folder_is_explained_and_the_work_is_untouched(sit_down, t
 def test_every_example_opens_as_a_copy(sit_down):
     user = sit_down()
     for path in example_files():
-        example = load(path)
+        example = project.load(path)
         user.menu("File", "Examples", example.title)
-        assert same(user.state, example)
+        assert same(user.state, example.state)
         assert user.window.files.path is None

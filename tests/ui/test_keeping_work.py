@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QProgressDialog, QPushButton
 
 from sandbox.engine.places import Edge
-from sandbox.formats import json_text
+from sandbox.formats import json_text, project
 from sandbox.formats.scripts import writing as scripts
 from tests.helpers import built_in, case, encode, load, same, save, trained
 from tests.ui.test_course import open_lesson
@@ -184,7 +184,7 @@ def test_an_accuracy_goal_means_what_was_typed(sit_down, tmp_path, typed, share)
     user = sit_down()
     with user.answering(fill_in, typing(handout := tmp_path / "handout.json")):
         user.menu("File", "Save as exercise")
-    assert load(handout).exercise.goal.accuracy_at_least == share
+    assert project.load(handout).exercise.goal == {"accuracy_at_least": share}
 
 
 def test_an_old_tile_does_not_take_back_later_changes(sit_down):

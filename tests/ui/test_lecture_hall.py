@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from resources import lesson_files
 from sandbox.engine.places import Edge
+from sandbox.formats import project
 from tests.helpers import CASES, case, load, same
 from tests.ui.test_cli import ROOT
 from tests.ui.user import LEFT, pressing
@@ -39,13 +40,13 @@ from ui import app
 from sandbox.formats import project
 recovery.folder, recovery.DELAY_SECONDS = lambda: Path(sys.argv[1]), 0
 def work(self):
-    self.document.controller.step(7)
+    self.files.controller.step(7)
     watch = QTimer(self, interval=5)
-    is_copied = lambda: self.own.file.exists() and load(self.own.file).step == 7
+    is_copied = lambda: self.own.file.exists() and project.load(self.own.file).state.step == 7
     watch.timeout.connect(lambda: is_copied() and os._exit(9))
     watch.start()
 recovery.Recovery.announce = work
-app.run_window(load(Path(sys.argv[2])), None)
+app.run_window(project.load(Path(sys.argv[2])), None)
 """
 
 
@@ -65,7 +66,7 @@ def test_work_comes_back_after_a_crash_and_an_open_windows_is_left_alone(sit_dow
     with user.answering(pressing(Button.Open)):
         user.menu("File", "Recover")
     assert (user.document.title, user.state.step, user.window.isWindowModified()) == (
-        case("xor-learned").title,
+        project.load(CASES / "xor-learned.json").title,
         7,
         True,
     )
@@ -111,16 +112,15 @@ QUITTING = """
 import sys
 from PySide6.QtCore import QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
-from ui.control import files as document
-from ui.control import recovery
+from ui.control import files, recovery
+from sandbox.exercises.pages import Sweep
 from ui import app
 QStandardPaths.setTestModeEnabled(True)
-document.Document.may_discard = lambda self: True
+files.Files.may_discard = lambda self: True
 def work(self):
-    window = self.document.window
+    window = self.files.window
     window.controller.step(10**12)
-    window.board.seeds.set_up(64, 10**12, None)
-    window.board.seeds.toggle()
+    window.controller.sweep_wanted.emit(Sweep(seeds=64, steps=10**12))
     QTimer.singleShot(300, lambda: window.exports.copy_picture(None))
     QTimer.singleShot(350, window.close)
 recovery.Recovery.announce = work
@@ -191,8 +191,8 @@ def test_presentation_mode(sit_down, monkeypatch, size):
     monkeypatch.setattr(user.window, "setWindowState", lambda _state: None)
     user.press("F5")
     assert [name for name, card in user.board.cards.items() if card.isVisible()] == [
-        "Network",
-        "Decision region",
+        "network",
+        "decision",
     ]
     user.window.course.open_lesson(lesson_files()[0])
     user.press("PgDown", "PgDown", "PgUp")

@@ -109,7 +109,7 @@ def test_a_dropped_table_trains_in_three_actions_and_shows_its_names(sit_down, t
     user.choose(decision.axes[0], "Principal plane")
     assert decision.plot.across.title.startswith("PC 1")
     user.click(user.board.details.tabs.buttons["errors"])
-    counts, snapshot = user.panels.errors.matrix.counts, Snapshot(user.state)
+    counts, snapshot = user.panels.errors.counts, Snapshot(user.state)
     assert counts.sum(axis=1).tolist() == [1, 1, 1]
     assert np.trace(counts) / 3 == snapshot.held_out_accuracy
 

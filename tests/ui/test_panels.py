@@ -6,7 +6,7 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import OFFERED
 from sandbox.engine.places import Edge, Node
 from sandbox.notation import scientific, significant
-from tests.helpers import built_in, case, from_json, same, trained, with_parameters
+from tests.helpers import built_in, case, drawn_points, from_json, same, trained, with_parameters
 from tests.ui.user import typing
 
 
@@ -18,10 +18,11 @@ def is_blue(widget, place):
 def readouts(user):
     return [
         user.panels.decision.score.text(),
-        user.panels.decision.region.boundary.tolist(),
+        drawn_points(user.panels.decision.region.boundary).tolist(),
         user.panels.hidden.map.scatter.points.tolist(),
         user.panels.loss.legend.entries[0][1],
-        user.panels.gradients.bars.labels,
+        user.panels.gradients.bars.heights.tolist(),
+        [label.text for label in user.panels.gradients.labels.labels],
         user.diagram.drawing.picture.numbers[0].tolist(),
         user.inspector.formula.text(),
     ]
@@ -43,7 +44,8 @@ def test_every_panel_follows_an_edit_and_the_curve_gains_no_step(sit_down):
     assert all(old != new for old, new in zip(before, readouts(user), strict=True))
     metrics = Snapshot(user.state).metrics
     assert user.panels.loss.legend.entries[0][1] == f"train {significant(metrics.loss, 4)}"
-    assert user.panels.gradients.bars.labels == [scientific(n, 2) for n in metrics.gradient_norms]
+    labels = [label.text for label in user.panels.gradients.labels.labels]
+    assert labels == [scientific(n, 2) for n in metrics.gradient_norms]
     assert user.controller.workspace.timeline.losses()[0].tolist() == [0]
 
 
@@ -65,7 +67,7 @@ def test_keys_step_play_and_rewind(sit_down):
     start = user.state
     user.press("S", "S", "E")
     assert user.toolbar.counter.text() == "7"
-    for key, speed in zip("1234", ("slow", "watch", "fast", "top"), strict=True):
+    for key, speed in zip("1234", ("Slow", "Watch", "Fast", "Top"), strict=True):
         user.press(key, "Space")
         assert user.toolbar.speed.currentText() == speed
         user.press("Space")
@@ -133,14 +135,16 @@ def test_hover_is_shared(sit_down):
     user = sit_down(case("xor-or-and"))
     user.hover(user.diagram, user.neuron(Node(0, 1)))
     assert user.panels.decision.title.text() == "Layer 1, neuron 2"
-    assert user.panels.decision.region.boundary[:, :2].sum(axis=1) == pytest.approx(1.5, abs=1e-4)
+    assert drawn_points(user.panels.decision.region.boundary).sum(axis=1) == pytest.approx(
+        1.5, abs=1e-4
+    )
     user.hover(user.panels.decision.plot, user.place(user.panels.decision.plot, 0, 1))
     assert (user.panels.decision.title.text(), user.panels.hidden.points.hovered_row) == (
         "Decision region",
         1,
     )
-    pixels = user.panels.hidden.points.pixels(user.panels.hidden.plot)
-    assert np.hypot(*(pixels[1] - pixels[2])) > 12
+    plot, places = user.panels.hidden.plot, user.panels.hidden.points.markers.places
+    assert plot.distances(places, plot.to_point(*places[1]))[2] > 12
 
 
 def test_slices_and_hidden_axes_are_chosen(sit_down):

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -10,6 +8,8 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.weights import set_locked, set_weight
 from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.exercises.pages import Exercise
+from sandbox.formats import project
+from sandbox.workspace.document import Document
 from tests.helpers import CASES, built_in, calculate, case, same, trained
 from tests.ui.user import LEFT, NO_KEYS, typing
 
@@ -25,7 +25,7 @@ def results(panel):
 
 def test_the_worked_example_can_be_followed_number_for_number(sit_down):
     user = sit_down(case("worked-2-2-2"))
-    panel, seen = open_tab(user, "Backprop"), []
+    panel, seen = open_tab(user, "backprop"), []
     user.choose(panel.decimals, "9 places")
     for _ in range(9):
         seen += results(panel)
@@ -56,7 +56,7 @@ def test_the_diagram_shows_each_stage_and_nothing_ahead_of_it(sit_down):
 def test_applying_the_batch_equals_step_and_a_new_shape_restarts_the_walk(sit_down):
     start = built_in("blobs", [3], recipe={"classes": 3}, batch_size=8, optimizer="adam")
     user = sit_down(start)
-    panel = open_tab(user, "Backprop")
+    panel = open_tab(user, "backprop")
     user.click(panel.whole_batch, QPointF(8, 8))
     user.press(*"F" * 10)
     assert same(user.state, trained(start, 1))
@@ -67,7 +67,7 @@ def test_applying_the_batch_equals_step_and_a_new_shape_restarts_the_walk(sit_do
 
 def test_checking_ones_working(sit_down):
     user = sit_down(case("worked-2-2-2"))
-    panel = open_tab(user, "Backprop")
+    panel = open_tab(user, "backprop")
     user.click(panel.quiz, QPointF(8, 8))
     assert [view.working.text() for view in panel.lines] == [
         "= 0.15 × 0.05 + 0.2 × 0.1 + 0.35",
@@ -87,7 +87,7 @@ def test_checking_ones_working(sit_down):
 
 def test_a_forward_pass_worked_from_the_screen_is_right(sit_down):
     user = sit_down(trained(built_in(hidden=[2]), 30))
-    panel = open_tab(user, "Backprop")
+    panel = open_tab(user, "backprop")
     user.click(panel.quiz, QPointF(8, 8))
     for _ in range(5):
         for view in [view for view in panel.lines if view.isVisible()]:
@@ -98,7 +98,7 @@ def test_a_forward_pass_worked_from_the_screen_is_right(sit_down):
 
 def test_apply_does_not_train_on_a_held_out_row(sit_down):
     user = sit_down(start := built_in(hidden=[2]))
-    panel = open_tab(user, "Backprop")
+    panel = open_tab(user, "backprop")
     user.enter(str(row := start.data.held_out_rows[0] + 1), panel.row)
     user.press(*"F" * 10)
     assert (user.state, panel.next.text(), panel.next.isEnabled()) == (start, "Apply", False)
@@ -106,8 +106,9 @@ def test_apply_does_not_train_on_a_held_out_row(sit_down):
 
 
 def test_apply_does_not_train_where_an_exercise_hides_training(sit_down):
-    user = sit_down(start := replace(case("xor-learned"), exercise=Exercise(hide=("step", "play"))))
-    open_tab(user, "Backprop")
+    start = case("xor-learned")
+    user = sit_down(Document.of(start, exercise=Exercise(hide=("step", "play"))))
+    open_tab(user, "backprop")
     user.press(*"F" * 10)
     assert (user.state, user.status) == (start, "This exercise is done without Step.")
 
@@ -136,7 +137,7 @@ def test_training_goes_on_after_a_drag_is_interrupted(sit_down, held, interrupti
 
 
 def test_the_menu_and_the_command_write_the_same_step(sit_down, command, tmp_path):
-    user = sit_down(case("worked-2-2-2"))
+    user = sit_down(project.load(CASES / "worked-2-2-2.json"))
     with user.answering(typing(tmp_path / "step")):
         user.menu("File", "Export", "A worksheet")
     printed = command("trace", CASES / "worked-2-2-2.json", "--row", 1, "--worksheet")[1]
@@ -198,7 +199,7 @@ def test_pieces_and_a_switched_off_neuron(sit_down):
 
 def test_a_click_on_the_landscape_moves_the_network_there(sit_down):
     user = sit_down(start := case("xor-learned"))
-    panel = open_tab(user, "Landscape")
+    panel = open_tab(user, "landscape")
     user.choose(panel.axes[1], "b(p)")
     shown = panel.landscape
     assert "Held fixed: 15 other parameters" in panel.note.text()

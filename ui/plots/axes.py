@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtCore import QRectF
 
 from sandbox.notation import significant, superscript
 from ui import theme
@@ -50,6 +51,10 @@ class Axis(pg.AxisItem):
         if (width := 8 * math.ceil(widest / 8) + look.px(21)) != self.fixedWidth:
             self.setWidth(width)
 
+    def boundingRect(self) -> QRectF:
+        """A label is drawn only if it is inside this, and those at the ends stick out."""
+        return QRectF(super().boundingRect()).adjusted(0, -theme.look.small, 0, theme.look.small)
+
     def ticks(self, length: float) -> Ticks:
         if self._named is not None:
             return self._named
@@ -60,7 +65,10 @@ class Axis(pg.AxisItem):
         room = theme.look.px({"left": 26 if self.kind == "log" else 36}.get(self.orientation, 52))
         rough = (high - low) / max(length / room, 2.5)
         power = 10.0 ** math.floor(math.log10(rough))
-        spacing = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+        spacings = [power * factor for factor in (0.5, 1, 2, 5, 10)]
+        # The first that leaves enough room, unless a single tick would leave the scale unknown.
+        widest = max(each for each in spacings if high // each + -low // each >= 1)
+        spacing = min(widest, next(each for each in spacings if each >= rough))
         is_whole = self.kind == "whole" or (self.kind == "log" and high - low >= 1)
         return [(max(spacing, 1) if is_whole else spacing, 0)]
 

@@ -56,7 +56,6 @@ class Plot(pg.GraphicsView):
             axis.linkToView(self.view_box)
         self.up.setGrid(255 if is_ruled else False)
         self._grid.setSpacing(0)
-        self._grid.setContentsMargins(0, 6, 8, 0)
         self.setCentralItem(self._grid)
         self._notice = pg.TextItem(anchor=(0.5, 0.5))
         self._notice.setParentItem(self.view_box)
@@ -220,6 +219,8 @@ class Plot(pg.GraphicsView):
     def _restyle(self) -> None:
         look = theme.look
         self.setBackground(look.paper)
+        # Room for half of a tick's label at the top and the right.
+        self._grid.setContentsMargins(0, look.px(7), look.px(12), 0)
         self.view_box.setBorder(pen(look.border, is_cosmetic=True))
         self._notice.setColor(look.quiet)
         self._notice.setFont(theme.font(look.small))
