@@ -13,7 +13,7 @@ import numpy as np
 import sandbox
 from benchmarks.timing import header, line, race
 from resources import example_files
-from sandbox.analysis.pictures.hidden import HiddenView, hidden_map
+from sandbox.analysis.pictures.hidden import HiddenSpace, hidden_map
 from sandbox.analysis.pictures.landscape import landscapes
 from sandbox.analysis.pictures.plane import input_plane
 from sandbox.analysis.rows import page
@@ -98,7 +98,7 @@ def work_on_weights(folder, width):
         saved := folder / f"{width}.json"
     )
     state, edges = made._state, (Edge(0, 0, 0), Edge(0, 0, 1))
-    view = replace(HiddenView(1), progress=2.5)
+    view = replace(HiddenSpace(1), progress=2.5)
     return {
         "first landscape": lambda: next(filter(None, landscapes(state, [], edges, 1))),
         "finest landscape": lambda: deque(landscapes(state, [], edges, 1), 0),

@@ -8,7 +8,7 @@ from sandbox.engine.running.trainer import check_interval
 from sandbox.engine.state import State
 
 # In each doubling of the step count.
-POINTS, FEW_MARKS = 64, 8
+POINTS, FEW_MARKS = 64, 4
 # Past this many rows, a point on the curve costs so many steps that it waits for a quarter epoch.
 MANY_ROWS = 2000
 # Rows × parameters. Past this, a measurement takes much of a frame, and marks have to be few.

@@ -35,12 +35,14 @@ def replayed(timeline: Timeline) -> tuple[Timeline, list[str]]:
 
 
 def trained(timeline: Timeline, steps: int) -> Timeline:
-    workspace = Workspace(Document(timeline.evaluated()))
+    workspace, trainer = Workspace(Document(timeline.evaluated())), None
     if steps:
         workspace.request_steps("training", steps)
     while workspace.runs:
         job = workspace.next_job(0)
         # From one point of the curve to the next, so that the clock has no say in where they are.
         steps = min(job.steps, next_point(job.state, job.state.step) - job.state.step)
-        workspace.commit(jobs.run(replace(job, steps=steps, seconds=math.inf)))
+        result = jobs.run(replace(job, steps=steps, seconds=math.inf, trainer=trainer))
+        workspace.commit(result)
+        trainer = result.trainer
     return workspace.timeline

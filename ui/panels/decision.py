@@ -39,6 +39,8 @@ class DecisionPanel(Panel):
         self.shade, self.lines, self.points = plot.add(Shade()), plot.add(Lines()), Points(plot)
         self.curves, self.neuron_lines = plot.add(Lines()), NeuronLines(controller, plot)
         self.spot = plot.add(Markers())
+        # Here the examples hold still from frame to frame.
+        self.points.markers.setCacheMode(Markers.CacheMode.DeviceCoordinateCache)
         self.plot.pressed.connect(self._press)
         self.plot.dragged.connect(self._send_through)
         self.plot.hovered.connect(self._point_out)

@@ -19,8 +19,10 @@ class Axis(pg.AxisItem):
         self.title, self.kind = "", "linear"
         self._named: Ticks | None = None
         self._shown: object = None
+        self._sized_for: object = None
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
         self.setStyle(tickLength=0, maxTickLevel=0, tickTextOffset=4, tickAlpha=1.0)
         self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 1)])
 
@@ -43,6 +45,9 @@ class Axis(pg.AxisItem):
             self.setTextPen(look.quiet)
             self.label.setFont(theme.font(look.small))
             self.setLabel(escape(shown[0]), color=look.quiet)
+        if (sized_for := (shown, self.kind, self._named, *self.range)) == self._sized_for:
+            return
+        self._sized_for = sized_for
         if self.orientation == "bottom":
             if self.fixedHeight != look.px(34):
                 self.setHeight(look.px(34))

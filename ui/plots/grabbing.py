@@ -91,13 +91,14 @@ class NeuronLines:
         self._handles.show_markers(places, (handle,), HANDLE_RADIUS * look.weight)
 
     def _with_ticks(self, lines: list[NeuronLine], opacity: float, width: float) -> list[Stroke]:
+        if not lines:
+            return []
         chords = [ends for line in lines if (ends := line.chord(self.plot.box)) is not None]
         look, pixel, ticks = theme.look, self.plot.pixel, [NO_LINES]
         for start, end in chords:
             length = float(np.hypot(*(run := (end - start) / pixel))) or 1.0
-            feet = start + np.arange(TICK_SPACING / 2, length, TICK_SPACING)[:, None] / length * (
-                end - start
-            )
+            shares = np.arange(TICK_SPACING / 2, length, TICK_SPACING) / length
+            feet = start + shares[:, None] * (end - start)
             tips = feet + np.array([run[1], -run[0]]) / length * TICK_LENGTH * look.weight * pixel
             ticks.append(np.hstack([feet, tips, feet * np.nan]).reshape(-1, 2))
         return [

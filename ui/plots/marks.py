@@ -36,6 +36,19 @@ class Shade(pg.ImageItem):
         self.setImage(np.ascontiguousarray(colours), autoLevels=False, levels=None, rect=area)
 
 
+class FillsView:
+    """Its bounds are the view's. Finding them from the data costs as much as drawing it."""
+
+    viewRect: Callable[[], QRectF | None]
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+
+class Curve(FillsView, pg.PlotCurveItem):
+    pass
+
+
 class Pool(pg.ItemGroup):
     """As many items of a kind as a picture needs. They are made once and then used again."""
 
@@ -62,7 +75,7 @@ class Stroke(NamedTuple):
 
 class Lines(Pool):
     def __init__(self) -> None:
-        super().__init__(pg.PlotCurveItem)
+        super().__init__(Curve)
         self.strokes: Sequence[Stroke] = ()
 
     def show_strokes(self, *strokes: Stroke) -> None:
@@ -102,7 +115,7 @@ class Labels(Pool):
             item.setPos(label.x, label.y)
 
 
-class Markers(pg.ScatterPlotItem):
+class Markers(FillsView, pg.ScatterPlotItem):
     def __init__(self) -> None:
         super().__init__(antialias=True)
         self.places: Array = np.empty((0, 2))
@@ -129,16 +142,18 @@ class Markers(pg.ScatterPlotItem):
         if is_same:
             # Styling the points again would take several times as long as drawing them.
             self.data["x"], self.data["y"] = places.T
-            self.prepareGeometryChange()
-            self.bounds = [None, None]
             self.update()
             return
         styles = [markers.style(kind, radius) for kind in kinds]
         each = {
-            name: [styles[at][part] for at in which.tolist()]
+            name: styles[0][part] if len(kinds) == 1 else [styles[at][part] for at in which]
             for part, name in enumerate(("symbol", "size", "pen", "brush"))
         }
         self.setData(*places.T, **each) if len(places) else self.clear()
+
+    def paint(self, *arguments: Any) -> None:
+        if len(self.places):
+            super().paint(*arguments)
 
     def draw(self, painter: QPainter) -> None:
         for at, (x, y) in zip(self._which.tolist(), self.places.tolist(), strict=True):

@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QStyleOptionGraphicsItem
+from PySide6.QtWidgets import QGraphicsScene, QSizePolicy, QStyleOptionGraphicsItem
 
 from sandbox.analysis.pictures.plane import Box
 from sandbox.arrays import Array
@@ -54,9 +54,12 @@ class Plot(pg.GraphicsView):
             self._grid.addItem(item, *place)
         for axis in (self.across, self.up):
             axis.linkToView(self.view_box)
+            # So that its grid lies under the marks.
+            axis.setZValue(self.view_box.zValue() - 1)
         self.up.setGrid(255 if is_ruled else False)
         self._grid.setSpacing(0)
         self.setCentralItem(self._grid)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self._notice = pg.TextItem(anchor=(0.5, 0.5))
         self._notice.setParentItem(self.view_box)
         self.fit = small_button(

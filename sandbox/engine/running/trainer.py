@@ -43,11 +43,18 @@ class Trainer:
     def __init__(self, state: State) -> None:
         require_training_rows(state)
         self.objective = Objective(state)
-        self._origin = self._verified = state
+        self._origin = self._verified = self._given = state
         self.step, self._best, self._stopped = state.step, state.best, ""
         self._descent = Descent(self.objective, state.training)
         self._seconds_per_step = math.inf
         self._descent.load_state(state.optimiser_state)
+
+    def going_on_from(self, state: State) -> "Trainer":
+        """Itself, if that is where it stopped, so that its steps need not be recorded again."""
+        if state is not self._given or state.step != self.step or self._stopped:
+            return Trainer(state)
+        self._verified = state
+        return self
 
     def advance(self, steps: int, seconds: float = math.inf) -> int:
         """Make up to `steps` updates, at least one, in about `seconds`. Returns how many."""
@@ -132,7 +139,7 @@ class Trainer:
         if self.step == self._verified.step:
             return self._verified
         origin = self._origin
-        return replace(
+        self._given = replace(
             origin,
             network=replace(origin.network, parameters=self.objective.parameters.copy()),
             optimiser_state=self._descent.state(),
@@ -140,6 +147,7 @@ class Trainer:
             best=self._best,
             start=origin.network.parameters if origin.start is None else origin.start,
         )
+        return self._given
 
     def _return_to(self, state: State) -> None:
         self._verified = state

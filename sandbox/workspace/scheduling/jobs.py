@@ -1,4 +1,4 @@
-"""What the worker is asked to do. A job is a value, and running it touches nothing else."""
+"""What the worker is asked to do. Running a job touches nothing that the window can see."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -36,8 +36,9 @@ class Job:
     fine: bool = False
     # Skip measuring, which on large data costs many frames. Only light pictures are then drawn.
     skip_evaluation: bool = False
-    # The last job's, so that another look at the same state does not measure it again.
+    # The last job's, so that the same state is not measured, or its steps recorded, again.
     snapshot: Snapshot | None = None
+    trainer: Trainer | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Result:
     training_seconds: float
     # How long the last measurement took, if one was made.
     measuring_seconds: float
+    trainer: Trainer | None
 
 
 class _Stretch(NamedTuple):
@@ -62,8 +64,10 @@ class _Stretch(NamedTuple):
 
 
 def run(job: Job) -> Result:
-    began = perf_counter()
-    moments, end, measuring_seconds = _train(job) if job.steps else _Stretch([])
+    began, trainer = perf_counter(), None
+    if job.steps:
+        trainer = job.trainer.going_on_from(job.state) if job.trainer else Trainer(job.state)
+    moments, end, measuring = _train(job, trainer) if trainer else _Stretch([])
     spent = perf_counter() - began
     state = (moments[-1].state if moments else None) or job.state
     if job.snapshot and job.snapshot.state is state and not job.snapshot.skip_evaluation:
@@ -77,14 +81,13 @@ def run(job: Job) -> Result:
     metrics = None if snapshot.skip_evaluation else snapshot.metrics
     ending = (end.diverged, end.stopped) if end else (False, "")
     return Result(
-        job, state, snapshot, metrics, tuple(moments), *ending, pictures, spent, measuring_seconds
+        job, state, snapshot, metrics, tuple(moments), *ending, pictures, spent, measuring, trainer
     )
 
 
-def _train(job: Job) -> _Stretch:
+def _train(job: Job, trainer: Trainer) -> _Stretch:
     deadline = perf_counter() + job.seconds
-    trainer, last_step = Trainer(job.state), job.state.step + job.steps
-    before = job.state.step
+    before, last_step = job.state.step, job.state.step + job.steps
     if job.skip_evaluation:
         trainer.advance(min(next_mark(job.state, before), last_step) - before, job.seconds)
         if (state := trainer.unmeasured()) and not is_mark(state):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any, Protocol
 
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.engine.running.trainer import Trainer
 from sandbox.engine.state import State
 from sandbox.workspace.scheduling.budget import EVERY_FRAME, FRAME_SECONDS, FrameBudget
 from sandbox.workspace.scheduling.jobs import Job, Request, Result
@@ -41,6 +42,7 @@ class Scheduler:
         self._clients: dict[Client, float] = {}
         self._drawn: dict[Client, tuple[State, Request, bool]] = {}
         self._snapshot: Snapshot | None = None
+        self._trainer: Trainer | None = None
         self._wants_fine = self._may_lag = False
         self._frame_workspace, self._began, self._training_seconds = workspace, 0.0, 0.0
 
@@ -66,6 +68,7 @@ class Scheduler:
             skip_evaluation=is_running and self._budget.should_skip_evaluation(job.state, now),
             seconds=self._budget.training_seconds,
             snapshot=self._snapshot,
+            trainer=self._trainer,
         )
         requests = self._requests(job, view, in_turns=is_running and not self.wants_frame)
         self.wants_frame = self._wants_fine = False
@@ -80,12 +83,13 @@ class Scheduler:
         if workspace is not self._frame_workspace or not workspace.commit(result):
             self.wants_frame = True
             return False
-        self._snapshot = result.snapshot
+        self._snapshot, self._trainer = result.snapshot, result.trainer
         if job.steps:
             self.pace.pay(result.state.step - job.state.step)
             # Once a run ends, the panels that missed their turn catch up.
             self.wants_frame |= not workspace.runs
-        if result.measuring_seconds:
+        # A measurement that a mark forced drew no figures, so it must not put off the next one.
+        if result.measuring_seconds and not job.skip_evaluation:
             self._budget.note_measurement(result.measuring_seconds, now)
         return True
 
