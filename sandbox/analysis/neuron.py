@@ -52,7 +52,7 @@ def formulas(state: State, node: Node) -> list[str]:
         return [f"{names.symbol(state, node)} = 0, while it is switched off"]
     form = "{}" if neuron.activation == "linear" else neuron.function.label + "({})"
     sums = (
-        added([*terms[:count], *["…"] * (count < len(column) - 1), fixed(column[-1])])
+        added([*terms[:count], *(["…"] if count < len(column) - 1 else []), fixed(column[-1])])
         for count in range(len(terms), 0, -1)
     )
     return [f"{names.symbol(state, node)} = {form.format(total)}" for total in sums]

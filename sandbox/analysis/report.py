@@ -93,7 +93,8 @@ def summary(snapshot: Snapshot, findings: Sequence[Finding], title: str) -> str:
     lines = [title] if title else []
     shape = "-".join(map(str, network.widths))
     lines.append(f"Network {shape}, {counted(network.parameters.size, 'parameter')}")
-    lines[-1] += ", inputs scaled" * bool(network.encoding.inputs)
+    if network.encoding.inputs:
+        lines[-1] += ", inputs scaled"
     lines.append(f"Step {state.step:,}")
     if not len(state.data):
         return "\n".join(map(one_line, [*lines, "No data."]))
@@ -104,7 +105,7 @@ def summary(snapshot: Snapshot, findings: Sequence[Finding], title: str) -> str:
 def describe(data: Dataset) -> str:
     def listed(words: Sequence[str]) -> str:
         rest = len(words) - MOST_LISTED
-        return one_line(", ".join(words[:MOST_LISTED])) + f" and {rest} more" * (rest > 0)
+        return one_line(", ".join(words[:MOST_LISTED])) + (f" and {rest} more" if rest > 0 else "")
 
     inputs = [column.name for column in data.named_columns]
     task = f"{len(data.classes)} classes: {listed(data.classes)}" if data.classes else "regression"
@@ -122,7 +123,8 @@ def _scores(snapshot: Snapshot) -> list[str]:
         "Held out": (data.held_out_rows, metrics.held_out_loss, snapshot.held_out_accuracy),
     }
     kind = LOSSES[snapshot.state.training.loss].label.lower()
-    kind += " of the scaled target" * bool(snapshot.network.encoding.targets)
+    if snapshot.network.encoding.targets:
+        kind += " of the scaled target"
     return [
         f"{part}: {counted(len(rows), 'row')}, loss {loss:.9g} ({kind})"
         + ("" if accuracy is None else f", accuracy {percent(accuracy)}")
@@ -154,7 +156,8 @@ def _outputs(snapshot: Snapshot) -> list[str]:
         return data.classes[int(y[0])] if data.classes else numbers(y)
 
     return [""] + [
-        f"({numbers(x)}) -> {numbers(output, '.6g')}; target {target(y)}{', wrong' * wrong}"
+        f"({numbers(x)}) -> {numbers(output, '.6g')}; target {target(y)}"
+        + (", wrong" if wrong else "")
         for x, output, y, wrong in zip(
             data.x, snapshot.outputs, data.y, snapshot.wrong.tolist(), strict=True
         )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -49,11 +50,10 @@ class Feature(NamedTuple):
 
 def features_for(columns: Sequence[int]) -> list[Feature]:
     """All that can be made of one or two columns."""
-    singles, pairs = [(column,) for column in columns], [tuple(columns)] * (len(columns) == 2)
     return [
         Feature(kind, of)
         for kind in FEATURE_KINDS
-        for of in (pairs if kind == "product" else singles)
+        for of in combinations(columns, 2 if kind == "product" else 1)
     ]
 
 

@@ -128,7 +128,7 @@ def _recipe(settings: Settings, is_regression: bool) -> Recipe:
     seed = _seed(next((v for k, v in settings.unused.items() if k.lower() == "seed"), "0"))
     held_out = round(min(1 - training_share, MOST_HELD_OUT), 6)
     return Recipe(
-        f"playground_{names[is_regression]}",
+        f"playground_{names[1] if is_regression else names[0]}",
         1200 if is_regression else 500,
         (50 if noise > 80 else noise) / 100,
         held_out,

@@ -82,7 +82,7 @@ def _cell(text: str) -> str:
 
 
 def _cleaned(table: Table) -> Iterator[tuple[slice, list[Sequence[str]]]]:
-    """The table's own cells as CSV, in pieces. Numbers in any dress are written plainly."""
+    """The table's own cells as CSV, in pieces. Formatted numbers are written plainly."""
     layout, rows, start = table.layout, body(table.source, table.layout), 0
     width = layout.places[-1] + 1
 

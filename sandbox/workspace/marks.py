@@ -8,11 +8,11 @@ from sandbox.engine.running.trainer import check_interval
 from sandbox.engine.state import State
 
 # In each doubling of the step count.
-POINTS, FEW_MARKS = 64, 4
+POINTS, FEW_MARKS, FEWEST_MARKS = 64, 8, 2
 # Past this many rows, a point on the curve costs so many steps that it waits for a quarter epoch.
 MANY_ROWS = 2000
-# Rows × parameters. Past this, a measurement takes much of a frame, and marks have to be few.
-MUCH_WORK = 5_000_000
+# Rows × parameters. Past these, a measurement takes much of a frame, and then whole frames.
+MUCH_WORK, MOST_WORK = 5_000_000, 50_000_000
 
 
 def next_point(state: State, step: int) -> int:
@@ -21,8 +21,9 @@ def next_point(state: State, step: int) -> int:
 
 
 def next_mark(state: State, step: int) -> int:
-    if len(state.data) * state.network.parameters.size >= MUCH_WORK:
-        mark = _next_on_grid(step, state.steps_per_epoch, FEW_MARKS)
+    if (work := len(state.data) * state.network.parameters.size) >= MUCH_WORK:
+        count = FEWEST_MARKS if work >= MOST_WORK else FEW_MARKS
+        mark = _next_on_grid(step, state.steps_per_epoch, count)
     else:
         mark = _next_dense(state, step)
     # Early stopping names the best of the steps that it has checked, so those count as well.

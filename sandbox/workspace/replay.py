@@ -40,7 +40,7 @@ def trained(timeline: Timeline, steps: int) -> Timeline:
         workspace.request_steps("training", steps)
     while workspace.runs:
         job = workspace.next_job(0)
-        # From one point of the curve to the next, so that the clock has no say in where they are.
+        # From one point of the curve to the next, so that they do not depend on timing.
         steps = min(job.steps, next_point(job.state, job.state.step) - job.state.step)
         result = jobs.run(replace(job, steps=steps, seconds=math.inf, trainer=trainer))
         workspace.commit(result)

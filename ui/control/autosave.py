@@ -95,7 +95,7 @@ class Copy:
 
 
 def lost_copies(folder: Path) -> Iterator[Copy]:
-    """Newest first. Each is locked while it is in hand, so that no other window offers it too."""
+    """Newest first. Each is locked while it is on offer, so that no other window offers it too."""
     for copy in sorted(map(Copy, folder.glob("*.json")), key=lambda copy: -copy.changed_at):
         if copy.try_lock():
             try:

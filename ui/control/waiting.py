@@ -14,7 +14,7 @@ from ui.widgets.dialogs import ask
 from ui.widgets.text import paragraph
 
 T = TypeVar("T")
-# Shorter waits show nothing; the user's clicks and keys keep until they are over.
+# Shorter tasks show no dialog; clicks and keys are queued until they end.
 PATIENCE_MILLISECONDS = 300
 
 

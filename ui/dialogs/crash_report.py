@@ -36,7 +36,7 @@ class CrashReporter:
             complain = partial(self.controller.complain, InputError(NO_MEMORY))
             QTimer.singleShot(0, self.window, complain)
             return
-        # A fault in painting comes again with every repaint, and once is enough to hear of it.
+        # A fault in painting comes again with every repaint, so it is reported only once.
         if report != last or was_training:
             traceback.print_exception(kind, error, trace)
             # Later, because this may be the middle of a paint event.

@@ -77,7 +77,7 @@ class NumberRow(QObject):
         set_role(self.field, "chosen" if edge == self.controller.view.selected else "")
         self.gradient.set_text("" if gradient is None else show_number(gradient, "gradients"))
         self.lock.setChecked(bool(network.locked[index]))
-        # In an exercise a lock binds the learner too.
+        # In an exercise the learner cannot change a locked number either.
         is_free = self.controller.document.exercise is None
         self.lock.setEnabled(is_free)
         for control in (self.slider, self.field, self.cut):

@@ -30,7 +30,7 @@ class Figure(QWidget):
     def __init__(self, document: Document, view: ViewState) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        # An exercise binds the learner, not the drawing of a figure.
+        # An exercise's rules must not stop a film from moving along the timeline.
         self.controller = Controller(document.without_exercise(), self)
         self.controller.view = replace(view, hovered=None, hovered_row=None)
 

@@ -1,4 +1,4 @@
-"""pyqtgraph's items, fed with the analysis' arrays and dressed in the window's look."""
+"""pyqtgraph's items, fed with the analysis' arrays and styled with the theme."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple

@@ -75,7 +75,7 @@ class Field(QLineEdit):
             super().keyPressEvent(event)
             return
         self.commit()
-        # Hand the keys back, so that Space plays and S steps.
+        # Give up the focus, so that Space plays and S steps.
         self.clearFocus()
         self.left.emit()
 

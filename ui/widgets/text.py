@@ -56,7 +56,8 @@ class Text(QWidget):
             return hint
         # A title gives way last, but it may be a name of any length.
         least = LEAST_TITLE * self.fontMetrics().averageCharWidth()
-        return QSize(min(hint.width(), least) * (self.property("role") == "title"), hint.height())
+        is_title = self.property("role") == "title"
+        return QSize(min(hint.width(), least) if is_title else 0, hint.height())
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -75,7 +75,7 @@ class Case:
 
     @cached_property
     def is_doing_well(self) -> bool:
-        """A network that has the answer is not ill, however it is built."""
+        """A network that has the answer gets no finding about how it is built."""
         return self.loss <= 0.3 * self.baseline or (self.snapshot.accuracy or 0) >= 0.95
 
 

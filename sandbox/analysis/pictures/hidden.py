@@ -27,7 +27,7 @@ from sandbox.engine.running.inference import layer_outputs
 from sandbox.notation import percent
 
 GRID_LINES = 11
-# Points along each line, while things move and once they rest.
+# Points along each line, while the network changes and once it has stopped.
 GRID_POINTS = {False: 41, True: 161}
 
 
@@ -112,6 +112,7 @@ def _pose(snapshot: Snapshot, plane: Plane, space: HiddenSpace, extras: Array, s
     if not stop:
         places = plane.project(np.vstack([snapshot.data.x[snapshot.shown_rows], extras]))
         return Pose(clip_for_drawing(places), plane.box, plane.axis_names, plane.basis)
+    # Each layer has two stops: its sums, then its values.
     layer, is_squashed = divmod(stop - 1, 2)
     width, is_last = len(network.layers[layer]), layer == space.layer
     shown = snapshot.shown[layer].sums, snapshot.shown[layer].values

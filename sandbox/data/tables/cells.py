@@ -47,7 +47,7 @@ class Style(NamedTuple):
 
 
 def number(text: str, decimal: str) -> float | None:
-    """Thousands marks and a currency or per cent sign are dress; (5) and 5- are negative."""
+    """Thousands marks and a currency or per cent sign are dropped; (5) and 5- are negative."""
     text = _SPACE_IN_THOUSANDS.sub("", tidy(text).translate(_IGNORED_SYMBOLS)).strip()
     if text[:1] == "(" and text[-1:] == ")":
         text = "-" + text[1:-1].strip()

@@ -28,7 +28,7 @@ class Metrics:
 
     @property
     def is_finite(self) -> bool:
-        # Held-out rows have no say: they must never affect training.
+        # The held-out loss is left out: it must never affect training.
         return all(map(math.isfinite, (self.loss or 0, *self.gradient_norms)))
 
 

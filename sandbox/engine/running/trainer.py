@@ -177,7 +177,7 @@ def train(
     steps: int,
     progress: Callable[[int], object] | None = None,
 ) -> Checkpoint:
-    """Make `steps` more updates. `progress` hears how many were made since it last heard."""
+    """Make `steps` more updates. `progress` is called with the number made since its last call."""
     require_steps(steps)
     trainer, end = Trainer(state), state.step + int(steps)
     # Evenly spaced for the curve's sake, as far as memory allows, and closer at the start.

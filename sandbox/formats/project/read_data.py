@@ -16,7 +16,7 @@ from sandbox.notation import counted
 
 
 def read_rows(section: schema.Data) -> Dataset | None:
-    """The examples, before the network has had a say in what their targets mean."""
+    """The examples, before their targets are fitted to the network's outputs."""
     recipe, is_blank = None, not is_given(section.x) and not is_given(section.y)
     if section.recipe:
         from sandbox.data.generators import checked, generate

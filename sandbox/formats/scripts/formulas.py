@@ -44,7 +44,7 @@ def source(formula: Any, module: str = "np", tightness: int = 0) -> str:
     if function in OPERATORS:
         form, own = OPERATORS[function]
         # Equals group from the left, except for powers.
-        inner = [own + (at > 0 or own == 4) for at in range(len(operands))]
+        inner = [own + 1 if at > 0 or own == 4 else own for at in range(len(operands))]
         text = form.format(
             *(source(each, module, at) for each, at in zip(operands, inner, strict=True))
         )

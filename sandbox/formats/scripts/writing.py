@@ -92,13 +92,14 @@ def script(state: State, framework: str, title: str = "") -> str:
         "functions": "\n\n\n".join(_definitions(functions, helpers, framework)),
         "activations": ", ".join(_activation(layer) for layer in network.layers),
         "encode": _indented(_encoding(network, "torch" if is_torch else "np"), 1 + is_torch),
-        "decode": " * TARGET_SPREAD + TARGET_SHIFT" * bool(network.encoding.targets),
+        "decode": " * TARGET_SPREAD + TARGET_SHIFT" if network.encoding.targets else "",
         "loss": _loss(state, is_torch),
         "reduce": training.reduction,
         "rate": repr(training.learning_rate),
         "penalty": penalty,
         "penalise": _indented(
-            ["for w in weights:", f"{INDENT}w.grad += ({penalty[3:]}).detach()"] * bool(penalty), 2
+            ["for w in weights:", f"{INDENT}w.grad += ({penalty[3:]}).detach()"] if penalty else [],
+            2,
         ),
         "share": "1 / len(x)" if training.reduction == "mean" else "1",
         "memory": _indented(

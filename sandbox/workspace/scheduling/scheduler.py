@@ -60,7 +60,7 @@ class Scheduler:
         workspace = self._frame_workspace = self.workspace
         self._began, self._training_seconds = now, 0.0
         job = workspace.next_job(self.pace.due(now))
-        # The last frame of a run draws everything, so only a long one can cut corners.
+        # The last frame of a run draws everything, so only a long one may skip anything.
         is_running = job.steps > 0 and workspace.is_on_long_run
         job = replace(
             job,
@@ -101,7 +101,7 @@ class Scheduler:
             client.present(result.pictures[client], result.state)
 
     def end_frame(self, now: float) -> float | None:
-        """Once the window has painted: the seconds until the next frame, or None to rest."""
+        """Once the window has painted: the seconds until the next frame, or None if none is due."""
         workspace = self.workspace
         if self._training_seconds:
             self._budget.note_frame(now - self._began, self._training_seconds)
