@@ -155,7 +155,7 @@ class Project:
         return Project(replace(self._document, timeline=timeline))
 
     def train(self, steps: int, progress: Callable[[int], object] | None = None) -> "Project":
-        """After `steps` more updates. `progress` is called with the number made since its last call."""
+        """After `steps` more updates. `progress` is given the number made since its last call."""
         end = train(self._state, steps, progress)
         timeline = self._document.timeline
         moments = [Moment(state.step, state, trained=True) for state in end.waypoints]

@@ -22,7 +22,7 @@ def with_network(state: State, **changes: Any) -> State:
 
 
 def set_weight(state: State, edge: Edge, value: float) -> State:
-    """Giving a cut edge a weight restores it. A lock stops training from changing it, not the user."""
+    """Giving a cut edge a weight restores it. A lock stops only training, not the user."""
     network = state.network
     index = network.index(edge)
     if network.parameters[index] == value:

@@ -217,3 +217,43 @@ def test_early_stopping_pauses_and_one_click_goes_back_to_the_best(sit_down):
     steps, losses = user.controller.workspace.timeline.losses()
     user.click(user.panels.loss.to_best)
     assert user.state.step == steps[np.argmin(losses[:, 1])] < steps[-1]
+
+
+def test_pages_keep_their_work_and_the_timeline_does_not_turn_them(sit_down):
+    user = sit_down()
+    course = open_lesson(user, 6)
+    user.press("S", "S")
+    user.click(course.next)
+    user.press("S")
+    slider = user.panels.loss.timeline
+    user.drag(slider, slider.rect().center(), slider.rect().topLeft())
+    assert (user.document.exercise.page, user.state.step) == (1, 0)
+    user.press("PgUp")
+    assert (user.document.exercise.page, user.state.step) == (0, 2)
+    user.menu("Lessons", "Start this page again")
+    assert user.state.step == 0
+
+
+def test_the_timeline_keeps_points_that_were_drawn_later(sit_down):
+    user = sit_down()
+    rows, plot, slider = len(user.state.data), user.panels.decision.plot, user.panels.loss.timeline
+    user.press("S", "S")
+    user.click(user.panels.decision.drawing.buttons["pencil"])
+    user.click(plot, user.place(plot, 1.5, 1))
+    user.press("S")
+    user.drag(slider, slider.rect().center(), slider.rect().topLeft())
+    assert (user.state.step, len(user.state.data)) == (0, rows + 1)
+
+
+def test_a_pin_is_unsaved_work_and_can_be_undone(sit_down):
+    user = sit_down()
+    user.press("P")
+    assert (len(user.document.pins), user.window.isWindowModified()) == (1, True)
+    user.press("Ctrl+Z")
+    assert (user.document.pins, user.window.isWindowModified()) == ((), False)
+
+
+def test_leaving_an_exercise_cannot_take_it_out_of_its_file(sit_down):
+    user = sit_down(project.load(path := CASES / "xor-or-nand.json"), path)
+    user.click(user.window.course.shut)
+    assert (user.document.exercise, user.window.files.path) == (None, None)

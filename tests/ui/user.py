@@ -77,13 +77,13 @@ class User:
         self.mouse(QTest.mouseDClick, widget, place, LEFT, NO_KEYS)
         self.wait()
 
-    def drag(self, widget, start, end):
+    def drag(self, widget, start, end, button=LEFT):
         start, end = QPointF(start), QPointF(end)
-        self.mouse(QTest.mousePress, widget, start, LEFT, NO_KEYS)
+        self.mouse(QTest.mousePress, widget, start, button, NO_KEYS)
         for share in (0.25, 0.5, 0.75, 1):
             self.mouse(QTest.mouseMove, widget, start + (end - start) * share)
             self.wait()
-        self.mouse(QTest.mouseRelease, widget, end, LEFT, NO_KEYS)
+        self.mouse(QTest.mouseRelease, widget, end, button, NO_KEYS)
         self.wait()
 
     def scroll(self, widget, place, notches):

@@ -1,7 +1,16 @@
+from dataclasses import replace
+
+import pytest
+
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
 from sandbox.engine.design import built_in_state
-from sandbox.workspace.scheduling.budget import FrameBudget
+from sandbox.workspace.scheduling import jobs
+from sandbox.workspace.scheduling.budget import EVERY_FRAME, FIGURES, FrameBudget
+from sandbox.workspace.scheduling.scheduler import Scheduler
+from sandbox.workspace.view import ViewState
+from tests.helpers import built_in, same, trained, workspace_of
+from tests.workspace.test_workspace import edit_weight
 
 
 def test_only_large_work_skips_measuring_after_a_slow_measurement():
@@ -13,3 +22,102 @@ def test_only_large_work_skips_measuring_after_a_slow_measurement():
         True,
     ]
     assert not budget.should_skip_evaluation(large, now=2.0)
+
+
+class Panel:
+    def __init__(self, urgency=FIGURES, is_light=False):
+        self.urgency, self.is_light, self.steps, self.is_visible = urgency, is_light, [], True
+
+    def isVisible(self):
+        return self.is_visible
+
+    def request(self, state, view):
+        return jobs.Request(step_of, is_light=self.is_light)
+
+    def present(self, picture, state):
+        assert picture == state.step
+        self.steps.append(picture)
+
+
+def step_of(snapshot):
+    return snapshot.state.step
+
+
+class Screen:
+    """A scheduler with no window, no thread, and a clock that only the test moves."""
+
+    def __init__(self, state, *panels):
+        self.workspace, self.now, self.jobs = workspace_of(state), 0.0, []
+        self.scheduler = Scheduler(self.workspace)
+        for panel in panels:
+            self.scheduler.attach(panel)
+        self.frame()
+
+    def frame(self, seconds=0.001, meanwhile=lambda: None, **measured):
+        if job := self.scheduler.begin_frame(ViewState(), self.now):
+            self.jobs.append(job)
+            result = replace(jobs.run(replace(job, seconds=10)), training_seconds=0.001)
+            if result.measuring_seconds:
+                result = replace(result, **measured)
+            meanwhile()
+            if self.scheduler.commit(result, self.now):
+                self.scheduler.present(result)
+        self.now += seconds
+        return self.scheduler.end_frame(self.now)
+
+    def play(self, speed):
+        self.scheduler.pace.speed = speed
+        self.scheduler.pace.start(self.now)
+        self.workspace.play()
+
+
+def test_at_rest_there_is_no_job_and_no_next_frame_and_hidden_panels_are_not_drawn():
+    shown, hidden = Panel(), Panel()
+    hidden.is_visible = False
+    screen = Screen(built_in(), shown, hidden)
+    assert (screen.frame(), len(screen.jobs), shown.steps, hidden.steps) == (None, 1, [0], [])
+
+
+@pytest.mark.parametrize(("speed", "rate"), [("slow", 5), ("watch", 250)])
+def test_play_keeps_its_pace(speed, rate):
+    screen = Screen(built_in(), Panel())
+    screen.play(speed)
+    while screen.now < 2:
+        wait = screen.frame()
+        screen.now += wait
+    assert screen.workspace.state.step == pytest.approx(2 * rate, rel=0.02, abs=1)
+    assert len(screen.jobs) < 2 * 70
+
+
+def test_a_result_that_an_edit_has_overtaken_is_not_shown():
+    screen = Screen(built_in(), panel := Panel())
+    screen.workspace.request_steps("step", 5)
+    assert screen.frame(meanwhile=lambda: edit_weight(screen.workspace, 3)) == 0
+    assert (screen.workspace.state.step, panel.steps) == (0, [0])
+
+
+def test_in_slow_frames_panels_take_turns_and_all_catch_up_at_the_end():
+    first, *others = Panel(EVERY_FRAME), Panel(), Panel(), Panel(), Panel()
+    screen = Screen(built_in(), first, *others)
+    screen.play("watch")
+    for _ in range(60):
+        screen.frame(seconds=0.04)
+    assert len(first.steps) == 61
+    assert all(14 < len(panel.steps) < 35 for panel in others)
+    screen.workspace.pause()
+    screen.frame()
+    assert {panel.steps[-1] for panel in (first, *others)} == {screen.workspace.state.step}
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "adam"])
+def test_frames_that_skip_evaluation_reach_the_same_weights_and_leave_no_panel_out(optimizer):
+    start = built_in(hidden=[32, 32], recipe={"size": 6000}, batch_size=32, optimizer=optimizer)
+    screen = Screen(start, light := Panel(EVERY_FRAME, is_light=True), heavy := Panel())
+    screen.play("fast")
+    for _ in range(80):
+        screen.frame(seconds=0.016, measuring_seconds=0.03)
+    end = screen.workspace.state
+    assert sum(job.skip_evaluation for job in screen.jobs) > 60
+    assert (len(light.steps), 3 < len(heavy.steps) < 10) == (81, True)
+    assert end.step > 1000
+    assert same(end, trained(start, end.step))
