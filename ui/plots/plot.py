@@ -3,13 +3,14 @@
 The wheel zooms, and the middle button or Shift pans. The left button belongs to the panel's tools.
 """
 
-from typing import TypeVar
+from collections.abc import Iterator
+from typing import Any, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import QGraphicsScene, QSizePolicy, QStyleOptionGraphicsItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QStyleOptionGraphicsItem
 
 from sandbox.analysis.pictures.plane import Box
 from sandbox.arrays import Array
@@ -142,7 +143,7 @@ class Plot(pg.GraphicsView):
         """For a figure: item by item, with lines and markers as shapes in the painter's units."""
         self.scene().prepareForPaint()
         painter.setRenderHints(self.renderHints() | QPainter.RenderHint.Antialiasing)
-        for item in self.scene().items(Qt.SortOrder.AscendingOrder):
+        for item in _bottom_first(self._grid):
             if not (item.isVisible() and item.effectiveOpacity()):
                 continue
             painter.save()
@@ -228,3 +229,9 @@ class Plot(pg.GraphicsView):
         self._notice.setColor(look.quiet)
         self._notice.setFont(theme.font(look.small))
         self._fit()
+
+
+def _bottom_first(item: QGraphicsItem) -> Iterator[Any]:
+    yield item
+    for child in item.childItems():
+        yield from _bottom_first(child)
