@@ -1,5 +1,6 @@
 """Numbers and symbols as people read and type them."""
 
+import csv
 import math
 import re
 
@@ -126,3 +127,9 @@ def parse_seeds(text: str) -> list[int]:
         limits.require(len(seeds) + len(span), limits.RUNS, "seeds")
         seeds += span
     return seeds
+
+
+def parse_words(text: str) -> tuple[str, ...]:
+    """With commas between them; one that holds a comma goes in quotation marks."""
+    words = next(csv.reader([one_line(text)], skipinitialspace=True), [])
+    return tuple(dict.fromkeys(filter(None, map(str.strip, words))))

@@ -14,7 +14,8 @@ from sandbox import Project
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.dataset import Dataset, Recipe, numbered_classes
 from sandbox.data.generators import generate
-from sandbox.editing.settings import set_scaling, set_training
+from sandbox.editing.scaling import set_scaling
+from sandbox.editing.settings import set_training
 from sandbox.editing.shape import toggle_feature
 from sandbox.editing.weights import toggle_off
 from sandbox.engine.activations import NEURON_ACTIVATIONS

@@ -1,16 +1,18 @@
 """One neuron close up: its formula, its curve, and where the data falls on it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sandbox.analysis import names
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, clip_for_drawing
+from sandbox.editing.scaling import unscaled
 from sandbox.engine.activations import ACTIVATIONS
 from sandbox.engine.places import Edge, Node
 from sandbox.engine.state import State
-from sandbox.notation import fixed
+from sandbox.notation import fixed, significant
 
 MOST_TERMS = 8
 BINS = 36
@@ -41,18 +43,32 @@ def close_up(snapshot: Snapshot, node: Node) -> CloseUp:
     return CloseUp(node, gradients, response(snapshot, node))
 
 
-def formulas(state: State, node: Node) -> list[str]:
+def in_own_units(state: State, node: Node) -> list[str]:
+    """Its `formulas` without the scaling, if that changes them and can be taken out."""
+    network = state.network
+    is_scaled = node.layer == 0 and network.encoding.inputs
+    is_scaled = is_scaled or (node.layer == network.hidden_depth and network.encoding.targets)
+    if not is_scaled or not (plain := unscaled(network)):
+        return []
+    return formulas(replace(state, network=plain), node, _three_digits)
+
+
+def _three_digits(value: float) -> str:
+    return fixed(value) if 1 <= abs(value) < 1e6 else significant(value)
+
+
+def formulas(state: State, node: Node, write: Callable[[float], str] = fixed) -> list[str]:
     """The neuron's formula, then ever shorter forms of it."""
     column, neuron = state.network.blocks[node.layer][:, node.unit], state.network.neuron(node)
     terms = [
-        f"{fixed(weight)}·{names.source_symbol(state, Edge(*node, source))}"
+        f"{write(weight)}·{names.source_symbol(state, Edge(*node, source))}"
         for source, weight in enumerate(column[:-1][:MOST_TERMS].tolist())
     ]
     if neuron.off:
         return [f"{names.symbol(state, node)} = 0, while it is switched off"]
     form = "{}" if neuron.activation == "linear" else neuron.function.label + "({})"
     sums = (
-        added([*terms[:count], *(["…"] if count < len(column) - 1 else []), fixed(column[-1])])
+        added([*terms[:count], *(["…"] if count < len(column) - 1 else []), write(column[-1])])
         for count in range(len(terms), 0, -1)
     )
     return [f"{names.symbol(state, node)} = {form.format(total)}" for total in sums]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,12 @@ from sandbox.analysis import names
 from sandbox.analysis.diagnosis.findings import Finding
 from sandbox.analysis.diagnosis.health import health
 from sandbox.analysis.flow import depth_ratio
+from sandbox.analysis.neuron import in_own_units
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
-from sandbox.data.dataset import Dataset
+from sandbox.data.dataset import Column, Dataset
 from sandbox.engine.losses import LOSSES
-from sandbox.engine.places import BIAS
+from sandbox.engine.places import BIAS, Node
 from sandbox.engine.running.inference import feed_in_pieces
 from sandbox.engine.state import State
 from sandbox.notation import counted, one_line, percent
@@ -96,6 +98,11 @@ def summary(snapshot: Snapshot, findings: Sequence[Finding], title: str) -> str:
     if network.encoding.inputs:
         lines[-1] += ", inputs scaled"
     lines.append(f"Step {state.step:,}")
+    if not network.hidden_depth:
+        found = (in_own_units(state, Node(0, unit)) for unit in range(len(network.outputs)))
+        lines += [
+            f"In the data's units: {forms[0]}" for forms in islice(found, MOST_LISTED) if forms
+        ]
     if not len(state.data):
         return "\n".join(map(one_line, [*lines, "No data."]))
     lines += [*_scores(snapshot), "", *_flow(snapshot), *(found.text for found in findings)]
@@ -107,13 +114,22 @@ def describe(data: Dataset) -> str:
         rest = len(words) - MOST_LISTED
         return one_line(", ".join(words[:MOST_LISTED])) + (f" and {rest} more" if rest > 0 else "")
 
-    inputs = [column.name for column in data.named_columns]
-    task = f"{len(data.classes)} classes: {listed(data.classes)}" if data.classes else "regression"
+    inputs = [column.name + _how_read(column) for column in data.named_columns]
+    task = "each 0 or 1" if data.y.shape[1] > 1 and np.isin(data.y, (0, 1)).all() else "regression"
+    if data.classes:
+        task = f"{len(data.classes)} classes: {listed(data.classes)}"
     return (
         f"{counted(len(data), 'row')}, {len(data.held_out_rows):,} of them held out.\n"
         f"{counted(len(inputs), 'input')}: {listed(inputs)}.\n"
-        f"Target: {listed(data.named_targets)} ({task})."
+        f"{'Targets' if data.y.shape[1] > 1 else 'Target'}: {listed(data.named_targets)} ({task})."
+        + (f"\n{one_line(data.credit)}" if data.credit else "")
     )
+
+
+def _how_read(column: Column) -> str:
+    if column.categories:
+        return f" ({len(column.categories)} categories)"
+    return {"": "", "%": " (per cents, as fractions)"}.get(column.unit, f" (in {column.unit})")
 
 
 def _scores(snapshot: Snapshot) -> list[str]:

@@ -9,10 +9,14 @@ from numpy.typing import ArrayLike
 from sandbox.api.project import File, Project
 from sandbox.data.dataset import Dataset, Recipe
 from sandbox.editing.settings import set_training
-from sandbox.errors import InputError, at
+from sandbox.errors import InputError, at, choose
 from sandbox.formats import project as project_file
 from sandbox.formats.from_python import built_state
+from sandbox.validation import convert
 from sandbox.workspace.document import Document
+
+# By name, or by number from 1.
+ColumnName = str | int
 
 
 def load(path: File) -> Project:
@@ -55,41 +59,68 @@ def build(
 
 def new(
     data: File,
-    target: str | None = None,
+    target: ColumnName | Sequence[ColumnName] | None = None,
     hidden: Sequence[int] | None = None,
     *,
-    inputs: Sequence[str] | None = None,
+    inputs: Sequence[ColumnName] | None = None,
     classes: bool | None = None,
     held_out: float | None = None,
     seed: int = 0,
     decimal: str | None = None,
     sheet: str | None = None,
+    header: bool | None = None,
+    columns: Mapping[ColumnName, Mapping[str, object]] | None = None,
+    scale: bool = True,
 ) -> Project:
-    """A project that is ready to train, for built-in data by its name or a table by its path."""
+    """A project that is ready to train, for built-in data by its name or a table by its path.
+
+    `columns` overrules how they are read, as in `{"age": {"fill": 30}}`.
+    """
     from sandbox.data.generators import KINDS, generate
-    from sandbox.data.tables.choice import column_notes, make_dataset, propose
+    from sandbox.data.real import REAL
+    from sandbox.data.tables.columns import Settings
+    from sandbox.data.tables.examples import make_dataset
+    from sandbox.data.tables.roles import Wishes, plan
     from sandbox.engine.design import built_in_state, table_state
     from sandbox.formats.importing import table_from_file
 
-    path = Path(data)
-    if not path.is_file() and (str(data).lower() in KINDS or not (path.suffix or path.parent.name)):
-        share = Recipe.held_out_share if held_out is None else held_out
-        dataset = generate(Recipe(str(data), seed=seed, held_out_share=share))
-        for_tables = {"target": target, "inputs": inputs, "decimal": decimal, "sheet": sheet}
-        with at(data):
-            _require_built_in_options(dataset, for_tables, classes, held_out)
-        return Project(Document.of(built_in_state(dataset, hidden, seed)))
-    table = table_from_file(path, [*filter(None, [target]), *(inputs or ())], decimal, sheet)
-    with at(path):
-        choice = propose(table, None if target is None else table.find(target))
-        if inputs is not None:
-            choice = replace(choice, inputs=tuple(dict.fromkeys(map(table.find, inputs))))
-        if classes is not None:
-            choice = replace(choice, as_classes=classes)
-        dataset, notes = make_dataset(table, choice, held_out, seed)
-    return Project(
-        Document.of(table_state(dataset, hidden, seed)), (*notes, *column_notes(table, choice))
-    )
+    path, real = Path(data), None
+    if not path.is_file() and not (path.suffix or path.parent.name):
+        name = choose(str(data), [*KINDS, *REAL], "data")
+        if not (real := REAL.get(name)):
+            share = Recipe.held_out_share if held_out is None else held_out
+            dataset = generate(Recipe(name, seed=seed, held_out_share=share))
+            for_tables = {"target": target, "inputs": inputs, "column": columns}
+            with at(data):
+                _require_built_in_options(
+                    dataset,
+                    for_tables | {"decimal": decimal, "sheet": sheet, "header": header},
+                    classes,
+                    held_out,
+                )
+            return Project(Document.of(built_in_state(dataset, hidden, seed)))
+        path = real.path
+        if target is None:
+            target, inputs = real.target, real.inputs if inputs is None else inputs
+
+    targets = [target] if isinstance(target, str | int) else target
+    expected = [name for name in (*(targets or ()), *(inputs or ())) if isinstance(name, str)]
+    table = table_from_file(path, expected, sheet, header)
+
+    def found(names: Sequence[ColumnName] | None) -> tuple[int, ...] | None:
+        return None if names is None else tuple(dict.fromkeys(map(table.find, names)))
+
+    with at(data):
+        settings = {}
+        for column, given in (columns or {}).items():
+            with at(f'column "{column}"'):
+                said = convert(dict(given), Settings)
+            settings[table.find(column)] = said
+        wishes = Wishes(found(targets), found(inputs), classes, decimal or "", settings)
+        dataset, notes = make_dataset(plan(table, wishes), held_out, seed)
+    if real:
+        dataset = replace(dataset, name=real.label, credit=real.credit)
+    return Project(Document.of(table_state(dataset, hidden, seed, scale)), tuple(map(str, notes)))
 
 
 def _require_built_in_options(

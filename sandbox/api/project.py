@@ -132,16 +132,21 @@ class Project:
         return chances
 
     def predict_table(
-        self, table: File, *, decimal: str | None = None, sheet: str | None = None
+        self,
+        table: File,
+        *,
+        decimal: str | None = None,
+        sheet: str | None = None,
+        header: bool | None = None,
     ) -> tuple[Iterator[str], list[str]]:
-        """CSV of a table's rows with predictions, in pieces; and notes on rows that have none."""
+        """CSV of a table's rows with predictions, in pieces; and notes on how it was read."""
         from sandbox.data.tables.matching import column_names
         from sandbox.formats.importing import table_from_file
         from sandbox.formats.spreadsheets import predictions
 
-        read = table_from_file(Path(table), column_names(self._state.data), decimal, sheet)
+        read = table_from_file(Path(table), column_names(self._state.data), sheet, header)
         with at(table):
-            pieces, notes = predictions(self._state, read)
+            pieces, notes = predictions(self._state, read, decimal or "")
         if is_untrained(Snapshot(self._state)):
             notes.append(
                 "These predictions are from an untrained network; train and save it first."

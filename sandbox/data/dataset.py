@@ -38,6 +38,19 @@ class Column(NamedTuple):
 
     name: str
     categories: tuple[str, ...] = ()
+    # How its numbers were written. Empty where the table did not show it.
+    decimal: str = ""
+    unit: str = ""
+    # The number or the category that stands in for a gap.
+    fill: float | str | None = None
+    # Spellings that mean a gap, besides the usual ones.
+    missing: tuple[str, ...] = ()
+
+    def gap(self) -> Array:
+        """The inputs that its `fill` stands for."""
+        if self.categories:
+            return np.array([category == self.fill for category in self.categories], float)
+        return np.array([self.fill], float)
 
     @property
     def names(self) -> list[str]:
@@ -56,6 +69,11 @@ class Dataset:
     # Empty for inputs and targets that have no names.
     columns: tuple[Column, ...] = ()
     target_names: tuple[str, ...] = ()
+    # Every column of the table that it came from, in order: "input", "target" or "unused".
+    roles: tuple[tuple[str, str], ...] = ()
+    # Of public data.
+    name: str = ""
+    credit: str = ""
 
     def __post_init__(self) -> None:
         limits.require(len(self.x), limits.ROWS, "rows")
@@ -92,6 +110,25 @@ class Dataset:
     @cached_property
     def is_text(self) -> Mask:
         return np.array([bool(c.categories) for c in self.named_columns for _ in c.names])
+
+    @cached_property
+    def gaps(self) -> list[Array]:
+        """For each of `named_columns`, the inputs for a gap; from the training rows if need be."""
+
+        def gap(column: Column, span: slice) -> Array:
+            if column.fill is not None:
+                return column.gap()
+            if not len(rows := self.x[self.training_rows, span]):
+                return np.zeros(len(column.names)) if column.categories else column.gap()
+            return np.asarray(rows.mean(axis=0) if column.categories else np.median(rows, axis=0))
+
+        return list(map(gap, self.named_columns, self.spans))
+
+    @property
+    def all_gaps(self) -> Array | None:
+        """A row of nothing but gaps, if this is a table that says how to fill them."""
+        says = self.roles or any(column.fill is not None for column in self.columns)
+        return np.concatenate(self.gaps) if says else None
 
     @property
     def named_targets(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ import numpy as np
 from sandbox.arrays import Array, with_item
 from sandbox.data.dataset import Dataset, numbered_classes, split
 from sandbox.data.tables import cells
+from sandbox.data.tables.columns import category_finder
 from sandbox.editing.settings import with_fitting_loss
 from sandbox.editing.shape import set_data
 from sandbox.engine.state import State
@@ -109,8 +110,8 @@ def _fill(state: State, x: Array, y: Array, column: int, text: str) -> State:
 
 def _spelt(text: str, known: Sequence[str]) -> str | None:
     value = cells.number(text, ".")
-    spellings = {cells.plain(text), "" if value is None else number_text(value)}
-    return next((name for name in known if cells.plain(name) in spellings), None)
+    index = category_finder(known)(cells.tidy(text) if value is None else number_text(value))
+    return text if text in known else None if index is None else known[index]
 
 
 def _changed(state: State, **arrays: Any) -> State:

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sandbox.engine.design import natural_loss, scaled
-from sandbox.engine.encoding import Encoding
+from sandbox.engine.design import natural_loss
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.state import REDUCTIONS, OptimiserState, State, Training
@@ -53,14 +52,6 @@ def with_fitting_loss(state: State) -> State:
         if is_unfit and state.training.loss == "cross_entropy"
         else state
     )
-
-
-def set_scaling(state: State, is_on: bool) -> State:
-    network = state.network
-    if is_on:
-        return scaled(state)
-    plain = replace(network, encoding=Encoding(network.encoding.features))
-    return replace(state, network=plain) if network.encoding.inputs else state
 
 
 def set_init(state: State, **changes: Any) -> State:

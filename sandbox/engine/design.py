@@ -8,11 +8,16 @@ import numpy as np
 
 from sandbox.arrays import Array
 from sandbox.data.dataset import Dataset
+from sandbox.data.noise import unexplained_share
+from sandbox.engine.encoding import AS_GIVEN
 from sandbox.engine.initialisation import Init
 from sandbox.engine.network import Layer, Network, Neuron
 from sandbox.engine.places import check_size, join
 from sandbox.engine.state import OptimiserState, State, Training
 from sandbox.engine.targets import why_not_cross_entropy
+
+FEW_ROWS = 64
+LEAST_DECAY, MOST_DECAY, DECAY_FOR_NOISE = 0.001, 0.1, 10
 
 
 def output_layer(data: Dataset) -> Layer:
@@ -44,16 +49,40 @@ def built_in_state(data: Dataset, hidden: Sequence[int] | None = None, seed: int
     return replace(state, training=replace(state.training, optimizer="adam", learning_rate=0.01))
 
 
-def table_state(data: Dataset, hidden: Sequence[int] | None = None, seed: int = 0) -> State:
+def table_state(
+    data: Dataset, hidden: Sequence[int] | None = None, seed: int = 0, scale: bool = True
+) -> State:
     """With the scaling and settings under which ordinary tables train well."""
-    state = scaled(new_state(data, (16,) if hidden is None else hidden, "relu", Init(seed=seed)))
-    # Measured quantities are noisier than labels, and a slower fit follows the noise less.
-    rate = 0.01 if data.classes else 0.003
-    batch_size = 32 if len(data.training_rows) > 64 else None
-    training = replace(
-        state.training, optimizer="adam", learning_rate=rate, l2=0.001, batch_size=batch_size
+    rows, hidden = len(data.training_rows), (16,) if hidden is None else hidden
+    # With nothing held out, the table is there to be fitted exactly, often by very few neurons.
+    is_exact = not len(data.held_out_rows) and rows <= FEW_ROWS
+    state = new_state(data, hidden, "tanh" if is_exact else "relu", Init(seed=seed))
+    are_bits = data.y.shape[1] > 1 and np.isin(data.y, (0, 1)).all()
+    if are_bits:
+        layers = (*state.network.layers[:-1], (Neuron("sigmoid"),) * data.y.shape[1])
+        state = replace(state, network=replace(state.network, layers=layers))
+    is_regression = not (data.classes or are_bits)
+    training = Training(
+        loss="squared_error" if is_regression else "cross_entropy",
+        optimizer="adam",
+        # Measured quantities are noisier than labels, and a slower fit follows the noise less.
+        learning_rate=0.003 if is_regression and hidden and not is_exact else 0.01,
+        l2=0.0 if is_exact or (is_regression and not hidden) else _decay(data, is_regression),
+        batch_size=32 if rows > FEW_ROWS else None,
     )
-    return replace(state, training=training)
+    state = replace(state, training=training)
+    return scaled(state) if scale else state
+
+
+def _decay(data: Dataset, is_regression: bool) -> float:
+    """More for a regression that is noisy and has few rows for each input."""
+    rows = data.training_rows
+    most = DECAY_FOR_NOISE * data.inputs / len(rows)
+    if not is_regression or most < 3 * LEAST_DECAY:
+        return LEAST_DECAY
+    encoding = AS_GIVEN.scaled_for(data, outputs_are_linear=True)
+    noise = unexplained_share(encoding.encode(data.x[rows]), encoding.encode_targets(data.y[rows]))
+    return float(f"{np.clip(most * noise**2, LEAST_DECAY, MOST_DECAY):.1g}")
 
 
 def scaled(state: State) -> State:

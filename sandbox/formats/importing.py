@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from enum import Enum
 from pathlib import Path
 
-from sandbox.data.tables import TABLE_SUFFIXES
-from sandbox.data.tables.source import from_bytes
+from sandbox.data.tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
+from sandbox.data.tables.source import Source, decoded, from_text
 from sandbox.data.tables.table import Table, read_table
 from sandbox.errors import InputError, at
 from sandbox.formats import playground, project
@@ -55,11 +55,21 @@ def imported(source: str | os.PathLike[str], as_classes: bool | None = None) -> 
     return Document.of(state, Path(source).stem), notes
 
 
-def table_from_file(
-    path: Path, expected: Sequence[str], decimal: str | None, sheet: str | None
-) -> Table:
-    if decimal not in (None, ".", ","):
-        raise InputError('the decimal mark must be "." or ","')
+def table_source(path: Path, sheet: str | None = None) -> Source:
     content = read_bytes(path)
     with at(path):
-        return finish(read_table(from_bytes(content, path.suffix, sheet), expected, decimal))
+        if path.suffix.lower() in WORKBOOK_SUFFIXES:
+            from sandbox.data.tables.workbook import from_workbook
+
+            return from_workbook(content, sheet)
+        if sheet is not None:
+            raise InputError("a sheet was chosen, but only a workbook has sheets")
+        return from_text(decoded(content))
+
+
+def table_from_file(
+    path: Path, expected: Sequence[str], sheet: str | None, header: bool | None
+) -> Table:
+    source = table_source(path, sheet)
+    with at(path):
+        return finish(read_table(source, expected, header))

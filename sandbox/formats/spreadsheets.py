@@ -4,25 +4,27 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from sandbox.arrays import Array
 from sandbox.data.tables import cells
-from sandbox.data.tables.choice import named_rows
 from sandbox.data.tables.matching import matched_inputs
+from sandbox.data.tables.notes import Note
 from sandbox.data.tables.table import Table, body
 from sandbox.engine.running import inference
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide
-from sandbox.notation import counted, number_text
+from sandbox.notation import counted
 
 ROWS_AT_ONCE = 500
-_HAS_SYMBOLS = re.compile(r"[^0-9.eE -]|-(?![0-9])")
 # A spreadsheet runs a cell that starts like this as a formula, unless it is just a number.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_NUMBER = re.compile(r"[+-]([$€£¥]?[\d.,]+([eE][+-]?\d+)?( ?([%$€£¥]|°?[a-zµ]{1,3}))?)?")
+_MAY_HOLD_FORMULA = re.compile(r"[=@＝＋－＠\t\r]|[+-](?![\d.]+([eE][+-]?\d+)?\0)")
 
 
 def as_text(cell: str) -> str:
@@ -35,71 +37,50 @@ def to_csv(rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
-def predictions(state: State, table: Table) -> tuple[Iterator[str], list[str]]:
-    """The table's rows with the network's answers, in pieces; and notes on rows that have none."""
-    x, kept, notes = matched_inputs(table, state.data)
-    network, classes = state.network, state.data.classes
-    outputs = inference.answers(network, x)
+def predictions(state: State, table: Table, decimal: str = "") -> tuple[Iterator[str], list[str]]:
+    """The table's own cells with the network's answers beside them, in pieces; and notes."""
+    x, kept, notes = matched_inputs(table, state.data, decimal)
+    outputs = inference.answers(state.network, x)
     if (overflowed := np.isnan(outputs[:, 0])).any():
-        lost = np.flatnonzero(kept)[overflowed]
-        kept[lost], outputs = False, outputs[~overflowed]
-        named = named_rows(table, lost, lambda _: "its numbers overflow in the network")
-        notes.append(f"No prediction for {counted(len(lost), 'row')} ({named}).")
-    titles = (
-        [f"prediction {at + 1}" for at in range(outputs.shape[1])]
-        if outputs.shape[1] > 1
-        else ["prediction"]
-    )
-    answers = list(outputs.T)
-    if classes:
-        titles, names = ["prediction"], np.array([_cell(as_text(name)) for name in classes], object)
-        answers = [names[decide(outputs, network.outputs)]]
-        if (chances := class_probabilities(outputs, network.outputs)) is not None:
-            titles += [f"probability {name}" for name in classes]
-            answers += list(chances.T)
+        lost = np.zeros_like(kept)
+        lost[kept] = overflowed
+        kept, outputs = kept & ~lost, outputs[~overflowed]
+        named = table.name_rows(lost, lambda _: "its numbers overflow in the network")
+        notes.append(Note(f"No prediction for {counted(int(lost.sum()), 'row')} ({named})."))
+    answers = _answers(state, outputs)
 
     def pieces() -> Iterator[str]:
-        own = [
-            f"{name} (given)" if cells.plain(name) in titles else name
-            for name in table.layout.names
-        ]
-        yield to_csv([[as_text(title) for title in (*own, *titles)]])
-        answered = np.append(0, np.cumsum(kept))
-        for rows, columns in _cleaned(table):
-            for answer in answers:
-                column = np.full(len(columns[0]), "", object)
-                column[kept[rows]] = list(
-                    map(str, answer[answered[rows.start] : answered[rows.stop]].tolist())
-                )
-                columns.append(column.tolist())
-            yield "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
+        layout, width = table.layout, len(table.layout.titles)
+        own = layout.titles if layout.has_header else [f"column {at + 1}" for at in range(width)]
+        given = (f"{name} (given)" if cells.plain(name) in answers else name for name in own)
+        yield to_csv([[as_text(title) for title in (*given, *answers)]])
+        rows, start, answered = body(table.source, layout), 0, np.append(0, np.cumsum(kept))
+        while piece := [row for _, row in islice(rows, ROWS_AT_ONCE)]:
+            end = start + len(piece)
+            here = slice(answered[start], answered[end])
+            said = zip(*(answer[here].tolist() for answer in answers.values()), strict=True)
+            if _MAY_HOLD_FORMULA.search("\0".join(chain(*piece, [""]))):
+                piece = [list(map(as_text, row)) for row in piece]
+            for row, has_answer in zip(piece, kept[start:end].tolist(), strict=True):
+                row += [""] * (width - len(row))
+                # Any cells past the last column come after the answers.
+                row[width:width] = next(said) if has_answer else [""] * len(answers)
+            yield to_csv(piece)
+            start = end
 
-    return pieces(), notes
+    return pieces(), list(map(str, notes))
 
 
-def _cell(text: str) -> str:
-    return to_csv([[text]])[:-1] if text else ""
-
-
-def _cleaned(table: Table) -> Iterator[tuple[slice, list[Sequence[str]]]]:
-    """The table's own cells as CSV, in pieces. Formatted numbers are written plainly."""
-    layout, rows, start = table.layout, body(table.source, table.layout), 0
-    width = layout.places[-1] + 1
-
-    @lru_cache(maxsize=10_000)
-    def clean(style: cells.Style, cell: str) -> str:
-        if style.decimal == "." and _NUMBER.fullmatch(cell):
-            return cell
-        value = style.read(cell)
-        return _cell(as_text(cells.tidy(cell))) if value is None else number_text(value)
-
-    while piece := [row + [""] * (width - len(row)) for _, row in islice(rows, ROWS_AT_ONCE)]:
-        here, given = slice(start, start := start + len(piece)), list(zip(*piece, strict=False))
-        columns: list[Sequence[str]] = []
-        for place, style, series in zip(layout.places, layout.styles, table.series, strict=True):
-            is_plain = style.decimal == "." and bool(series.is_number[here].all())
-            is_plain = is_plain and not _HAS_SYMBOLS.search(" ".join(given[place]))
-            columns.append(
-                given[place] if is_plain else [clean(style, cell) for cell in given[place]]
-            )
-        yield here, columns
+def _answers(state: State, outputs: Array) -> dict[str, NDArray[Any]]:
+    """Each column that is added, under its title."""
+    data, layer = state.data, state.network.outputs
+    if not data.classes:
+        names = data.target_names or range(1, len(layer) + 1)
+        titles = [f"prediction {name}" for name in names] if len(layer) > 1 else ["prediction"]
+        return dict(zip(titles, outputs.T, strict=False))
+    answers = {"prediction": np.array(list(map(as_text, data.classes)))[decide(outputs, layer)]}
+    if (chances := class_probabilities(outputs, layer)) is not None:
+        answers |= {
+            f"probability {name}": p for name, p in zip(data.classes, chances.T, strict=True)
+        }
+    return answers

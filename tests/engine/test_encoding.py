@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sandbox.analysis.pictures.plane import input_plane
 from sandbox.analysis.pictures.region import region
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.editing.settings import set_scaling
+from sandbox.editing.scaling import set_scaling
 from sandbox.editing.shape import toggle_feature
 from sandbox.engine.encoding import Feature, features_for
 from sandbox.engine.running.inference import feed

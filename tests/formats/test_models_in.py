@@ -13,7 +13,7 @@ import sandbox
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
-from sandbox.editing.settings import set_scaling
+from sandbox.editing.scaling import set_scaling
 from sandbox.editing.shape import set_data
 from tests.formats.test_models_out import model_of
 from tests.helpers import built_in, in_api, trained

@@ -16,7 +16,8 @@ from numpy.testing import assert_allclose
 from onnx import TensorProto, helper
 
 import sandbox
-from sandbox.editing.settings import set_scaling, set_training
+from sandbox.editing.scaling import set_scaling
+from sandbox.editing.settings import set_training
 from sandbox.editing.weights import rename
 from sandbox.engine.places import Node
 from sandbox.formats.onnx.writing import to_onnx

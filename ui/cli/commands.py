@@ -18,7 +18,7 @@ from sandbox.formats.files import (
     write_atomically,
 )
 from sandbox.formats.json_text import compact, compact_pieces
-from sandbox.notation import one_line, percent
+from sandbox.notation import one_line, parse_words, percent
 from sandbox.workspace.document import Document
 from ui.cli.endings import DONE, FAILED, NOT_ACHIEVED
 
@@ -139,6 +139,9 @@ def new(options: Namespace) -> int:
         seed=options.seed,
         decimal=options.decimal,
         sheet=options.sheet,
+        header=_is_yes(options.header),
+        columns=_columns(options.column) if options.column else None,
+        scale=not options.no_scaling,
     )
     made.save(options.out, replace=options.force)
     print(made.describe())
@@ -147,11 +150,17 @@ def new(options: Namespace) -> int:
 
 
 def predict(options: Namespace) -> int:
-    trained = sandbox.load(options.file)
-    pieces, notes = trained.predict_table(
-        options.table, decimal=options.decimal, sheet=options.sheet
+    if options.force and not options.out:
+        raise sandbox.InputError("--force applies only with --out")
+    for source in (options.file, options.table) if options.out else ():
+        require_writable(options.out, but_not=source)
+    pieces, notes = sandbox.load(options.file).predict_table(
+        options.table, decimal=options.decimal, sheet=options.sheet, header=_is_yes(options.header)
     )
-    sys.stdout.writelines(pieces)
+    if options.out:
+        write_atomically(options.out, map(str.encode, pieces), options.force)
+    else:
+        sys.stdout.writelines(pieces)
     tell(*(f"{options.table}: {note}" for note in notes))
     return DONE
 
@@ -207,6 +216,21 @@ def _document(path: Path) -> Document:
 
 def _as_classes(task: str | None) -> bool | None:
     return None if task is None else task == "classes"
+
+
+def _is_yes(answer: str | None) -> bool | None:
+    return None if answer is None else answer == "yes"
+
+
+def _columns(given: list[list[str]]) -> dict[str | int, dict[str, object]]:
+    columns: dict[str | int, dict[str, object]] = {}
+    for name, *settings in given:
+        if not settings or not all("=" in setting for setting in settings):
+            raise sandbox.InputError("--column takes a column and settings, as in: age fill=30")
+        for key, _, value in (setting.partition("=") for setting in settings):
+            is_list = key.lower() in ("categories", "missing")
+            columns.setdefault(name, {})[key.lower()] = parse_words(value) if is_list else value
+    return columns
 
 
 def _could_be_run(path: Path, start: sandbox.Project, steps: int) -> bool:

@@ -78,15 +78,25 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     new = command("new", commands.new, "make a project that is ready to train", on_file=False)
     new("--data", required=True, metavar="NAME_OR_TABLE", help="built-in data, or a table")
     new("--out", type=Path, required=True, metavar="FILE")
-    new("--target", metavar="COLUMN", help="what to predict; by default the last column")
+    new("--target", nargs="+", metavar="COLUMN", help="what to predict, by name or number from 1")
     new("--inputs", nargs="+", metavar="COLUMN", help="by default all that can be of use")
     new("--task", choices=["classes", "regression"], help="by default judged from the target")
     new("--hidden", type=_typed(notation.parse_widths), help="neurons in each layer, such as 8,8")
     new("--held-out", type=_typed(notation.parse_share), metavar="SHARE", help="such as 0.25")
     new("--seed", type=count, default=0)
+    new("--no-scaling", action="store_true", help="keep the table's own units")
+    new(
+        "--column",
+        nargs="+",
+        action="append",
+        metavar=("COLUMN", "KEY=VALUE"),
+        help="overrule a column's kind (number, words, codes), decimal, unit, categories, missing "
+        "or fill",
+    )
 
     predict = command("predict", commands.predict, "write a table's rows with predictions, as CSV")
     predict("table", type=Path)
+    predict("--out", type=Path, metavar="FILE", help="write here, not to standard output")
 
     trace = command("trace", commands.trace, "write one training step out in full, as Markdown")
     trace("--row", type=count, metavar="N", help="the example, counting from 1")
@@ -114,7 +124,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         help="classes reads a linear last layer as logits",
     )
 
-    for add in (train, new, export, bring_in):
+    for add in (train, new, predict, export, bring_in):
         add("--force", action="store_true", help="replace a file that holds something else")
     for add in (train, sweep):
         add("--steps", type=count, required=True, metavar="N")
@@ -124,7 +134,8 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         add(
             "--decimal", choices=[".", ","], metavar="MARK", help="the table's decimal mark, . or ,"
         )
-        add("--sheet", help="by default a workbook's largest")
+        add("--sheet", help="by default a workbook's largest visible one")
+        add("--header", type=str.lower, choices=["yes", "no"], help="whether it has a row of names")
     return parser, list(subparsers.choices)
 
 

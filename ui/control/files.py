@@ -13,13 +13,13 @@ from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
 from sandbox.data.tables import TABLE_SUFFIXES
 from sandbox.data.tables.matching import pasted_rows
-from sandbox.data.tables.source import from_bytes, from_text
+from sandbox.data.tables.source import from_text
 from sandbox.editing.data import paste_rows
-from sandbox.engine.design import new_state, table_state
+from sandbox.engine.design import new_state
 from sandbox.errors import InputError
 from sandbox.formats import project
-from sandbox.formats.files import Content, Draft, drafting, fingerprint, read_bytes
-from sandbox.formats.importing import Imported, Kind, from_pasted, kind_of
+from sandbox.formats.files import Content, Draft, drafting, fingerprint
+from sandbox.formats.importing import Imported, Kind, from_pasted, kind_of, table_source
 from sandbox.formats.onnx.reading import from_onnx, with_task
 from sandbox.formats.playground import from_link
 from sandbox.work import Work, in_one_go
@@ -88,9 +88,7 @@ class Files(QObject):
     def open(self, path: Path, as_copy: bool = False) -> None:
         """A copy has no file of its own, so that saving never writes over an example."""
         if kind_of(path) is Kind.TABLE:
-            self.open_table(
-                path.name, lambda sheet: from_bytes(read_bytes(path), path.suffix, sheet)
-            )
+            self.open_table(path.name, partial(table_source, path))
             return
         if kind_of(path) is Kind.MODEL:
             self._open_model(path)
@@ -167,8 +165,8 @@ class Files(QObject):
         return True
 
     def open_table(self, name: str, opener: Opener) -> None:
-        if data := ask_about_table(self.controller, self.window, name, opener):
-            self.replace(Document.of(table_state(data), Path(name).stem))
+        if state := ask_about_table(self.controller, self.window, name, opener):
+            self.replace(Document.of(state, Path(name).stem))
 
     def wait_for(self, doing: str, failure: str, work: Work[T]) -> T | None:
         return wait_for(self.controller, self.window, doing, failure, work)

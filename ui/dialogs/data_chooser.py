@@ -11,10 +11,12 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from sandbox.analysis.pictures.plane import Box
-from sandbox.data.dataset import Recipe
-from sandbox.data.generators import KINDS, MOST_CLASSES, OFFERED, generate
+from sandbox.data.dataset import Dataset, Recipe
+from sandbox.data.generators import KINDS, MOST_CLASSES, OFFERED, Kind, generate
+from sandbox.data.real import REAL, RealData, real_dataset
 from sandbox.editing.data import hold_out
 from sandbox.editing.shape import set_data
+from sandbox.engine.design import table_state
 from sandbox.engine.state import Edit
 from sandbox.notation import parse_count, parse_number, parse_share, significant
 from ui import theme
@@ -25,7 +27,7 @@ from ui.widgets.layouts import column
 from ui.widgets.popup import Popup, labelled
 from ui.widgets.text import describe
 
-PICTURE_SIDE, PICTURES_ACROSS = 76, 4
+PICTURE_SIDE, PICTURES_ACROSS = 76, 5
 
 
 def _per_cent(share: float) -> str:
@@ -89,6 +91,14 @@ def choose_data(controller: Controller, **changes: Any) -> None:
         _edit(controller, "change the data", lambda s: set_data(s, generate(recipe)))
 
 
+def choose_real_data(controller: Controller, name: str) -> None:
+    """Its columns have units of their own, so it comes with a table's scaling and settings."""
+    data = real_dataset(name)
+    controller.edit("change the data", lambda state: table_state(data, seed=state.init.seed))
+    if controller.state.data is data:
+        controller.say(data.credit)
+
+
 def _edit(controller: Controller, label: str, change: Edit) -> None:
     was_trained = controller.state.step > 0
     controller.edit(label, change)
@@ -105,18 +115,23 @@ class DataChooser(Popup):
         self.pictures: dict[str, QToolButton] = {}
         gallery = QGridLayout()
         gallery.setSpacing(4)
-        for index, (name, kind) in enumerate(
-            {} if controller.hides("dataset") else OFFERED.items()
-        ):
+        offered: dict[str, Kind | RealData] = (
+            {**OFFERED, **REAL} if not controller.hides("dataset") else {}
+        )
+        for index, (name, kind) in enumerate(offered.items()):
+            data = (
+                real_dataset(name) if name in REAL else generate(Recipe(name, 240, 0.04, classes=3))
+            )
             self.pictures[name] = picture = QToolButton()
             picture.setText(kind.label)
             picture.setCheckable(True)
             picture.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            picture.setIcon(_picture(name))
+            picture.setIcon(_picture(data))
             picture.setIconSize(QSize(PICTURE_SIDE, PICTURE_SIDE))
             picture.setMinimumWidth(theme.look.px(104))
             picture.clicked.connect(partial(self._change, "name", name))
-            describe(picture, kind.label, "Regression" if kind.regression else "Classification")
+            task = "Classification" if data.classes else "Regression"
+            describe(picture, kind.label, data.credit or task)
             gallery.addWidget(picture, *divmod(index, PICTURES_ACROSS))
 
         self.ingredients: dict[str, TypedChoice] = {}
@@ -131,7 +146,9 @@ class DataChooser(Popup):
         self._refresh()
 
     def _change(self, key: str, value: Any, *_: object) -> None:
-        if key == "held_out_share" and not self.controller.state.data.recipe:
+        if value in REAL:
+            choose_real_data(self.controller, value)
+        elif key == "held_out_share" and not self.controller.state.data.recipe:
             _edit(self.controller, "hold rows out", partial(hold_out, share=value))
         else:
             choose_data(self.controller, **{key: value})
@@ -145,7 +162,7 @@ class DataChooser(Popup):
         )
         kind = recipe and KINDS[recipe.name]
         for name, picture in self.pictures.items():
-            picture.setChecked(bool(recipe and recipe.name == name))
+            picture.setChecked(recipe.name == name if recipe else picture.text() == data.name)
         for key, (_, _, usual, _, write) in INGREDIENTS.items():
             value, control = getattr(recipe or own, key), self.ingredients[key]
             control.offer([(option, write(option)) for option in usual], value, write(value))
@@ -156,9 +173,11 @@ class DataChooser(Popup):
             control.setEnabled(bool(applies) and not self.controller.hides(key))
 
 
-def _picture(name: str) -> QIcon:
-    data = generate(Recipe(name, size=240, noise=0.04, classes=3))
-    points = data.x if data.inputs == 2 else np.hstack([data.x, data.y])
+def _picture(data: Dataset) -> QIcon:
+    points = data.x[:, :2] if data.inputs > 1 else np.hstack([data.x, data.y])
+    if data.columns:
+        # Real measurements have different units.
+        points = (points - points.mean(axis=0)) / points.std(axis=0)
     box = Box.around(points.min(axis=0), points.max(axis=0))
     side = 2 * PICTURE_SIDE
     pixels = (points - (box.left, box.top)) * (side / box.width, -side / box.height)

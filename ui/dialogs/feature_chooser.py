@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QToolButton, QWidget
 from sandbox.analysis import names
 from sandbox.analysis.pictures.diagram import feature_pictures
 from sandbox.analysis.pictures.plane import input_plane
-from sandbox.editing.settings import set_scaling
+from sandbox.editing.scaling import set_scaling
 from sandbox.editing.shape import toggle_feature
 from sandbox.engine.encoding import features_for
 from sandbox.engine.state import Edit
@@ -52,15 +52,24 @@ class FeatureChooser(Popup):
             gallery.addWidget(button, *divmod(index, PICTURES_ACROSS))
         self.scaling = QCheckBox("Scale the inputs")
         describe(self.scaling, "Scale the inputs", "To mean 0 and spread 1 on the training rows")
-        self.scaling.clicked.connect(
-            lambda on: self._edit("switch scaling", partial(set_scaling, is_on=on))
-        )
+        self.scaling.clicked.connect(self._switch_scaling)
         self.setLayout(column(gallery, self.scaling, margin=theme.PADDING))
         self._refresh()
 
     def _edit(self, label: str, change: Edit, *_: object) -> None:
         self.controller.edit(label, change)
         self._refresh()
+
+    def _switch_scaling(self, is_on: bool) -> None:
+        before = self.controller.state
+        self._edit("switch scaling", partial(set_scaling, is_on=is_on))
+        old, new = before.network, self.controller.state.network
+        if old.parameters is not new.parameters:
+            self.controller.say("The weights have absorbed the change, so the predictions stay.")
+        elif before.step and old is not new:
+            self.controller.say(
+                "These weights cannot absorb the change, so the predictions differ."
+            )
 
     def _refresh(self) -> None:
         state = self.controller.state

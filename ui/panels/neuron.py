@@ -7,7 +7,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QScrollBar, QSizePolicy, QWidget
 
 from sandbox.analysis import names
-from sandbox.analysis.neuron import CloseUp, close_up, formulas
+from sandbox.analysis.neuron import CloseUp, close_up, formulas, in_own_units
 from sandbox.editing.weights import rename, set_activation, toggle_off
 from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.state import State
@@ -42,6 +42,8 @@ class NeuronPanel(Live):
 
         self.heading = Text(role="strong", room="")
         self.formula = Text(role="formula", room="")
+        self.own_units = Text(role="quiet", room="")
+        self.own_units.setToolTip("The same neuron, with the scaling worked into its numbers")
         self.name = Field("Name", str, "a name", "A name for this neuron, such as OR")
         self.name.setPlaceholderText("name")
         self.name.entered.connect(self._rename)
@@ -73,7 +75,7 @@ class NeuronPanel(Live):
 
         top = row((self.heading, 1), self.switch, self.name, self.activation, spacing=6)
         middle = row((self._numbers, 8), self.scroller, (self.response.plot, 4), spacing=4)
-        self.setLayout(column(top, self.formula, (middle, 1), spacing=4))
+        self.setLayout(column(top, self.formula, self.own_units, (middle, 1), spacing=4))
         controller.changed.connect(self._refresh)
         controller.view_changed.connect(self._follow)
         self._followed: Node | Edge | None = None
@@ -128,7 +130,12 @@ class NeuronPanel(Live):
             self.name.commit()
         self.node, neuron = node, network.neuron(node)
         self.heading.set_text(names.node_name(state, node))
-        self.formula.set_text(*formulas(state, node))
+        plain = in_own_units(state, node)
+        self.formula.set_text(
+            *(f"Scaled: {form}" if plain else form for form in formulas(state, node))
+        )
+        self.own_units.set_text(*[f"In the data’s units: {form}" for form in plain] or [""])
+        self.own_units.setVisible(bool(plain))
         self.switch.setVisible(node.layer < network.hidden_depth)
         is_held = (
             self.controller.document.exercise

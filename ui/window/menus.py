@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from resources import example_files
 from sandbox import __version__
 from sandbox.data.generators import OFFERED
+from sandbox.data.real import REAL
 from sandbox.editing.data import clear
 from sandbox.editing.weights import new_weights
 from sandbox.formats import project
@@ -18,7 +19,7 @@ from sandbox.workspace.scheduling.pace import SPEEDS
 from ui.control.files import Files
 from ui.control.recovery import Recovery
 from ui.course.pane import CoursePane
-from ui.dialogs.data_chooser import choose_data
+from ui.dialogs.data_chooser import choose_data, choose_real_data
 from ui.dialogs.help import HelpDialog
 from ui.editor import commands
 from ui.export.exports import Exports
@@ -169,6 +170,8 @@ class Menus(QObject):
         built_in = menu.addMenu("Built in")
         for name, kind in OFFERED.items():
             self._add(built_in, kind.label, partial(choose_data, self.controller, name=name))
+        for name, real in REAL.items():
+            self._add(built_in, real.label, partial(choose_real_data, self.controller, name))
         self._add(menu, "Open a table…", self.files.choose_and_open)
         menu.addSeparator()
         self._add(menu, "Draw classes on a blank sheet", partial(self._draw, as_curve=False))

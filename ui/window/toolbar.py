@@ -152,4 +152,6 @@ class AllSettings(Popup):
 
 def _data_label(state: State) -> str:
     data = state.data
-    return KINDS[data.recipe.name].label if data.recipe else "Own data" if len(data) else "No data"
+    if data.recipe:
+        return KINDS[data.recipe.name].label
+    return data.name or ("Own data" if len(data) else "No data")

@@ -1,4 +1,5 @@
-"""Tables as people save them: from bytes to rows, to typed columns, to a dataset."""
+"""Tables as people save them. In order: source, layout, table, columns, roles, examples."""
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".data", *WORKBOOK_SUFFIXES)
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".data", ".dat", ".test", ".arff")
+TABLE_SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES)

@@ -1,5 +1,6 @@
-"""Where in its rows a table begins, what its columns are called, and how it writes numbers."""
+"""Where in its rows a table begins, and what its columns are called."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -7,30 +8,35 @@ from itertools import islice
 
 from sandbox import limits
 from sandbox.data.tables import cells
+from sandbox.data.tables.notes import Note
 from sandbox.data.tables.source import Source
 from sandbox.errors import InputError
 
 SAMPLE_CELLS, MOST_TITLE_ROWS = 4000, 40
+Rows = list[list[str]]
 
 
 @dataclass(frozen=True)
 class Layout:
-    names: tuple[str, ...]
-    # Which cell of a row each name stands over.
+    # Over each cell of a row, as the header has them; empty where it has none.
+    titles: tuple[str, ...]
+    # The cells of a row that are columns, and a different name for each.
     places: tuple[int, ...]
-    has_header: bool
+    names: tuple[str, ...]
     # How many rows come before the first example.
     skipped: int
-    styles: tuple[cells.Style, ...]
-    # For a column whose numbers read two ways, a cell that shows it.
-    doubts: tuple[str | None, ...]
+    notes: tuple[Note, ...]
+
+    @property
+    def has_header(self) -> bool:
+        return any(self.titles)
 
 
 def find_layout(
-    source: Source, expected: Collection[str] = (), decimal: str | None = None
+    source: Source, expected: Collection[str] = (), header: bool | None = None
 ) -> Layout:
     """`expected` are names that the header may have; they settle which row it is."""
-    filled = ((at, row) for at, row in enumerate(source.rows()) if any(map(str.strip, row)))
+    filled = ((at, row) for at, row in enumerate(source.rows(), 1) if any(map(str.strip, row)))
     sample = list(islice(filled, MOST_TITLE_ROWS))
     if not sample:
         raise InputError("the table is empty")
@@ -38,74 +44,73 @@ def find_layout(
     limits.require(widest, limits.UNITS, "columns")
     limits.require(widest * source.row_count, limits.CELLS, "cells")
     sample += islice(filled, SAMPLE_CELLS // widest)
-    rows = [
-        [cells.tidy(cell) for cell in row[:widest]] + [""] * (widest - len(row))
-        for _, row in sample
-    ]
+    numbers = [number for number, _ in sample]
+    rows = [[*map(cells.tidy, row[:widest]), *[""] * (widest - len(row))] for _, row in sample]
 
-    header, first = _find_header(rows, [at for at, _ in sample], {cells.plain(n) for n in expected})
-    titles = rows[header] if header is not None else [""] * widest
-    body = rows[first:]
+    known = {cells.plain(name) for name in expected if not cells.is_number(name)}
+    first, is_header, is_sure = (0, True, True) if source.has_header else _top(rows, numbers, known)
+    notes, row = [], f"Row {numbers[first]}"
+    if header is None and not is_sure:
+        what, other = ("the header", "no") if is_header else ("an example, not a header", "yes")
+        notes.append(Note(f"{row} is taken for {what}.", f"--header {other}"))
+    if first:
+        notes.append(Note(f"{row} begins the table; what is above it is skipped."))
+    is_header = is_header if header is None or source.has_header else header
+
+    body = rows[first + 1 :] if is_header else rows[first:]
+    titles = rows[first] if is_header else [""] * widest
+    if is_header and _has_row_names(sample[first][1], body):
+        titles = ["", *titles[:-1]]
+    # A column without a title has to be well filled, or it is a remark in the margin.
+    least = len(body) / 2 if is_header else 0
+    last = _usual_width(body) if source.separator and not is_header else widest
     places = [
         at
         for at in range(widest)
-        if titles[at]
-        or 2 * sum(bool(row[at]) for row in body) > len(body)
-        or (header is None and any(row[at] for row in body))
-    ]
-    units = [cells.common_unit([row[at] for row in body]) for at in places]
-    marks = [
-        cells.decimal_marks(row[at].removesuffix(unit) for row in body)
-        for at, unit in zip(places, units, strict=True)
-    ]
-    usual = Counter(mark for mark, _ in marks if mark).most_common(1)
-    agreed = decimal or (usual[0][0] if usual else None)
-    # With nothing to go by, 1.234 is plainly a decimal except among semicolons; 1,234 never is.
-    doubts = [
-        cell if cell and not (mark or agreed) and ("," in cell or source.delimiter == ";") else None
-        for mark, cell in marks
+        if titles[at] or (at < last and sum(bool(row[at]) for row in body) > least)
     ]
     return Layout(
-        _distinct([titles[at] for at in places]),
+        tuple(titles[: places[-1] + 1]),
         tuple(places),
-        header is not None,
-        sample[first - 1][0] + 1 if first else 0,
-        tuple(map(cells.Style, (decimal or mark or agreed or "." for mark, _ in marks), units)),
-        tuple(doubts),
+        _distinct([titles[at] for at in places]),
+        numbers[first] if is_header else numbers[first] - 1,
+        tuple(notes),
     )
 
 
-def _find_header(
-    rows: list[list[str]], numbers: list[int], expected: set[str]
-) -> tuple[int | None, int]:
-    """The header's index among the rows, if there is one, and that of the first example."""
-    top = rows[:MOST_TITLE_ROWS]
-    matches = [len(expected & set(map(cells.plain, row))) for row in top]
+def _top(rows: Rows, numbers: list[int], expected: set[str]) -> tuple[int, bool, bool]:
+    """The index of the table's first row, whether that is a header, and whether that is plain."""
+    top, body = rows[:MOST_TITLE_ROWS], rows[len(rows) // 2 :]
     fullness = [sum(map(bool, row)) for row in rows]
-    body = rows[len(rows) // 2 :]
     usual = sorted(fullness[len(rows) // 2 :])[len(body) // 2]
     # A row index, as pandas writes it, has no title of its own.
     full = [at for at in range(len(top)) if fullness[at] >= max(usual - 1, min(usual, 2))] or [0]
-    if named := [at for at in full if matches[at]]:
-        header = max(named, key=matches.__getitem__)
-        return header, header + 1
+    matches = {at: len(expected & set(map(cells.plain, top[at]))) for at in full}
+    width = _usual_width(body)
+    if any(matches.values()):
+        return max(full, key=lambda at: (matches[at], -abs(_width(top[at]) - width))), True, True
+
+    below = [row[0] for row in rows[1:]]
+    if not top[0][0] and all(top[0][1:width]) and all(below) and len(set(below)) == len(below) > 2:
+        # Only a header leaves the corner over a row index blank.
+        return 0, True, not all(map(cells.is_number, top[0][1:width]))
 
     columns = list(zip(*body[-20:], strict=True))
     numeric = [
         at
         for at, column in enumerate(columns)
-        if 2 * sum(map(cells.could_be_number, column)) > sum(map(bool, column))
+        if 2 * sum(map(cells.is_number, column)) > sum(not cells.is_missing(c) for c in column)
     ]
 
     def is_example(row: list[str]) -> bool:
-        if numeric:
-            said = [row[at] for at in numeric if not cells.is_missing(row[at])]
-            return bool(said) and all(map(cells.could_be_number, said))
-        # Among words, titles are the ones that do not come again.
+        said = [row[at] for at in numeric if not cells.is_missing(row[at])]
+        if said and all(map(cells.is_number, said)):
+            return True
+        # Otherwise, titles are the cells that do not come again below.
         again = [
-            sum(cells.plain(other[at]) == cells.plain(cell) for other in rows) > 1
+            cells.is_number(cell) or sum(other[at].lower() == cell.lower() for other in rows) > 1
             for at, cell in enumerate(row)
-            if cell
+            if cell and not cells.is_missing(cell)
         ]
         return 2 * sum(again) > len(again)
 
@@ -113,22 +118,57 @@ def _find_header(
         (at for at in range(len(top)) if is_example(rows[at]) and 2 * fullness[at] > usual),
         len(top),
     )
-    above = [at for at in full if at < first]
-    if not above:
-        return None, first if first < len(top) else 0
+    if not (above := [at for at in full if at < first]):
+        # A first example may have many gaps.
+        while 0 < first < len(top) and fullness[first - 1] > 1 and is_example(rows[first - 1]):
+            first -= 1
+        first %= len(top)
+        return first, _is_numbered(rows[first], rows[first + 1 :]), False
+    # A sentence split at its spaces can be wider than the table.
+    above = [at for at in above if _width(top[at]) <= width] or above
     # Notes are set off by a blank line; a row of units comes after the names.
     set_off = [at for at in above if at and numbers[at] > numbers[at - 1] + 1]
     best = max(fullness[at] for at in above)
     header = next(at for at in [*set_off[-1:], *above] if fullness[at] == best)
-    return header, header + 1
+    return header, True, bool(numeric)
+
+
+def _is_numbered(row: list[str], body: Rows) -> bool:
+    """Whether it counts 0, 1, 2 or 1, 2, 3 over columns that hold something else; or years."""
+    years = [int(cell) for cell in row if re.fullmatch(r"(19|20)\d\d", cell)]
+    if len(years) == sum(map(cells.is_number, row)) > 2 and years == sorted(set(years)):
+        return True
+    titles = [cell for cell in row if cell]
+    if not any(titles == [str(n + start) for n in range(len(titles))] for start in (0, 1)):
+        return False
+    columns = (column for title, *column in zip(row, *body, strict=True) if title)
+    differs = any(column and not any(map(str.isdecimal, column)) for column in columns)
+    return len(titles) > 4 or (differs and len(titles) > 1)
+
+
+def _has_row_names(header: list[str], body: Rows) -> bool:
+    """R writes a name before each row, and no title over those names."""
+    names = [row[0] for row in body]
+    are_names = len(set(names)) == len(names) > 1 and not any(cells.parse(n).mark for n in names)
+    return are_names and len(header) == _usual_width(body) - 1
+
+
+def _width(row: list[str]) -> int:
+    return max((at + 1 for at, cell in enumerate(row) if cell), default=0)
+
+
+def _usual_width(rows: Rows) -> int:
+    """The greatest that a good part of the rows have; the last cell may often be a gap."""
+    widths = Counter(map(_width, rows))
+    return max((width for width in widths if 4 * widths[width] >= max(widths.values())), default=0)
 
 
 def _distinct(titles: list[str]) -> tuple[str, ...]:
     names: dict[str, str] = {}
     for position, title in enumerate(titles, start=1):
         name, copy = title or f"column {position}", 1
-        while cells.plain(name) in names:
+        while name in names:
             copy += 1
             name = f"{title or 'column'} ({copy})"
-        names[cells.plain(name)] = name
-    return tuple(names.values())
+        names[name] = name
+    return tuple(names)

@@ -1,18 +1,23 @@
-"""A new table's columns, lined up with those that a network was trained on."""
-
-from dataclasses import replace
+"""A new table's cells, read by the columns that a network was trained on."""
 
 import numpy as np
 
 from sandbox.arrays import Array, Mask
-from sandbox.data.dataset import Dataset
-from sandbox.data.tables import cells
-from sandbox.data.tables.choice import usable_rows
-from sandbox.data.tables.layout import find_layout
+from sandbox.data.dataset import Column, Dataset
+from sandbox.data.tables.columns import (
+    Values,
+    decimal_mark,
+    read_categories,
+    read_numbers,
+    usual_unit,
+)
+from sandbox.data.tables.examples import gaps_filled, input_rows
+from sandbox.data.tables.notes import Note, quoted
 from sandbox.data.tables.source import from_text
-from sandbox.data.tables.table import Table, body
+from sandbox.data.tables.table import Series, Table, read_table
 from sandbox.errors import InputError
 from sandbox.notation import counted, number_text
+from sandbox.work import finish
 
 
 def column_names(data: Dataset) -> list[str]:
@@ -21,69 +26,132 @@ def column_names(data: Dataset) -> list[str]:
     return [column.name for column in data.columns] or numbered
 
 
-def matched_inputs(table: Table, data: Dataset) -> tuple[Array, Mask, list[str]]:
-    """Inputs for the rows that can have a prediction, which those are, and notes on the rest."""
-    used = [table.series[at] for at in _places(table, data)]
-    misfits, indexes = dict(table.misfits), []
-    for series, column in zip(used, data.named_columns, strict=True):
-        indexes.append(series.numbers)
-        if column.categories:
-            known = {cells.plain(name): at for at, name in enumerate(column.categories)}
-            names, of_rows = series.categories
-            indexes[-1] = np.array([*(known.get(cells.plain(name), -1) for name in names), 0])[
-                of_rows
-            ]
-            for row in np.flatnonzero(indexes[-1] < 0).tolist():
-                misfits[row] = (
-                    f'"{series.name}" is "{names[of_rows[row]][:30]}", which training never saw'
-                )
-    needs = [
-        (series, not column.categories)
-        for series, column in zip(used, data.named_columns, strict=True)
-    ]
-    kept, notes = usable_rows(replace(table, misfits=misfits), needs, "No prediction for")
-    parts = [
-        values[kept, None] == np.arange(len(column.categories))
-        if column.categories
-        else values[kept]
-        for values, column in zip(indexes, data.named_columns, strict=True)
-    ]
-    return np.column_stack(parts).astype(float, copy=False), kept, notes
-
-
-def _places(table: Table, data: Dataset) -> list[int]:
-    wanted = column_names(data)
-    try:
-        return [table.find(name) for name in wanted]
-    except InputError:
-        present = {cells.plain(name) for name in table.layout.names}
-        missing = [name for name in wanted if cells.plain(name) not in present]
-        # Order can stand in for names only when one side has none, and nothing is left over.
-        has_no_names = not table.layout.has_header or (not data.columns and missing == wanted)
-        if has_no_names and len(table.series) == len(wanted):
-            return list(range(len(wanted)))
-        raise InputError(
-            f"the network needs {counted(len(missing), 'column')} that the table lacks: "
-            f"{', '.join(missing[:10])}. The table has: {', '.join(table.layout.names[:20])}"
-        ) from None
+def matched_inputs(
+    table: Table, data: Dataset, decimal: str = ""
+) -> tuple[Array, Mask, list[Note]]:
+    """Inputs for the rows that can be read, which those are, and notes."""
+    notes, unread, found = table.notes, dict(table.misfits), []
+    for index, at in enumerate(_places(table, data)):
+        series, column = table.series[at], data.named_columns[index]
+        values, is_stray = _read(table, series, data, index, decimal, notes)
+        found.append(values)
+        if column.categories and is_stray.any():
+            new = sorted({series.text(row) for row in np.flatnonzero(is_stray).tolist()})
+            text = f'In "{series.name}", what training never saw counts as a gap: {quoted(new)}.'
+            notes.append(Note(text))
+        elif not column.categories:
+            # Without training rows, there is nothing to fill a gap from.
+            lost = np.isnan(values) if np.isnan(data.gaps[index]).any() else is_stray
+            kind = f"a number in {column.unit}" if column.unit else "a number"
+            for row in np.flatnonzero(lost).tolist():
+                unread.setdefault(row, f'"{series.name}" is "{series.text(row)[:30]}", not {kind}')
+    kept = np.ones(len(table), bool)
+    kept[list(unread)] = False
+    named = table.name_rows(~kept, unread.__getitem__)
+    if not kept.any():
+        raise InputError(f"no row can be read ({named})")
+    found = [values[kept] for values in found]
+    if filled := gaps_filled(data.named_columns, found):
+        notes.append(Note(filled))
+    if unread:
+        notes.append(
+            Note(f"No prediction for {counted(len(unread), 'row')} of {len(table):,} ({named}).")
+        )
+    return input_rows(data.named_columns, found, data.gaps), kept, notes
 
 
 def pasted_rows(text: str, data: Dataset) -> list[tuple[int, list[str]]]:
     """Numbered rows with a cell for each input, then each target; none if it is other data."""
-    source, wanted = from_text(text), [*column_names(data), *data.named_targets]
-    layout = find_layout(source, wanted)
-    names = [cells.plain(name) for name in layout.names]
-    order = list(range(len(names)))
-    if sorted(names) == sorted(map(cells.plain, wanted)):
-        order = [names.index(cells.plain(name)) for name in wanted]
-    elif len(names) != len(wanted) or layout.has_header:
+    wanted = [*column_names(data), *data.named_targets]
+    table = finish(read_table(from_text(text), wanted))
+    order = [at for at in map(table.named, wanted) if at is not None]
+    if len(table.series) != len(wanted) or (table.layout.has_header and len(order) < len(wanted)):
         return []
-    if doubt := next(filter(None, layout.doubts), None):
-        raise InputError(f'"{doubt}" could be a decimal or be in the thousands')
+    if table.misfits:
+        row, reason = min(table.misfits.items())
+        raise InputError(f"row {table.row_numbers[row]} of what was pasted: {reason}")
+    columns = []
+    for index, at in enumerate(order if table.layout.has_header else range(len(wanted))):
+        series, is_input = table.series[at], index < len(data.spans)
+        texts = [series.text(row) for row in range(len(table))]
+        if not (data.named_columns[index].categories if is_input else data.classes):
+            column = data.named_columns[index] if is_input else Column(series.name)
+            values = _read_numbers(table, series, column, "", []).of_rows.tolist()
+            texts = [
+                t if np.isnan(v) else number_text(v) for t, v in zip(texts, values, strict=True)
+            ]
+        columns.append(texts)
+    return [
+        (number, row) for number, *row in zip(table.row_numbers.tolist(), *columns, strict=True)
+    ]
 
-    def plain(row: list[str], at: int) -> str:
-        cell = "".join(row[layout.places[at] :][:1])
-        value = layout.styles[at].read(cell)
-        return cell if value is None else number_text(value)
 
-    return [(number, [plain(row, at) for at in order]) for number, row in body(source, layout)]
+def _places(table: Table, data: Dataset) -> list[int]:
+    wanted, width = column_names(data), len(table.series)
+    missing = [name for name in wanted if table.named(name) is None]
+    if not table.layout.has_header and data.roles:
+        # By position: as the table that trained had them, without its targets, or inputs alone.
+        every = [name for name, _ in data.roles]
+        for names in (every, [name for name, role in data.roles if role != "target"], wanted):
+            if len(names) == width and set(wanted) <= set(names):
+                return [names.index(name) for name in wanted]
+        raise InputError(
+            f"the table has no header and {counted(width, 'column')}; the network was trained on "
+            f"{len(every)}, of which {len(wanted)} are inputs"
+        )
+    if not missing:
+        return [at for at in map(table.named, wanted) if at is not None]
+    # Order can stand in for names only when one side has none, and nothing is left over.
+    has_no_names = not table.layout.has_header or (not data.columns and missing == wanted)
+    if has_no_names and width == len(wanted):
+        return list(range(width))
+    raise InputError(
+        f"the network needs {counted(len(missing), 'column')} that the table lacks: "
+        f"{', '.join(missing[:10])}. The table has: {', '.join(table.layout.names[:20])}"
+    )
+
+
+def _read(
+    table: Table, series: Series, data: Dataset, index: int, decimal: str, notes: list[Note]
+) -> Values:
+    column = data.named_columns[index]
+    if column.categories:
+        values = read_categories(series, column)
+        if values.is_stray.sum() > 2 and np.isnan(values.of_rows).all():
+            raise InputError(
+                f'column "{series.name}" has "{series.text(int(values.is_stray.argmax()))[:30]}", '
+                f"and none of the values known from training: {quoted(column.categories)}"
+            )
+        return values
+    numbers, is_stray = _read_numbers(table, series, column, decimal, notes)
+    has_per_cents = "%" in series.units
+    if has_per_cents != (column.unit == "%") and len(data) and np.isfinite(numbers).any():
+        # With the sign on one side only, 18.7 and 0.187 could both be meant.
+        typical = abs(float(np.nanmedian(numbers))) or 1.0
+        trained = float(np.abs(data.x[:, data.spans[index]]).mean()) or 1.0
+        factor = 100.0 if has_per_cents else 0.01
+        if abs(np.log10(typical * factor / trained)) < abs(np.log10(typical / trained)):
+            numbers, side = numbers * factor, "the training rows" if has_per_cents else "its cells"
+            text = f'In "{series.name}", {side} are taken for per cents without the sign.'
+            notes.append(Note(text))
+    return Values(numbers, is_stray)
+
+
+def _read_numbers(
+    table: Table, series: Series, column: Column, decimal: str, notes: list[Note]
+) -> Values:
+    mark, doubt = decimal_mark(table, series, decimal, column.decimal)
+    if doubt:
+        raise InputError(doubt)
+    units = [unit for unit, _ in series.units.most_common() if unit]
+    is_same = column.unit.lower() in map(str.lower, units)
+    if units and column.unit and not is_same:
+        raise InputError(
+            f'column "{series.name}" is in {units[0]}, but the network was trained on {column.unit}'
+        )
+    unit = column.unit if is_same else usual_unit(series)
+    if column.unit not in ("", "%") and not units:
+        notes.append(Note(f'"{series.name}" has no unit, and is taken to be in {column.unit}.'))
+    elif unit not in ("", "%") and not column.unit:
+        notes.append(Note(f'"{series.name}" is in {unit}; the training rows named no unit.'))
+    return read_numbers(series, column._replace(decimal=mark, unit=unit))

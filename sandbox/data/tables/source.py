@@ -1,24 +1,28 @@
-"""The rows of a text table or a spreadsheet, as text."""
+"""The rows of a table of text: separated by a character or by spaces, or ARFF."""
 
 import csv
 import io
-import locale
+import math
 import re
-import zipfile
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
 from sandbox import limits
-from sandbox.data.tables import WORKBOOK_SUFFIXES
-from sandbox.errors import InputError, choose
+from sandbox.data.tables import cells
+from sandbox.data.tables.notes import Note
+from sandbox.errors import InputError
 
-ENCODINGS = [
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    "cp1252",
-    # A few letters cannot tell other Windows code pages from that one, so each counts only at home.
-    *({locale.getencoding()} & {"cp932", "cp949", *(f"cp{page}" for page in range(1250, 1259))}),
-]
-SNIFFED_LINES, SNIFFED_CHARACTERS = 60, 20_000
+SPACES, ONE_COLUMN = " ", "\x1f"
+# Of those that fit equally well, the first is taken.
+SEPARATORS = ("\t", ";", ",", "|", SPACES)
+SAMPLE_LINES, SAMPLE_CHARACTERS = 100, 30_000
+# What is left in a cell when a line is split in the wrong places.
+_BADLY_SPLIT = re.compile(r'[;|\t]|,$|^[-+\d.,]+ +[-+\d.,]+( |$)|^[^ ]*"|\d,[^\d ]|[^\d],\d')
+_ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*(\{)?""")
+Lines = Callable[[], Iterator[str]]
 
 
 @dataclass(frozen=True)
@@ -26,115 +30,133 @@ class Source:
     # Every row, blank ones too, so that the nth is the one that a spreadsheet numbers n.
     rows: Callable[[], Iterator[list[str]]]
     row_count: int
-    delimiter: str = ""
+    # Empty for a workbook.
+    separator: str = ""
     sheets: tuple[str, ...] = ()
     sheet: str = ""
+    # What the format itself declares: that there is a header, and which columns are categories.
+    has_header: bool | None = None
+    categorical: frozenset[str] = frozenset()
+    notes: tuple[Note, ...] = ()
 
 
-def from_bytes(content: bytes, suffix: str, sheet: str | None = None) -> Source:
-    if suffix.lower() in WORKBOOK_SUFFIXES:
-        return _workbook(content, sheet)
-    if sheet is not None:
-        raise InputError("a sheet was chosen, but only a workbook has sheets")
+def decoded(content: bytes) -> str:
     import chardet
 
-    _require_few_rows(content.count(b"\n"))
-    found = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=len(content) + 1)
+    require_few_rows(content.count(b"\n"))
+    encoding = chardet.detect(
+        content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1
+    )
     try:
-        return from_text(content.decode(found["encoding"] or "utf-8"))
+        return content.decode(encoding["encoding"] or "utf-8")
     except UnicodeDecodeError as error:
         raise InputError(f"byte {error.start}: not text; save it as CSV in UTF-8") from None
 
 
 def from_text(text: str) -> Source:
-    import clevercsv
-
-    text = text.removeprefix("\ufeff")
-    _require_few_rows(row_count := max(text.count("\n"), text.count("\r")) + 1)
+    require_few_rows(row_count := max(text.count("\n"), text.count("\r")) + 1)
     if "\0" in text:
-        raise InputError("this is not a table of text; save it as CSV")
-    lines = [line for line in text[:SNIFFED_CHARACTERS].splitlines() if line.strip()]
-    sample = "\n".join(
-        lines[:-1][:SNIFFED_LINES] if len(text) > SNIFFED_CHARACTERS else lines[:SNIFFED_LINES]
-    )
-    dialect = clevercsv.Detector().detect(
-        sample or text[:SNIFFED_CHARACTERS], delimiters=list(",;\t|")
-    )
-    delimiter = (dialect and dialect.delimiter) or ","
+        raise InputError("this is not text; save it as CSV")
+    content = text.removeprefix("\ufeff").encode(errors="replace")
 
-    def rows() -> Iterator[list[str]]:
-        lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text))
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-        last_whole = 0
-        try:
-            for row in reader:
-                last_whole = reader.line_num
-                yield row
-        except csv.Error:
-            raise InputError(
-                f"line {last_whole + 1}: a quotation mark is not closed properly"
-            ) from None
+    def lines() -> Iterator[str]:
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
 
-    return Source(rows, row_count, delimiter)
+    first = next((line.strip() for line in lines() if line.strip()[:1] not in ("", "%")), "")
+    if first.lower().startswith(("@relation", "@attribute")):
+        return _arff(lines, row_count)
+    separator = _separator(_without_comments(lines()))
+    return Source(lambda: _split(_without_comments(lines()), separator), row_count, separator)
 
 
-def _workbook(content: bytes, sheet: str | None) -> Source:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    _require_small(content)
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = tuple(book.sheet_names)
-        wanted = [choose(sheet, names, "sheet")] if sheet else names
-        # The table is the largest sheet; the others tend to be notes.
-        pages = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
-        page = max(pages, key=lambda p: p.height * p.width)
-    except InputError:
-        raise
-    except (CalamineError, ValueError, OSError) as error:
-        raise InputError(f"cannot read the spreadsheet ({error})") from None
-    _require_few_rows(page.total_height)
-
-    def rows() -> Iterator[list[str]]:
-        for row in page.iter_rows() if page.height else ():
-            yield list(map(_cell_text, row))
-
-    return Source(rows, page.total_height + 1, sheets=names, sheet=page.name)
-
-
-def _cell_text(value: object) -> str:
-    text = str(value)
-    # A real number must not look like one in the thousands, whatever the text cells beside it do.
-    return (
-        text + "0" if isinstance(value, float) and text[-4:-3] == "." and "e" not in text else text
-    )
-
-
-def _require_small(content: bytes) -> None:
-    """A small archive can stand for a huge sheet, which the reader would allocate whole."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            limits.require(
-                sum(part.file_size for part in archive.infolist()),
-                2 * limits.FILE_BYTES,
-                "bytes unpacked",
-            )
-            for name in archive.namelist():
-                with archive.open(name) as part:
-                    corner = re.search(
-                        rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', part.read(4096)
-                    )
-                if corner:
-                    width = sum(
-                        (letter - 64) * 26**at for at, letter in enumerate(reversed(corner[1]))
-                    )
-                    limits.require(width * int(corner[2]), limits.CELLS, "cells")
-    except InputError:
-        raise
-    except Exception:
-        # Not an archive, as .xls is not, or a damaged one: the reader will say which.
-        return
-
-
-def _require_few_rows(count: int) -> None:
+def require_few_rows(count: int) -> None:
     limits.require(count - 1, limits.ROWS, "rows")
+
+
+def _without_comments(lines: Iterator[str]) -> Iterator[str]:
+    """Those at the top become blank, except the last, which is where NumPy puts the header."""
+    comments: list[str] = []
+    for line in lines:
+        if not re.match(r"#([ #]|\s*$)", line):
+            yield from ("\n" for _ in comments[:-1])
+            yield from (comment.lstrip("# ") for comment in comments[-1:])
+            yield line
+            break
+        comments.append(line)
+    yield from lines
+
+
+def _split(lines: Iterable[str], separator: str, **dialect: Any) -> Iterator[list[str]]:
+    if separator == SPACES:
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, **dialect)
+    last_whole = 0
+    try:
+        for row in reader:
+            last_whole = reader.line_num
+            yield row
+    except csv.Error:
+        raise InputError(
+            f"line {last_whole + 1}: a quotation mark is not closed properly"
+        ) from None
+
+
+def _separator(lines: Iterator[str]) -> str:
+    sample = list(islice(filter(str.strip, lines), SAMPLE_LINES))
+    sample = sample[: max(3, SAMPLE_CHARACTERS // max(map(len, sample), default=1))]
+    below = [cells.parse(line) for line in sample[1:]]
+    # A name over numbers such as "0,5" or "5 g" is one column, whatever it could be split at.
+    is_one_number = all(not math.isnan(c.value) and (c.text or c.mark == ",") for c in below)
+    if below and is_one_number and len({c.text for c in below}) == 1:
+        first = sample[0].strip()
+        if not re.search(r"[,;|\t]", first) and not cells.is_number(first.split()[0]):
+            return ONE_COLUMN
+    scores = {separator: _fit(sample, separator) for separator in SEPARATORS}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else ONE_COLUMN
+
+
+def _fit(sample: list[str], separator: str) -> float:
+    """The share of lines that split into the usual number of cells, less for odd cells."""
+    lines = (line.replace("\t", " ").strip() if separator == SPACES else line for line in sample)
+    try:
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        return 0.0
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths or 4 * widths.total() < len(rows):
+        return 0.0
+    width = max(widths, key=lambda width: (widths[width], width))
+    found = [cell.strip(" ") for row in rows if len(row) == width for cell in row]
+    odd = sum(bool(_BADLY_SPLIT.search(cell)) and not cells.is_number(cell) for cell in found)
+    score = widths[width] / len(rows) * (1 - 0.9 * odd / len(found))
+    if separator != SPACES:
+        return score
+    # Spaces also come inside names, so they have to be clearly better.
+    is_likely = width > 2 or any(map(cells.is_number, found)) or widths[width] == len(rows)
+    return 0.8 * score if is_likely else 0.0
+
+
+def _arff(lines: Lines, row_count: int) -> Source:
+    names, categorical, start = list[str](), set[str](), 0
+    for start, line in enumerate(lines(), start=1):  # noqa: B007, it is wanted after the loop
+        if found := _ATTRIBUTE.match(line):
+            names.append(name := cells.tidy(found[1] or found[2] or found[3] or ""))
+            categorical |= {name} if found[4] else set()
+        elif line.strip().lower().startswith("@data"):
+            break
+
+    def data_lines() -> Iterator[str]:
+        for number, line in islice(enumerate(lines(), start=1), start, None):
+            if line.lstrip().startswith("{"):
+                raise InputError(f"line {number}: sparse ARFF is not read; save it in dense form")
+            yield "" if line.lstrip().startswith("%") else line.strip()
+
+    sample = "".join(islice(data_lines(), 10 * SAMPLE_LINES))
+    separator, quote = "," if "," in sample else SPACES, '"' if '"' in sample else "'"
+
+    def rows() -> Iterator[list[str]]:
+        yield from ([] for _ in range(start - 1))
+        yield names
+        yield from _split(data_lines(), separator, quotechar=quote, escapechar="\\")
+
+    return Source(rows, row_count, ",", has_header=True, categorical=frozenset(categorical))

@@ -207,7 +207,16 @@ def _sin(flow: Flow) -> Flow:
     )
 
 
-def _where(mask: Array, a: Flow, b: Flow) -> Flow:
+class Gaps(NamedTuple):
+    """Where a tensor is NaN."""
+
+    flow: Flow
+
+
+def _where(mask: Any, a: Flow, b: Flow) -> Flow:
+    if isinstance(mask, Gaps) and mask.flow is b and not (b.layers or isinstance(a, Flow)):
+        # It fills gaps in the inputs, and leaves every number as it is.
+        return b
     if not a.has_sums_of(b):
         raise Unsupported("except to choose each neuron's activation")
     picks = np.broadcast_to(_per_column(mask), len(a.layers[-1])).tolist()
@@ -284,6 +293,7 @@ OPERATORS: dict[str, Operator] = {
     "LogSoftmax": lambda flow, axis=-1: replace(_softmax(flow, axis), is_logarithm=True),
     "Swish": _swish,
     "Sin": _sin,
+    "IsNaN": Gaps,
     "Where": _where,
     "Gather": _gather,
     "Concat": _concat,

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 
 from sandbox import limits
@@ -23,6 +24,8 @@ from sandbox.formats.files import read_bytes
 from sandbox.formats.onnx import require_onnx
 from sandbox.formats.onnx.checking import require_same_outputs
 from sandbox.formats.onnx.operators import Flow, Label, Unsupported, apply
+from sandbox.formats.project import schema
+from sandbox.formats.project.read_data import read_columns
 from sandbox.notation import number_text
 from sandbox.workspace.document import Document
 
@@ -184,6 +187,9 @@ def _state(model: Any, flow: Flow, labels: Collection[Label], constants: dict[st
         for label in labels if classes else ():
             classes = tuple(map(_class_name, label.names.tolist()))
     named = tuple(map(Column, _named(model, "inputs", columns) or ()))
+    with suppress(InputError, msgspec.DecodeError):
+        entries = msgspec.json.decode(_metadata(model, "columns"), type=list[schema.Column | str])
+        named = read_columns(entries, columns)
     data = replace(Dataset.empty(columns, 1 if classes else width, classes), columns=named)
     return State(network, data, Training(natural_loss(data, network.outputs)))
 

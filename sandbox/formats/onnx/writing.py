@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -14,6 +15,7 @@ from sandbox.engine.running.expressions import Expression
 from sandbox.engine.state import State
 from sandbox.formats.onnx import require_onnx
 from sandbox.formats.onnx.checking import rows_that_differ
+from sandbox.formats.project.writing import write_columns
 from sandbox.formats.scripts.formulas import Name
 from sandbox.notation import counted
 
@@ -73,6 +75,8 @@ def to_onnx(state: State) -> tuple[bytes, list[str]]:
 def _model(state: State, dtype: type) -> Any:
     graph, network, encoding = Graph(dtype), state.network, state.network.encoding
     values = "x"
+    if (gaps := state.data.all_gaps) is not None:
+        values = graph.add("Where", graph.add("IsNaN", values), graph.constant(gaps), values)
     if scale := encoding.inputs:
         shifted = graph.add("Sub", values, graph.constant(scale.shift))
         values = graph.add("Div", shifted, graph.constant(scale.spread))
@@ -109,6 +113,7 @@ def _model(state: State, dtype: type) -> Any:
     names = {
         "classes": state.data.classes,
         "inputs": state.data.input_names if state.data.columns else (),
+        "columns": msgspec.to_builtins(write_columns(state.data)),
     }
     helper.set_model_props(model, {key: json.dumps(value) for key, value in names.items()})
     return model

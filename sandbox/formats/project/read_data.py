@@ -1,5 +1,6 @@
 """The `data` section."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -42,15 +43,28 @@ def read_rows(section: schema.Data) -> Dataset | None:
 
 def fit_rows(rows: Dataset | None, section: schema.Data, network: Network, columns: int) -> Dataset:
     data = _with_task(rows, section, network, columns)
-    named = tuple(
-        Column(entry) if isinstance(entry, str) else Column(entry.name, tuple(entry.categories))
-        for entry in section.inputs or ()
-    )
-    if named and (count := sum(len(column.names) for column in named)) != columns:
-        raise InputError(f"data.inputs: names {count} columns, but there are {columns}")
+    with at("data.inputs"):
+        named = read_columns(section.inputs or (), columns)
     if section.targets:
         require_shape(section.targets, (data.y.shape[1],), "data.targets")
+    data = replace(data, name=section.name, credit=section.credit, roles=(*section.table.items(),))
     return replace(data, columns=named, target_names=tuple(section.targets or ()))
+
+
+def read_columns(entries: Sequence[schema.Column | str], width: int) -> tuple[Column, ...]:
+    named = tuple(Column(each) if isinstance(each, str) else _column(each) for each in entries)
+    if named and (count := sum(len(column.names) for column in named)) != width:
+        raise InputError(f"names {count} columns, but there are {width}")
+    return named
+
+
+def _column(entry: schema.Column) -> Column:
+    name, categories, fill = entry.name, tuple(entry.categories), entry.fill
+    if fill is not None and categories and fill not in categories:
+        raise InputError(f'"{name}": its fill must be one of its categories')
+    if fill is not None and not categories and (isinstance(fill, str) or not np.isfinite(fill)):
+        raise InputError(f'"{name}": its fill must be a finite number')
+    return Column(name, categories, entry.decimal, entry.unit, fill, tuple(entry.missing))
 
 
 def _with_task(

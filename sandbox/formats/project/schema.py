@@ -1,6 +1,6 @@
 """The keys of a project file. docs/file-format.md says what they mean."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -80,10 +80,17 @@ class Recipe(Section, omit_defaults=False):
 class Column(Section):
     name: str
     categories: list[str] = field(default_factory=list)
+    decimal: Literal["", ".", ","] = ""
+    unit: str = ""
+    fill: float | str | None = None
+    missing: list[str] = field(default_factory=list)
 
 
 class Data(Section):
+    name: str = ""
+    credit: str = ""
     recipe: Recipe | None = None
+    table: dict[str, Literal["input", "target", "unused"]] = field(default_factory=dict)
     inputs: list[Column | str] | None = None
     targets: list[str] | None = None
     classes: list[str] | None = None

@@ -1,14 +1,14 @@
 """From a document to the sections of a project file. Matrices stay arrays until written."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from msgspec import convert, structs
 from numpy.typing import NDArray
 
 from sandbox.arrays import Array, Mask
-from sandbox.data.dataset import Dataset
+from sandbox.data.dataset import Column, Dataset
 from sandbox.engine.encoding import Scale
 from sandbox.engine.network import Layer, Network
 from sandbox.engine.optimisers import OPTIMISERS
@@ -103,11 +103,21 @@ def _all_or_each(flags: Mask) -> Any:
     return flags.tolist() if flags.any() != flags.all() else bool(flags.all())
 
 
+def write_columns(data: Dataset) -> list[schema.Column | str]:
+    return [
+        each.name if each == Column(each.name) else convert(each._asdict(), schema.Column)
+        for each in data.columns
+    ]
+
+
 def _data(data: Dataset) -> schema.Data:
     y = data.labels if data.classes else data.y[:, 0] if data.y.shape[1] == 1 else data.y
     return schema.Data(
         recipe=convert(data.recipe, schema.Recipe | None, from_attributes=True),
-        inputs=[schema.Column(n, list(kinds)) if kinds else n for n, kinds in data.columns] or None,
+        name=data.name,
+        credit=data.credit,
+        table=cast(Any, dict(data.roles)),
+        inputs=write_columns(data) or None,
         targets=list(data.target_names) or None,
         classes=list(data.classes),
         x=_matrix(data.x),

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from sandbox.arrays import AnyArray
+from sandbox.data.dataset import Column, Dataset
 from sandbox.data.tables.matching import column_names
 from sandbox.engine.activations import LEAK
 from sandbox.engine.encoding import FEATURE_KINDS
@@ -91,7 +92,7 @@ def script(state: State, framework: str, title: str = "") -> str:
         "classes": repr(list(data.classes)),
         "functions": "\n\n\n".join(_definitions(functions, helpers, framework)),
         "activations": ", ".join(_activation(layer) for layer in network.layers),
-        "encode": _indented(_encoding(network, "torch" if is_torch else "np"), 1 + is_torch),
+        "encode": _indented(_encoding(state, "torch" if is_torch else "np"), 1 + is_torch),
         "decode": " * TARGET_SPREAD + TARGET_SHIFT" if network.encoding.targets else "",
         "loss": _loss(state, is_torch),
         "reduce": training.reduction,
@@ -114,6 +115,7 @@ def script(state: State, framework: str, title: str = "") -> str:
         "direction": _indented(_direction(optimiser), 3),
         "error": _output_error(state),
         "constants": "\n".join(_constants(network, weights)),
+        "table": _table(data, weights),
         "x": examples.code(x),
         "y": examples.code(y),
     }
@@ -159,8 +161,28 @@ def _activation(layer: Layer) -> str:
     return names[0] if len(set(names)) == 1 else f"mixed({', '.join(names)})"
 
 
-def _encoding(network: Network, module: str) -> Iterator[str]:
-    encoding = network.encoding
+def _table(data: Dataset, arrays: Arrays) -> str:
+    """For a table: how its cells become inputs."""
+    if (gaps := data.all_gaps) is None:
+        return ""
+    columns = "".join(
+        f"{INDENT}{column.name!r}: {list(column.categories)!r},{_unit_remark(column)}\n"
+        for column in data.columns
+    )
+    template = Template((TEMPLATES / "table.txt").read_text(encoding="utf-8"))
+    return template.substitute(columns=columns, gaps=arrays.code(gaps))
+
+
+def _unit_remark(column: Column) -> str:
+    if column.unit == "%":
+        return "  # as a fraction: 0.5 for 50%"
+    return f"  # in {column.unit!r}" if column.unit else ""
+
+
+def _encoding(state: State, module: str) -> Iterator[str]:
+    encoding = state.network.encoding
+    if state.data.all_gaps is not None:
+        yield f"x = {module}.where({module}.isnan(x), GAPS, x)"
     if encoding.inputs:
         yield "x = (x - INPUT_SHIFT) / INPUT_SPREAD"
     if encoding.features:
