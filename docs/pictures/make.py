@@ -5,14 +5,19 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 import sandbox
 from resources import example_files, lesson_files
+from sandbox.data.real import REAL
+from sandbox.data.tables.table import read_table
 from sandbox.engine.places import Node
 from sandbox.formats import project
+from sandbox.formats.importing import table_source
+from sandbox.work import finish
 from ui import theme
 from ui.app import prepare
+from ui.dialogs.table_dialog import TableDialog
 from ui.window.window import Window
 
 HERE = Path(__file__).parent
@@ -36,9 +41,9 @@ def opened(path: Path) -> Window:
     return window
 
 
-def photograph(window: Window, name: str) -> None:
+def photograph(window: Window, name: str, part: QWidget | None = None) -> None:
     settle(window)
-    window.grab().save(str(HERE / f"{name}.png"))
+    (part or window).grab().save(str(HERE / f"{name}.png"))
     window.recovery.close()
     window.controller.close()
 
@@ -61,6 +66,15 @@ def main() -> None:
     window.course.open_lesson(lesson_files()[2])
     window.course.turn_by(1)
     photograph(window, "lesson")
+
+    window = opened(MOONS)
+    table = finish(read_table(table_source(REAL["penguins"].path)))
+    dialog = TableDialog(window.controller, window, "penguins.csv", table, lambda *_: None)
+    dialog.show()
+    settle(window)
+    dialog.columns.setCurrentIndex(dialog.columns.model().index(2, 0))
+    dialog.resize(920, 740)
+    photograph(window, "table", dialog)
 
 
 if __name__ == "__main__":

@@ -12,12 +12,13 @@ from sandbox.analysis import names
 from sandbox.analysis.diagnosis.findings import Finding
 from sandbox.analysis.diagnosis.health import health
 from sandbox.analysis.flow import depth_ratio
-from sandbox.analysis.neuron import in_own_units
+from sandbox.analysis.neuron import formulas, in_own_units
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.data.dataset import Column, Dataset
+from sandbox.editing.scaling import unscaled
 from sandbox.engine.losses import LOSSES
-from sandbox.engine.places import BIAS, Node
+from sandbox.engine.places import BIAS
 from sandbox.engine.running.inference import feed_in_pieces
 from sandbox.engine.state import State
 from sandbox.notation import counted, one_line, percent
@@ -98,11 +99,11 @@ def summary(snapshot: Snapshot, findings: Sequence[Finding], title: str) -> str:
     if network.encoding.inputs:
         lines[-1] += ", inputs scaled"
     lines.append(f"Step {state.step:,}")
-    if not network.hidden_depth:
-        found = (in_own_units(state, Node(0, unit)) for unit in range(len(network.outputs)))
-        lines += [
-            f"In the data's units: {forms[0]}" for forms in islice(found, MOST_LISTED) if forms
-        ]
+    is_plain = not network.encoding.inputs or unscaled(network)
+    if state.data.columns and is_plain and not network.hidden_depth:
+        for node in islice(network.nodes(0), MOST_LISTED):
+            forms = in_own_units(state, node) or formulas(state, node)
+            lines.append(f"In the data's units: {forms[0]}")
     if not len(state.data):
         return "\n".join(map(one_line, [*lines, "No data."]))
     lines += [*_scores(snapshot), "", *_flow(snapshot), *(found.text for found in findings)]

@@ -15,6 +15,7 @@ from sandbox.engine.state import State
 from sandbox.workspace import marks
 
 MOST_MOMENTS = 600
+NEARLY_BEST = 1.05
 CHECKPOINT_BYTES = 48_000_000
 
 
@@ -122,7 +123,19 @@ class Timeline:
 
     def best(self) -> Moment | None:
         """The mark of the latest run with the lowest held-out loss."""
-        return _best(self.moments)
+        best = _best(self.moments)
+        # A file from which the best weights were deleted still has their point on the curve.
+        losses = {step: m.held_out_loss or 0 for step, m in self.at_end.since_last_edit()}
+        is_lowest = best and losses[best.step] <= NEARLY_BEST * min(losses.values())
+        return best if is_lowest else None
+
+    @property
+    def at_end(self) -> "Timeline":
+        return Timeline(self.moments, len(self.moments) - 1)
+
+    @property
+    def was_edited(self) -> bool:
+        return not all(moment.trained for moment in self.moments[1:])
 
     def since_last_edit(self) -> tuple[tuple[int, Metrics], ...]:
         """The readings at the marks that training alone has led through, up to the cursor."""

@@ -14,8 +14,13 @@ from sandbox.arrays import Array
 from sandbox.engine.places import Edge, Node
 from sandbox.engine.state import State
 
-# These give a plot other axes, on which an old zoom would mean nothing.
-AXES_SETTINGS = {"axes", "hidden_layer", "hidden_axes", "gradient_mode"}
+# Each gives a panel's plot other axes, on which an old zoom would mean nothing.
+AXES_SETTINGS = {
+    "axes": "decision",
+    "hidden_layer": "hidden",
+    "hidden_axes": "hidden",
+    "gradient_mode": "gradients",
+}
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,15 @@ class ViewState:
         return self.selected.node if isinstance(self.selected, Edge) else self.selected
 
     def changed(self, state: State, **changes: Any) -> "ViewState":
-        if any(changes[key] != getattr(self, key) for key in AXES_SETTINGS & set(changes)):
-            changes = {"zooms": {}} | changes
+        for key, panel in AXES_SETTINGS.items():
+            if key in changes and changes[key] != getattr(self, key):
+                changes["zooms"] = self.zoomed(panel, None)
         return replace(self, **changes).within(state)
+
+    def zoomed(self, panel: str, box: Box | None) -> dict[str, Box]:
+        """Its zooms, with one panel's changed."""
+        others = {key: each for key, each in self.zooms.items() if key != panel}
+        return others | {panel: box} if box else others
 
     def for_another_document(self) -> "ViewState":
         kept = ("tab", "shows_lines", "shows_pieces", "gradient_mode", "morph")
@@ -68,7 +79,7 @@ class ViewState:
         }
 
     def plane(self, state: State, aspect: float = 1.0) -> Plane:
-        """Every picture of the inputs covers what the decision region does."""
+        """The neurons' pictures cover what the decision region does."""
         return input_plane(state.data, self.axes, aspect, self.zooms.get("decision"))
 
     def hidden_space(self, state: State) -> HiddenSpace | None:

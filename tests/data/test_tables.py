@@ -50,12 +50,20 @@ def test_a_clean_table(open_table):
     assert made.x.tolist() == [[r[1], r[2], r[3] != "red", r[3] == "red"] for r in ROWS]
     assert (made.y.tolist(), made.classes) == ([r[5] for r in ROWS], ("café", "cat", "dog"))
     assert made.notes == (
-        'Left out column "id": an identifier.',
-        'Left out column "batch": constant.',
+        'Left out column "id": an identifier. To overrule: --inputs COLUMN …',
+        'Left out column "batch": constant. To overrule: --inputs COLUMN …',
     )
 
 
 AS_PEOPLE_SAVE_IT = {
+    "runs of spaces": text(delimiter=" ").replace(" ", "   ").replace("dark   ", "dark "),
+    "a comment as the header": "# made today\n# " + text(),
+    "pandas' index": text([[n * 3, *row] for n, row in enumerate(ROWS)], ["", *HEADER]),
+    "R's row names": text([[f"r{n}", *row] for n, row in enumerate(ROWS)], delimiter=" "),
+    "ARFF": "% pets\n@RELATION pets\n"
+    + "".join(f"@ATTRIBUTE '{name}' string\n" for name in HEADER)
+    + "@DATA\n% first\n"
+    + text(header=None, quotechar="'", quoting=csv.QUOTE_NONNUMERIC),
     "tabs": text(delimiter="\t"),
     "semicolons and decimal commas": text(delimiter=";", number=continental),
     "quoted thousands": text(number="{:,}".format, quoting=csv.QUOTE_ALL),
@@ -102,23 +110,25 @@ def test_a_byte_order_mark_and_one_row_of_decimal_commas(open_table):
 
 def test_numbers_that_read_two_ways_are_asked_about(open_table):
     content = "price;y\n1.234;0\n950;1\n12.500;1\n"
-    with pytest.raises(InputError, match=r'"price": "1\.234" could be a decimal'):
+    with pytest.raises(InputError, match=r'"price": "1\.234" in row 2 could be a decimal'):
         open_table(content)
     assert open_table(content, decimal=",").x.ravel().tolist() == [1234, 950, 12500]
     assert open_table(content.replace(";", ",")).x.ravel().tolist() == [1.234, 950, 12.5]
 
 
-def test_rows_that_cannot_be_used_are_counted_and_named(open_table):
+def test_only_rows_without_a_target_are_left_out_and_gaps_are_filled_from_training_rows(open_table):
     rows = [list(row) for row in ROWS]
     rows[0][1], rows[3][2], rows[5][5] = "n/a", "heavy", ""
     rows[7].append("extra")
     made = open_table("Title\n" + text(rows))
-    assert len(made.x) == 8
-    assert made.notes[0] == (
-        'Left out 4 rows of 12 (row 3: "Größe" is missing; '
-        'row 6: "weight" is "heavy", not a number; '
-        'row 8: "species" is missing; row 10: it has more cells than the 6 columns).'
-    )
+    assert len(made.x) == 10
+    training = set(made._state.data.training_rows.tolist())
+    assert made.x[0, 0] == np.median(made.x[sorted(training - {0}), 0])
+    assert made.x[3, 1] == np.median(made.x[sorted(training - {3}), 1])
+    said = "\n".join(made.notes)
+    assert '2 rows of 12 (row 8: "species" is missing; row 10: it has 7 cells, not 6)' in said
+    assert 'In "weight", what is no number counts as a gap (row 6: "heavy")' in said
+    assert 'Filled 2 gaps: 1 in "Größe" with' in said
 
 
 def test_a_numeric_target_is_proposed_and_can_be_switched(open_table):
@@ -133,7 +143,7 @@ def test_a_numeric_target_is_proposed_and_can_be_switched(open_table):
     [
         ("", None, "the table is empty"),
         ("a,b\n", None, "no rows under its header"),
-        ("a b\n1 2\n", None, "found one column"),
+        ("a\n1\n2\n", None, "found one column"),
         (text(), "specis", 'did you mean "species"?'),
         ('a,b\n1,"x\n2,y\n', None, "line 2: a quotation mark"),
         ("a,b\n1,x\n2,x\n", "b", "1 different value"),

@@ -119,3 +119,9 @@ def test_the_captions_of_version_1_become_keys():
     first, second = project.decode(json.dumps(content)).exercise.pages
     keys = first.view[0].tab, second.show_me[0].gradients, second.show_me[1].tab
     assert keys == ("backprop", "why", "compare")
+
+
+def test_without_the_best_weights_no_other_step_is_called_the_best(overfitted):
+    content = json.loads(project.encode(overfitted))
+    del content["resume"]["checkpoint"]
+    assert project.decode(json.dumps(content)).timeline.evaluated().best() is None

@@ -98,9 +98,11 @@ def test_new_train_and_predict_by_name_with_safe_output(command, tmp_path):
     made = tmp_path / "p.json"
     assert command("new", "--data", table, "--hidden", "4", "--out", made)[0] == 0
     command("train", made, "--steps", 300, "--out", made)
-    (other := tmp_path / "o.csv").write_text("note;KIND; Size\n@x;B;-1,5\n;a;2\nok;z;1\nok;a;?\n")
+    (other := tmp_path / "o.csv").write_text(
+        "note;KIND; Size\n@x;B;-1,5\n;a;2\nok;z;1\nok;a;?\nok;a;big\n"
+    )
     status, out, err = command("predict", made, other)
-    header, first, second, *unusable = csv.reader(out.splitlines())
+    header, first, second, *filled, unreadable = csv.reader(out.splitlines())
     assert header == [
         "note",
         "KIND",
@@ -109,10 +111,28 @@ def test_new_train_and_predict_by_name_with_safe_output(command, tmp_path):
         "probability =cmd()",
         "probability plain",
     ]
-    assert (status, first[:4], second[3]) == (0, ["'@x", "B", "-1.5", "'=cmd()"], "plain")
+    assert (status, first[:4], second[3]) == (0, ["'@x", "B", "-1,5", "'=cmd()"], "plain")
     assert float(first[4]) > 0.9
-    assert [row[3:] for row in unusable] == [["", "", ""]] * 2
-    assert 'row 4: "KIND" is "z", which training never saw; row 5: "Size" is missing' in err
+    assert ([bool(row[3]) for row in filled], unreadable[3:]) == ([True, True], ["", "", ""])
+    assert 'never saw counts as a gap: "z"' in err
+    assert 'No prediction for 1 row of 5 (row 6: "Size" is "big", not a number)' in err
+
+    assert command("predict", made, other, "--out", kept := tmp_path / "out.csv")[:2] == (0, "")
+    assert kept.read_text() == out
+    assert command("predict", made, table, "--out", kept)[0] == 2
+    assert command("predict", made, table, "--out", table, "--force")[0] == 2
+    assert command("predict", made, table, "--out", kept, "--force")[0] == 0
+
+
+def test_new_takes_several_targets_and_settings_for_columns(command, tmp_path):
+    tables, out = ROOT / "tests" / "data" / "tables", ["--out", tmp_path / "p.json", "--force"]
+    printed = command("new", "--data", tables / "half-adder.csv", "--target", "3", "carry", *out)[1]
+    assert "Targets: sum, carry" in printed
+    settings = ["--column", "pulse", "fill=60"]
+    settings += ["--column", "coat", "categories=shiny,dull", "fill=dull"]
+    err = command("new", "--data", tables / "gaps.csv", *settings, "--no-scaling", *out)[2]
+    assert ('7 in "pulse" with 60' in err, '4 in "coat" with "dull"' in err) == (True, True)
+    assert load(tmp_path / "p.json").network.encoding.inputs is None
 
 
 def test_predict_names_the_columns_that_it_lacks(command, tmp_path):

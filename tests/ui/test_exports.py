@@ -149,7 +149,7 @@ def test_a_panel_is_copied_in_two_actions_as_the_user_has_set_it_up(sit_down, tm
 
 
 @pytest.mark.parametrize(
-    "tab", ["Neuron", "Table", "Errors", "Backprop", "Landscape", "Seeds", "Compare"]
+    "tab", ["neuron", "table", "errors", "backprop", "landscape", "seeds", "compare"]
 )
 def test_every_tab_can_be_saved_as_a_picture(sit_down, tmp_path, tab):
     user = sit_down(case("xor-relu"))

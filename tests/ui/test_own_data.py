@@ -5,10 +5,19 @@ from PySide6.QtTest import QTest
 
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.encoding import Feature
+from sandbox.engine.places import Node
+from tests.data.test_course_tables import TABLES
 from tests.data.test_tables import text
 from tests.helpers import built_in, case, trained
 from tests.ui.user import LEFT, pressing
+from ui.dialogs.table_dialog import INPUT, TARGET
 from ui.widgets.dialogs import Button
+
+
+def tick(user, dialog, row, column):
+    tree = dialog.columns
+    box = tree.visualRect(tree.model().index(row, column))
+    user.click(tree.viewport(), QPointF(box.left() + 10, box.center().y()))
 
 
 def accepting(dialog):
@@ -117,10 +126,8 @@ def test_a_dropped_table_trains_in_three_actions_and_shows_its_names(sit_down, t
 def test_a_pasted_table_takes_another_target_and_other_inputs(sit_down):
     def choose(dialog):
         user.choose(dialog.target, "weight")
-        dialog.inputs.setCurrentRow(1)
-        QTest.keyClick(dialog.inputs, Qt.Key.Key_Space)
-        user.wait()
-        assert "regression" in dialog.summary.text()
+        tick(user, dialog, 1, INPUT)
+        assert "regression" in dialog.summary.toPlainText()
         accepting(dialog)
 
     user = sit_down()
@@ -129,6 +136,46 @@ def test_a_pasted_table_takes_another_target_and_other_inputs(sit_down):
     assert [column.name for column in user.state.data.columns] == ["colour", "species"]
     user.click(user.board.details.tabs.buttons["errors"])
     assert user.panels.errors.plot.across.title == "actual weight"
+
+
+def test_two_targets_are_ticked_in_the_preview(sit_down):
+    def choose(dialog):
+        tick(user, dialog, 2, TARGET)
+        accepting(dialog)
+
+    user = sit_down()
+    with user.answering(choose):
+        user.drop(TABLES / "half-adder.csv")
+    assert (user.state.data.target_names, user.state.network.widths) == (
+        ("sum", "carry"),
+        (2, 16, 2),
+    )
+
+
+def test_the_preview_shows_a_columns_fill_and_takes_another(sit_down):
+    def change(dialog):
+        assert (dialog.form.fill.text(), dialog.preview.item(0, 0).text()) == ("75", "gap → 75")
+        user.click(dialog.form.fill)
+        dialog.form.fill.selectAll()
+        QTest.keyClicks(dialog.form.fill, "60")
+        QTest.keyClick(dialog.form.fill, Qt.Key.Key_Return)
+        user.wait()
+        assert (dialog.isVisible(), dialog.preview.item(0, 0).text()) == (True, "gap → 60")
+        accepting(dialog)
+
+    user = sit_down()
+    with user.answering(change):
+        user.drop(TABLES / "gaps.csv")
+    assert user.state.data.x[0, 0] == 60
+
+
+def test_penguins_come_from_the_menu_and_a_neuron_is_read_in_their_units(sit_down):
+    user = sit_down()
+    user.menu("Data", "Built in", "Penguins")
+    assert (len(user.state.data), "Gorman" in user.status) == (344, True)
+    user.click(user.diagram, user.neuron(Node(0, 0)))
+    assert user.inspector.own_units.isVisible()
+    assert "bill_length_mm" in user.inspector.own_units.text()
 
 
 def test_a_bad_table_leaves_the_work_alone(sit_down, tmp_path):

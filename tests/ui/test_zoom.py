@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from sandbox.editing.weights import set_weight
 from sandbox.engine.places import Edge
-from tests.helpers import built_in, case, trained
+from tests.helpers import built_in, case, from_json, trained, workspace_of
 
 PLOTS = ["decision", "hidden", "loss", "gradients", "neuron", "errors", "landscape", "seeds"]
 
@@ -56,3 +57,48 @@ def test_a_click_in_a_zoomed_plot_lands_where_the_axes_say(sit_down):
     user.scroll(plot.viewport(), user.place(plot, 0.8, 0.6), 6)
     user.click(plot, user.place(plot, 0.8, 0.6))
     assert user.controller.view.spot == pytest.approx((0.8, 0.6), abs=0.01)
+
+
+def ink_in(plot):
+    """How many pixels of the plot, as it is painted on the screen, are nearly black."""
+    image = plot.grab(plot.area.toRect().adjusted(3, 3, -50, -3)).toImage()
+    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4)
+    return int((pixels[:, :3].max(axis=1) < 90).sum())
+
+
+def test_lines_are_painted_far_from_where_the_plot_first_stood(sit_down):
+    user = sit_down()
+    user.controller.step(300)
+    user.wait()
+    plot = user.panels.loss.plot
+    curve = user.panels.loss.curves.strokes[0].points
+    user.scroll(plot.viewport(), plot.to_point(*curve[np.searchsorted(curve[:, 0], 200)]), 4)
+    assert (plot.box.left > 50, ink_in(plot) > 150) == (True, True)
+
+    far = {"x": [[100, 100], [200, 200]], "y": [0, 1]}
+    layer = {"weights": [[1], [1]], "biases": [-300], "activation": "sigmoid"}
+    user.controller.open(workspace_of(from_json([layer], far)))
+    user.controller.set_view(shows_lines=False)
+    user.wait()
+    assert ink_in(user.panels.decision.plot) > 150
+
+
+def test_another_mode_resets_only_its_own_plots_zoom(sit_down):
+    user = sit_down()
+    for plot in (user.panels.decision.plot, user.panels.gradients.plot):
+        user.scroll(plot.viewport(), plot.area.center(), 2)
+    user.click(user.panels.gradients.mode.buttons["history"])
+    assert list(user.controller.view.zooms) == ["decision"]
+
+
+@pytest.mark.parametrize("key", ["decision", "loss"])
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_zoom_has_limits_and_its_ticks_always_tell_the_scale(sit_down, key, way):
+    user = sit_down(trained(built_in(), 30))
+    plot = plot_of(user, key)
+    whole = plot.box
+    for _ in range(16):
+        user.scroll(plot.viewport(), plot.area.center() + QPointF(13, 7), 2 * way)
+        labels = [label for _, label in plot.up.ticks(plot.area.height())]
+        assert len(set(labels)) == len(labels) > 1, plot.box
+    assert 1e-3 <= plot.box.height / whole.height <= 30

@@ -142,6 +142,9 @@ class TableDialog(Form):
         sheet.setVisible(len(table.source.sheets) > 1)
         self.ok = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
         self.ok.setText("Open")
+        # Or Enter would cancel while the table is being read again.
+        self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
+        self.columns.setFocus()
         size = self.screen().availableSize() * 0.92
         self.resize(min(theme.look.px(920), size.width()), min(theme.look.px(740), size.height()))
         self._show_table()

@@ -136,6 +136,8 @@ def encoder(widget: QWidget, suffix: str) -> Work[Callable[[], bytes]]:
 def film(figure: Figure, of_morph: bool) -> Work[Callable[[], bytes]]:
     """The run, with more frames early on where more happens; or the morph."""
     timeline, frames = figure.controller.workspace.timeline, []
+    # The hidden layer's coordinates change along the film, so a zoom would not hold its subject.
+    figure.controller.set_view(zooms=figure.controller.view.zoomed("hidden", None))
     first, last = timeline.moments[0].step, timeline.moments[-1].step
     for share in np.linspace(0, 1, GIF_FRAMES).tolist():
         if of_morph:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis import names
 from sandbox.analysis.pictures.hidden import HiddenMap, HiddenSpace, hidden_map, morph_caption
+from sandbox.analysis.pictures.plane import input_plane
 from sandbox.engine.state import State
 from sandbox.workspace.scheduling.budget import PICTURE
 from sandbox.workspace.scheduling.jobs import Request
@@ -67,7 +68,7 @@ class HiddenPanel(Panel):
         self._remove(self.layer, self.axes_row, self.morph)
 
     def request(self, state: State, view: ViewState) -> Request:
-        arguments = view.plane(state), view.hidden_space(state), view.marked(state)
+        arguments = input_plane(state.data, view.axes), view.hidden_space(state), view.marked(state)
         return Request(hidden_map, arguments, is_light=True)
 
     def present(self, picture: HiddenMap | None, state: State) -> None:

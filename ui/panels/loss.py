@@ -44,6 +44,7 @@ class LossPanel(Panel):
 
         self.timeline = Slider("Timeline", "Drag to go back to an earlier step")
         self.timeline.sliderPressed.connect(partial(controller.hold, self.timeline.drag))
+        self.timeline.sliderReleased.connect(controller.repaint)
         self.timeline.picked.connect(self._go_to_share)
         self.timeline.nudged.connect(lambda by: controller.travel(lambda line: line.moved(by)))
         tip = "Go back to the step with the lowest held-out loss"
@@ -97,7 +98,8 @@ class LossPanel(Panel):
         self.curves.show_strokes(*strokes)
         self.now.show_dots([(state.step, y, c) for y, (c, _) in zip(heights, styles, strict=True)])
         self.best.show_ring(best)
-        self.to_best.setText(f"Back to the best: step {best[0]:,}" if best else "")
+        since = " since the edit" if document.timeline.was_edited else ""
+        self.to_best.setText(f"Back to the best{since}: step {best[0]:,}" if best else "")
         self.to_best.setVisible(best is not None)
         self.pins.show_entries([((colour, False), name) for name, colour in pins])
         self._extras.setVisible(bool(best or pins))

@@ -62,8 +62,7 @@ class Live(QWidget):
         return plot
 
     def zoom_to(self, box: Box | None) -> None:
-        others = {key: each for key, each in self.controller.view.zooms.items() if key != self.key}
-        self.controller.set_view(zooms=others | {self.key: box} if box else others)
+        self.controller.set_view(zooms=self.controller.view.zoomed(self.key, box))
 
     def follow_view(self, show: Callable[[ViewState], object]) -> None:
         show(self.controller.view)

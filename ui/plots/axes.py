@@ -45,6 +45,8 @@ class Axis(pg.AxisItem):
             self.setTextPen(look.quiet)
             self.label.setFont(theme.font(look.small))
             self.setLabel(escape(shown[0]), color=look.quiet)
+            # Only this centres the new label.
+            self.resizeEvent()
         if (sized_for := (shown, self.kind, self._named, *self.range)) == self._sized_for:
             return
         self._sized_for = sized_for
@@ -63,34 +65,59 @@ class Axis(pg.AxisItem):
     def ticks(self, length: float) -> Ticks:
         if self._named is not None:
             return self._named
-        ((spacing, values),) = self.tickValues(*self.range, max(length, 1))
+        ((spacing, values),) = self.tickValues(self.range[0], self.range[1], max(length, 1))
         return list(zip(values, self.tickStrings(values, 1, spacing), strict=True))
 
+    def labelString(self) -> str:
+        """Without the space that pyqtgraph leaves for a unit."""
+        return str(super().labelString()).replace(" </span>", "</span>")
+
+    def tickValues(self, low: float, high: float, length: float) -> list[tuple[float, list[float]]]:
+        if self.kind != "log" or high // 1 + -low // 1 >= 1 or abs(low) > 300:
+            return list(super().tickValues(low, high, length))
+        # With fewer than two powers of ten in view, the ticks are round numbers between them.
+        powers = range(math.floor(low), math.floor(high) + 1)
+        values = [n + math.log10(m) for n in powers for m in (1, 2, 5)]
+        if len(values := [value for value in values if low <= value <= high]) < 2:
+            step = self._spacing(10**low, 10**high, length)
+            multiples = range(math.ceil(10**low / step), math.floor(10**high / step) + 1)
+            values = [math.log10(n * step) for n in multiples]
+        return [(0, values)]
+
     def tickSpacing(self, low: float, high: float, length: float) -> list[tuple[float, float]]:
-        room = theme.look.px({"left": 26 if self.kind == "log" else 36}.get(self.orientation, 52))
-        rough = (high - low) / max(length / room, 2.5)
+        spacing = self._spacing(low, high, length)
+        return [(spacing if self.kind == "linear" else max(spacing, 1), 0)]
+
+    def tickStrings(self, values: list[float], _scale: Any, spacing: float) -> list[str]:
+        largest = max(map(abs, values), default=0)
+        if self.kind != "log":
+            digits = _digits(largest, spacing)
+            return [_short(round(value / spacing) * spacing, digits) for value in values]
+        if not spacing:
+            return [significant(10.0**value, 7) for value in values]
+        return [f"{10.0**n:g}" if largest < 4 else f"10{superscript(round(n))}" for n in values]
+
+    def _spacing(self, low: float, high: float, length: float) -> float:
+        room = max(52, 9 * _digits(max(-low, high), (high - low) / 10) + 20)
+        if self.orientation == "left":
+            room = 26 if self.kind == "log" else 36
+        rough = (high - low) / max(length / theme.look.px(room), 2.5)
         power = 10.0 ** math.floor(math.log10(rough))
         spacings = [power * factor for factor in (0.5, 1, 2, 5, 10)]
         # The first that leaves enough room, unless a single tick would leave the scale unknown.
         widest = max(each for each in spacings if high // each + -low // each >= 1)
-        spacing = min(widest, next(each for each in spacings if each >= rough))
-        is_whole = self.kind == "whole" or (self.kind == "log" and high - low >= 1)
-        return [(max(spacing, 1) if is_whole else spacing, 0)]
-
-    def tickStrings(self, values: list[float], _scale: Any, spacing: float) -> list[str]:
-        largest = max(map(abs, values), default=0)
-        digits = max(2, math.ceil(math.log10(largest / spacing + 1)))
-        if self.kind != "log":
-            return [_short(round(value / spacing) * spacing, digits) for value in values]
-        if spacing < 1 and largest < 300:
-            return [significant(10.0**value, digits + 1) for value in values]
-        return [f"{10.0**n:g}" if largest < 4 else f"10{superscript(round(n))}" for n in values]
+        return min(widest, next(each for each in spacings if each >= rough))
 
     def _thinned(self, ticks: Ticks, length: float) -> Ticks:
         is_upright = self.orientation == "left"
         needed = sum(theme.look.small if is_upright else text_width(t) + 4 for _, t in ticks)
         # From the end, so that the last, which is often the output, keeps its name.
         return ticks[:: -max(1, math.ceil(needed / max(length, 1)))]
+
+
+def _digits(largest: float, spacing: float) -> int:
+    """As many as tell neighbouring ticks apart."""
+    return max(2, math.floor(math.log10(largest or 1)) - math.floor(math.log10(spacing)) + 1)
 
 
 def _short(value: float, digits: int) -> str:

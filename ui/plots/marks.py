@@ -39,10 +39,12 @@ class Shade(pg.ImageItem):
 class FillsView:
     """Its bounds are the view's. Finding them from the data costs as much as drawing it."""
 
-    viewRect: Callable[[], QRectF | None]
+    getViewBox: Callable[[], Any]
 
     def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
+        # The item's own viewRect() is cached, and goes stale.
+        view = self.getViewBox()
+        return QRectF(view.viewRect()) if isinstance(view, pg.ViewBox) else QRectF()
 
 
 class Curve(FillsView, pg.PlotCurveItem):

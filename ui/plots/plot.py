@@ -23,8 +23,8 @@ from ui.widgets.drag import Drag
 
 M = TypeVar("M")
 LEFT = Qt.MouseButton.LeftButton
-# A zoom stays within these multiples of the whole picture's width.
-NEAREST, FARTHEST = 1e-4, 100
+# A zoom stays within these multiples of the whole picture's size.
+NEAREST, FARTHEST = 1e-3, 30
 
 
 class Plot(pg.GraphicsView):
@@ -41,10 +41,9 @@ class Plot(pg.GraphicsView):
     ) -> None:
         self._is_built = False
         super().__init__()
-        self.box = self._whole = Box(0, 1, 0, 1)
+        self.box = self._whole = self._unzoomed = Box(0, 1, 0, 1)
         self.notice, self.drag = "", Drag(self)
         self._zoom: Box | None = None
-        self._unzoomed_width = 1.0
         self._tick_room, self._has_tools = tick_room, has_tools
         # Not a PlotWidget, whose menus and options would be most of the window's starting time.
         self.view_box = pg.ViewBox(enableMenu=False, defaultPadding=0)
@@ -86,8 +85,8 @@ class Plot(pg.GraphicsView):
 
     def show_box(self, whole: Box) -> None:
         self._whole, self.box = whole, self._zoom or whole
-        if whole != self._zoom:
-            self._unzoomed_width = whole.width
+        # A panel may draw its picture for the zoom, so `whole` is then no measure of it.
+        self._unzoomed = self._unzoomed if self._zoom else whole
         if [list(self.box[:2]), list(self.box[2:])] != self.view_box.viewRange():
             self.view_box.setRange(xRange=self.box[:2], yRange=self.box[2:], padding=0)
         self.show_notice("")
@@ -96,7 +95,7 @@ class Plot(pg.GraphicsView):
         if zoom != self._zoom:
             self._zoom, notice = zoom, self.notice
             self.fit.setVisible(zoom is not None)
-            self.show_box(self._whole)
+            self.show_box(self._whole if zoom else self._unzoomed)
             self.show_notice(notice)
 
     def show_notice(self, notice: str) -> None:
@@ -208,7 +207,8 @@ class Plot(pg.GraphicsView):
     def _hear_zoom(self) -> None:
         across, up = self.view_box.viewRange()
         box = Box(*map(float, (*across, *up)))
-        if self.notice or not NEAREST < box.width / self._unzoomed_width < FARTHEST:
+        sizes = box.width / self._unzoomed.width, box.height / self._unzoomed.height
+        if self.notice or min(sizes) < NEAREST or max(sizes) > FARTHEST:
             self.view_box.setRange(xRange=self.box[:2], yRange=self.box[2:], padding=0)
         else:
             self.zoomed.emit(box)

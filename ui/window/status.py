@@ -65,7 +65,12 @@ class StatusLine(Live):
                 f"{'Training' if workspace.is_on_long_run else 'Paused'}. {self._health.describe()}"
             )
         # An exercise is for the learner to put right.
-        self.remedy.setVisible(finding is not None and workspace.document.exercise is None)
+        is_offered = finding is not None and workspace.document.exercise is None
+        if finding and finding.step is not None:
+            # Weights are not kept for every step.
+            nearest = workspace.timeline.at(finding.step).now.step
+            is_offered &= abs(nearest - finding.step) <= finding.step / 4
+        self.remedy.setVisible(is_offered)
         self.file.setVisible(finding is None)
         self.message.set_text(text, text.split(". ")[0] + ".")
         set_role(self.message, "alert" if is_problem else "notice" if finding else "quiet")

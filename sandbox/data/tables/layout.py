@@ -143,7 +143,7 @@ def _is_numbered(row: list[str], body: Rows) -> bool:
         return False
     columns = (column for title, *column in zip(row, *body, strict=True) if title)
     differs = any(column and not any(map(str.isdecimal, column)) for column in columns)
-    return len(titles) > 4 or (differs and len(titles) > 1)
+    return (len(titles) > 4 and len(body) > 2) or (differs and len(titles) > 1)
 
 
 def _has_row_names(header: list[str], body: Rows) -> bool:

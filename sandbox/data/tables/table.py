@@ -58,7 +58,8 @@ class Series:
         return self._count(~self.is_number)
 
     def has_text(self, texts: Collection[str]) -> Mask:
-        return np.array([text in texts for text in self.texts])[self.codes]
+        found: Mask = np.array([text in texts for text in self.texts])[self.codes]
+        return found
 
     def numbers_with(self, decimal: str) -> Array:
         if (rows := self.two_way_rows.get(cells.OTHER_MARK.get(decimal, ""))) is None:

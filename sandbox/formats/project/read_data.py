@@ -47,7 +47,7 @@ def fit_rows(rows: Dataset | None, section: schema.Data, network: Network, colum
         named = read_columns(section.inputs or (), columns)
     if section.targets:
         require_shape(section.targets, (data.y.shape[1],), "data.targets")
-    data = replace(data, name=section.name, credit=section.credit, roles=(*section.table.items(),))
+    data = replace(data, name=section.name, credit=section.credit, roles=tuple(section.table))
     return replace(data, columns=named, target_names=tuple(section.targets or ()))
 
 

@@ -90,7 +90,7 @@ class Data(Section):
     name: str = ""
     credit: str = ""
     recipe: Recipe | None = None
-    table: dict[str, Literal["input", "target", "unused"]] = field(default_factory=dict)
+    table: list[tuple[str, Literal["input", "target", "unused"]]] = field(default_factory=list)
     inputs: list[Column | str] | None = None
     targets: list[str] | None = None
     classes: list[str] | None = None

@@ -116,7 +116,7 @@ def _data(data: Dataset) -> schema.Data:
         recipe=convert(data.recipe, schema.Recipe | None, from_attributes=True),
         name=data.name,
         credit=data.credit,
-        table=cast(Any, dict(data.roles)),
+        table=cast(Any, list(data.roles)),
         inputs=write_columns(data) or None,
         targets=list(data.target_names) or None,
         classes=list(data.classes),
