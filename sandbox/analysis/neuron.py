@@ -54,11 +54,7 @@ def in_own_units(state: State, node: Node) -> list[str]:
 
 
 def _three_digits(value: float) -> str:
-    return (
-        fixed(value, 2 if abs(value) > 0.999 else 3)
-        if 0.1 <= abs(value) < 1e6
-        else significant(value)
-    )
+    return fixed(value) if 0.9995 <= abs(value) < 1e6 else significant(value)
 
 
 def formulas(state: State, node: Node, write: Callable[[float], str] = fixed) -> list[str]:

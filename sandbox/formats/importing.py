@@ -6,7 +6,7 @@ from enum import Enum
 from pathlib import Path
 
 from sandbox.data.tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES
-from sandbox.data.tables.source import Source, decoded, from_text
+from sandbox.data.tables.source import Source, from_bytes
 from sandbox.data.tables.table import Table, read_table
 from sandbox.errors import InputError, at
 from sandbox.formats import playground, project
@@ -64,7 +64,7 @@ def table_source(path: Path, sheet: str | None = None) -> Source:
             return from_workbook(content, sheet)
         if sheet is not None:
             raise InputError("a sheet was chosen, but only a workbook has sheets")
-        return from_text(decoded(content))
+        return from_bytes(content)
 
 
 def table_from_file(

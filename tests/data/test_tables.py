@@ -64,6 +64,7 @@ AS_PEOPLE_SAVE_IT = {
     + "".join(f"@ATTRIBUTE '{name}' string\n" for name in HEADER)
     + "@DATA\n% first\n"
     + text(header=None, quotechar="'", quoting=csv.QUOTE_NONNUMERIC),
+    "a row of group names": "pet,size,size,looks,looks,kind\n" + text(),
     "tabs": text(delimiter="\t"),
     "semicolons and decimal commas": text(delimiter=";", number=continental),
     "quoted thousands": text(number="{:,}".format, quoting=csv.QUOTE_ALL),
@@ -89,6 +90,12 @@ def test_a_table_as_people_save_it_reads_like_the_clean_one(open_table, name):
     made, clean = open_table(AS_PEOPLE_SAVE_IT[name]), open_table(text())
     assert (made.x.tolist(), made.y.tolist()) == (clean.x.tolist(), clean.y.tolist())
     assert ("Größe" in made.describe()) == (name != "no header")
+
+
+def test_an_encoding_that_is_not_unicode_is_named_as_a_guess(open_table):
+    made = open_table("город,цена,class\nМосква,1,a\nКазань,2,b\n".encode("cp1251"))
+    assert "город" in made.describe()
+    assert "taken to be Windows-1251" in made.notes[0]
 
 
 def test_a_workbook_with_notes_a_title_and_numbers_as_text(open_table):

@@ -59,7 +59,7 @@ def find_layout(
 
     body = rows[first + 1 :] if is_header else rows[first:]
     titles = rows[first] if is_header else [""] * widest
-    if is_header and _has_row_names(sample[first][1], body):
+    if is_header and _has_row_names([row for _, row in sample[first:]], body):
         titles = ["", *titles[:-1]]
     # A column without a title has to be well filled, or it is a remark in the margin.
     least = len(body) / 2 if is_header else 0
@@ -128,8 +128,9 @@ def _top(rows: Rows, numbers: list[int], expected: set[str]) -> tuple[int, bool,
     above = [at for at in above if _width(top[at]) <= width] or above
     # Notes are set off by a blank line; a row of units comes after the names.
     set_off = [at for at in above if at and numbers[at] > numbers[at - 1] + 1]
-    best = max(fullness[at] for at in above)
-    header = next(at for at in [*set_off[-1:], *above] if fullness[at] == best)
+    # A row of group names repeats them.
+    variety = {at: len(set(top[at]) - {""}) for at in above}
+    header = max([*set_off[-1:], *above], key=variety.__getitem__)
     return header, True, bool(numeric)
 
 
@@ -146,11 +147,12 @@ def _is_numbered(row: list[str], body: Rows) -> bool:
     return (len(titles) > 4 and len(body) > 2) or (differs and len(titles) > 1)
 
 
-def _has_row_names(header: list[str], body: Rows) -> bool:
+def _has_row_names(as_written: Rows, body: Rows) -> bool:
     """R writes a name before each row, and no title over those names."""
-    names = [row[0] for row in body]
-    are_names = len(set(names)) == len(names) > 1 and not any(cells.parse(n).mark for n in names)
-    return are_names and len(header) == _usual_width(body) - 1
+    header, names = as_written[0], [row[0] for row in body]
+    is_short = len(header) + 1 == len(as_written[-1]) and _width(header) + 1 == _usual_width(body)
+    has_fractions = any(cells.parse(name).value % 1 > 0 for name in names)
+    return is_short and len(set(names)) == len(names) > 1 and not has_fractions
 
 
 def _width(row: list[str]) -> int:

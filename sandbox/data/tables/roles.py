@@ -107,11 +107,12 @@ def _guess_targets(
 ) -> tuple[tuple[int, ...], list[Note]]:
     names = table.layout.names
     named = [at for at in free if cells.plain(names[at]) in TARGET_NAMES]
-    if len(named) == 1 or len(free) == 1:
-        return ((named or free)[0],), []
-    named = named or [at for at in free if cells.plain(names[at]) in LIKELY_TARGET_NAMES]
+    likely = [at for at in free if cells.plain(names[at]) in LIKELY_TARGET_NAMES]
     usable = [at for at in free if not reasons[at]] or free
     first, last = usable[0], usable[-1]
+    if len(free) == 1 or (named in ([first], [last]) and not likely):
+        return ((named or free)[0],), []
+    named = [*likely, *named]
     if _is_truth_table([readings[at] for at in usable]) and len(readings[free[-1]].present):
         # Every row has its own answer, so the last column may look like an identifier.
         last = free[-1]

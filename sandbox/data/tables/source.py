@@ -6,7 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -40,17 +40,20 @@ class Source:
     notes: tuple[Note, ...] = ()
 
 
-def decoded(content: bytes) -> str:
+def from_bytes(content: bytes) -> Source:
     import chardet
 
     require_few_rows(content.count(b"\n"))
-    encoding = chardet.detect(
-        content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1
-    )
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1)
     try:
-        return content.decode(encoding["encoding"] or "utf-8")
+        source = from_text(content.decode(encoding := found["encoding"] or "utf-8"))
     except UnicodeDecodeError as error:
         raise InputError(f"byte {error.start}: not text; save it as CSV in UTF-8") from None
+    if encoding.lower().startswith(("ascii", "utf")):
+        return source
+    guess = f"The text is taken to be {encoding}. If any letter looks wrong, save it as UTF-8."
+    return replace(source, notes=(Note(guess),))
 
 
 def from_text(text: str) -> Source:
