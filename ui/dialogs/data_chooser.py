@@ -156,10 +156,8 @@ class DataChooser(Popup):
 
     def _refresh(self) -> None:
         data = self.controller.state.data
-        recipe, own = (
-            data.recipe,
-            Recipe("", len(data), 0, len(data.held_out_rows) / max(len(data), 1)),
-        )
+        recipe, share = data.recipe, len(data.held_out_rows) / max(len(data), 1)
+        own = Recipe("", len(data), 0, share, classes=len(data.classes))
         kind = recipe and KINDS[recipe.name]
         for name, picture in self.pictures.items():
             picture.setChecked(recipe.name == name if recipe else picture.text() == data.name)

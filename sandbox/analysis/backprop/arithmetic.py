@@ -1,7 +1,7 @@
 """A trace written out as lines of arithmetic. Every result is read from the trace."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -66,8 +66,17 @@ class Arithmetic:
         return [Node(at, unit) for at in layers for unit in range(count[at])]
 
     def lines(self, stage: Stage, node: Node) -> Iterator[Line]:
-        write: Callable[[Node], Iterator[Line]] = getattr(self, f"_{stage.kind}")
-        return write(node)
+        writers = {
+            "sum": self._sum,
+            "activate": self._activate,
+            "loss": self._loss,
+            "error": self._error,
+            "reweight": self._reweight,
+            "gate": self._gate,
+            "gradients": self._gradients,
+            "update": self._update,
+        }
+        return writers[stage.kind](node)
 
     def number(self, value: float) -> str:
         return rounded(value, self.decimals)
