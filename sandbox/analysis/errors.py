@@ -33,7 +33,9 @@ def errors(snapshot: Snapshot, held_out: bool, output: int = 0) -> Indexes | Fit
     low, high = (np.full(2, ends[data.inputs + output]) for ends in data.bounds)
     box = Box.around(low, high)
     typical = norm(np.diff(pairs_of_numbers[rows])) / len(rows) ** 0.5 if len(rows) else None
-    return Fit(box, scatter(snapshot, pairs_of_numbers[snapshot.shown_rows], box, output), typical)
+    shown = snapshot.shown_rows
+    chosen = data.held_out[shown] == held_out
+    return Fit(box, scatter(snapshot, pairs_of_numbers[shown], box, output, chosen), typical)
 
 
 def cell_strengths(counts: Indexes) -> Array:

@@ -59,7 +59,8 @@ def table_state(
     state = new_state(data, hidden, "tanh" if is_exact else "relu", Init(seed=seed))
     are_bits = data.y.shape[1] > 1 and np.isin(data.y, (0, 1)).all()
     if are_bits:
-        layers = (*state.network.layers[:-1], (Neuron("sigmoid"),) * data.y.shape[1])
+        outputs = tuple(Neuron("sigmoid", name[:20]) for name in data.named_targets)
+        layers = (*state.network.layers[:-1], outputs)
         state = replace(state, network=replace(state.network, layers=layers))
     is_regression = not (data.classes or are_bits)
     training = Training(

@@ -164,8 +164,9 @@ class Timeline:
 
 
 def _task(state: State) -> object:
-    """Earlier weights fit later data only while this stays the same."""
-    return state.data.inputs, state.data.y.shape[1], len(state.data.classes)
+    """Earlier weights fit later data only while this stays the same, and losses share a unit."""
+    data, is_scaled = state.data, state.network.encoding.targets is not None
+    return data.inputs, data.y.shape[1], len(data.classes), is_scaled
 
 
 def _ending(moments: list[Moment]) -> Timeline:

@@ -4,6 +4,7 @@ from hypothesis import given
 from numpy.testing import assert_allclose
 
 from sandbox.analysis.diagnosis.health import Health, health
+from sandbox.analysis.errors import errors
 from sandbox.analysis.neuron import formulas
 from sandbox.analysis.pictures.components import principal_plane
 from sandbox.analysis.pictures.curves import decades
@@ -129,3 +130,12 @@ def test_one_row_outside_the_plotted_sample_keeps_a_neuron_alive(activation):
     data = {"x": [*x[:row], 9.5, *x[row + 1 :]], "y": x}
     assert health(Snapshot(from_json(layers, data))) == Health() != health(stuck)
     assert health(Snapshot(from_json(layers, data | {"held_out": [row]}))) == health(stuck)
+
+
+def test_predicted_against_actual_shows_only_the_rows_that_were_chosen():
+    snapshot = Snapshot(built_in("curve"))
+    for held_out, rows in (
+        (True, snapshot.data.held_out_rows),
+        (False, snapshot.data.training_rows),
+    ):
+        assert errors(snapshot, held_out).scatter.rows.tolist() == rows.tolist()

@@ -212,12 +212,62 @@ def test_exports_fill_gaps_as_predict_does_and_onnx_brings_the_columns_back(tmp_
     made.export(tmp_path / "m.onnx")
     script = run_script((tmp_path / "m.py").read_text(encoding="utf-8"))
     rows = csv.DictReader((TABLES / "gaps.csv").read_text().splitlines())
-    x = np.array([script.row({k: v for k, v in row.items() if v != "?"}) for row in rows])
+    x = np.array([script.row(row) for row in rows])
     assert np.isnan(x).any()
     assert_allclose(script.predict(x), made.outputs(made.x))
     (outputs,) = onnxruntime.InferenceSession(tmp_path / "m.onnx").run(None, {"x": x.astype("f4")})
     assert_allclose(outputs, made.outputs(made.x), atol=1e-4)
     assert columns(sandbox.import_from(tmp_path / "m.onnx")) == columns(made)
+
+
+def test_the_scripts_row_reads_cells_as_the_table_had_them(written, tmp_path):
+    rows = [f"{n}.000,5 kg;{n * 7 % 11 - 1}%;{'Ab'[n % 2]}x;{n % 3};{n % 2}" for n in range(1, 13)]
+    path = written("\n".join(["weight;rate;kind;deck;class", *rows]))
+    made = sandbox.new(path, columns={"deck": {"kind": "words"}, "rate": {"missing": ["-1%"]}})
+    made.export(tmp_path / "m.py")
+    script = run_script((tmp_path / "m.py").read_text(encoding="utf-8"))
+    cells = csv.DictReader(path.read_text().splitlines(), delimiter=";")
+    x = [script.row(c | {"kind": c["kind"].upper(), "deck": float(c["deck"])}) for c in cells]
+    assert_allclose(script.predict(x), made.outputs(made.x))
+
+
+def test_a_row_index_in_a_table_without_a_header_is_not_an_input(written):
+    made = new("pandas-index.csv").train(300)
+    rows = (",".join(map(str, [at, *x])) for at, x in enumerate(made.x.tolist()))
+    found, notes = predicted(made, written("\n".join(rows)))
+    assert [row["prediction"] for row in found] == made.predict(made.x).tolist()
+    assert "inputs are taken to be: 2, 3, 4, 5" in notes
+
+
+def test_values_far_from_the_examples_are_named(written):
+    notes = predicted(new("kilograms.csv"), written("weight\n5 kg\n5000 kg\n"))[1]
+    assert "in 1 row, such as 5000kg" in notes
+
+
+def test_every_summary_row_at_the_foot_is_left_out_but_not_a_student_called_max(written):
+    rows = [f"{name},{at % 5},{40 + at * 3.5}" for at, name in enumerate([*"ABCDEFGHIJK", "Max"])]
+    foot = ["Total,21,711", "Average,1.75,59", "Min,0,40"]
+    made = sandbox.new(written("\n".join(["name,hours,mark", *rows, *foot])))
+    assert (len(made.y), made.y.max()) == (12, 78.5)
+
+
+def test_a_row_index_is_left_out_even_if_the_only_input_also_counts(written):
+    rows = (f"{n},{58 + n},{115 + 3.5 * n}" for n in range(15))
+    assert list(columns(sandbox.new(written("\n".join([",height,weight", *rows]))))) == ["height"]
+
+
+def test_pandas_numbered_columns_before_its_true_and_false_dummies(written):
+    rows = (f"{n / 7},{n * n / 3},{n % 3 == 0},{n % 3 == 1},{n % 3 == 2}" for n in range(1, 13))
+    made = sandbox.new(written("\n".join(["0,1,oak,ash,elm", *rows])))
+    assert (made.x.shape, made.classes, made.y[0]) == ((12, 2), ("oak", "ash", "elm"), "ash")
+    rows = (f"{n / 7},{n * n / 3},{'ab'[n % 2]}" for n in range(1, 13))
+    assert sandbox.new(written("\n".join(["0,1,y", *rows]))).classes == ("a", "b")
+
+
+def test_a_target_with_another_word_in_every_row_is_refused(written):
+    path = written("\n".join(["size,price", *(f"{n * 1.5},${300 + n}K" for n in range(12))]))
+    with pytest.raises(InputError, match='"price" has another value in every row'):
+        sandbox.new(path, "price")
 
 
 def test_penguins_are_built_in_and_keep_their_credit(tmp_path):

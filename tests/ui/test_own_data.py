@@ -10,7 +10,7 @@ from tests.data.test_course_tables import TABLES
 from tests.data.test_tables import text
 from tests.helpers import built_in, case, trained
 from tests.ui.user import LEFT, pressing
-from ui.dialogs.table_dialog import INPUT, TARGET
+from ui.dialogs.table_dialog import INPUT
 from ui.widgets.dialogs import Button
 
 
@@ -138,9 +138,11 @@ def test_a_pasted_table_takes_another_target_and_other_inputs(sit_down):
     assert user.panels.errors.plot.across.title == "actual weight"
 
 
-def test_two_targets_are_ticked_in_the_preview(sit_down):
+def test_two_targets_are_ticked_in_the_preview_by_keyboard(sit_down):
     def choose(dialog):
-        tick(user, dialog, 2, TARGET)
+        for key in (Qt.Key.Key_Down, Qt.Key.Key_Right) * 2 + (Qt.Key.Key_Space,):
+            QTest.keyClick(dialog.columns, key)
+        user.wait()
         accepting(dialog)
 
     user = sit_down()

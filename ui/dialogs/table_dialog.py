@@ -110,6 +110,8 @@ class TableDialog(Form):
 
         self.columns = QTreeWidget()
         self.columns.setRootIsDecorated(False)
+        # So that the arrows reach the tick boxes, for Space to tick.
+        self.columns.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self._items: list[QTreeWidgetItem] = []
         self.columns.setHeaderLabels(["Column", "Input", "Target", "Read as"])
         self.columns.header().resizeSection(NAME, theme.look.px(170))
@@ -193,9 +195,9 @@ class TableDialog(Form):
         self.outcome, found, data = outcome, outcome.plan, outcome.dataset
         one = found.targets[0] if len(found.targets) == 1 else None
         self.target.offer(
-            enumerate(self.table.layout.names), one, counted(len(found.targets), "column")
+            enumerate(self.table.layout.names), one, "Several" if found.targets else "None"
         )
-        self.task.offer([(True, "Classes"), (False, "Numbers (regression)")], found.as_classes)
+        self.task.offer([(True, "Classes"), (False, "Numbers")], found.as_classes)
         with QSignalBlocker(self.columns):
             for index, item in enumerate(self._items):
                 for ticks, chosen in ((INPUT, found.inputs), (TARGET, found.targets)):

@@ -30,17 +30,19 @@ class Scatter:
     accuracies: tuple[float | None, float | None] | None
 
 
-def scatter(snapshot: Snapshot, points: Array, box: Box, output: int = 0) -> Scatter:
-    """`points` has a place for each of the snapshot's shown rows."""
-    rows, data = snapshot.shown_rows, snapshot.data
-    points = clip_for_drawing(points)
+def scatter(
+    snapshot: Snapshot, points: Array, box: Box, output: int = 0, among: Mask | slice = slice(None)
+) -> Scatter:
+    """`points` has a place for each of the snapshot's shown rows; `among` picks some of them."""
+    rows, data = snapshot.shown_rows[among], snapshot.data
+    points = clip_for_drawing(points[among])
     return Scatter(
         rows,
         points,
         data.labels[rows] if data.classes else None,
         None if data.classes else target_strength(snapshot.state, data.y[rows, output], output),
         data.held_out[rows],
-        snapshot.shown_wrong,
+        snapshot.shown_wrong[among],
         *_crowds(points, box),
         None if snapshot.skip_evaluation else (snapshot.accuracy, snapshot.held_out_accuracy),
     )

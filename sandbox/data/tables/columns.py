@@ -119,11 +119,13 @@ def decimal_mark(table: Table, series: Series, given: str, usual: str = "") -> t
     if series.votes:
         own = series.votes.most_common(1)[0][0]
         return (given if given in series.votes else own), ""
-    if (mark := given or table.decimal or usual) or not series.two_way_rows:
-        return mark, ""
+    # The other columns and the rows that trained may disagree.
+    shown = {table.decimal, usual} - {""}
+    if given or len(shown) == 1 or not series.two_way_rows:
+        return given or table.decimal or usual, ""
     # With nothing to go by, 1.234 is plainly a decimal except among semicolons; 1,234 never is.
     mark = min(series.two_way_rows)
-    if mark == "." and table.source.separator != ";":
+    if mark == "." and table.source.separator != ";" and not shown:
         return mark, ""
     row = series.two_way_rows[mark][0]
     cell = f"{series.numbers[row]:.3f}".replace(".", mark)

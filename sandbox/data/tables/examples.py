@@ -12,7 +12,7 @@ from sandbox.data.dataset import Column, Dataset, split
 from sandbox.data.tables import cells
 from sandbox.data.tables.columns import Reading, category_finder, understand
 from sandbox.data.tables.notes import Note, listed
-from sandbox.data.tables.roles import FEWEST_TO_JUDGE, Plan, is_one_hot
+from sandbox.data.tables.roles import FEWEST_TO_JUDGE, Plan, is_one_hot, is_zeros_and_ones
 from sandbox.errors import InputError
 from sandbox.notation import counted, significant
 
@@ -37,7 +37,9 @@ def make_dataset(
             raise InputError(doubt)
     targets, notes = [_target(plan, at) for at in plan.targets], list(plan.guesses)
     kept = _rows_with_targets(plan, targets, notes)
-    classes, y = _classes(targets, kept) if plan.as_classes else ((), _stacked(targets, kept))
+    classes, y = tuple[str, ...](), _stacked(targets, kept)
+    if plan.as_classes:
+        classes, y = _classes(targets, y, plan.is_truth_table)
 
     if share is None and plan.is_truth_table and len(y) >= FEWEST_TO_JUDGE:
         notes.append(Note("Nothing is held out of a truth table.", "--held-out SHARE"))
@@ -100,7 +102,7 @@ def gaps_filled(columns: Sequence[Column], values: Sequence[Array]) -> str:
 
 def _target(plan: Plan, at: int) -> Reading:
     reading, as_labels = plan.readings[at], plan.as_classes and len(plan.targets) == 1
-    if reading.is_numeric != as_labels:
+    if reading.is_numeric != as_labels or (len(plan.targets) > 1 and is_zeros_and_ones(reading)):
         return reading
     series = plan.table.series[at]
     if not as_labels and series.units.total() < reading.present.size / 2:
@@ -152,16 +154,24 @@ def _stacked(targets: Sequence[Reading], kept: Mask) -> Array:
     return np.column_stack([target.values[kept] for target in targets])
 
 
-def _classes(targets: Sequence[Reading], kept: Mask) -> tuple[tuple[str, ...], Array]:
-    y, column = _stacked(targets, kept), targets[0].column
+def _classes(
+    targets: Sequence[Reading], y: Array, is_truth_table: bool
+) -> tuple[tuple[str, ...], Array]:
+    column = targets[0].column
     if len(targets) > 1:
         if not is_one_hot(targets):
             raise InputError("several targets are classes only if each row has a 1 in just one")
-        return tuple(each.column.name for each in targets), y.argmax(axis=1)[:, None].astype(float)
+        names = tuple(each.column.name.removeprefix("column ") for each in targets)
+        return names, y.argmax(axis=1)[:, None].astype(float)
     occurring, labels = np.unique(y[:, 0], return_inverse=True)
     classes = tuple(column.categories[int(at)] for at in occurring)
     if classes in (("0",), ("1",)):
         return ("0", "1"), np.full_like(y, int(classes[0]))
+    if FEWEST_TO_JUDGE <= len(y) == len(classes) and not is_truth_table:
+        raise InputError(
+            f'column "{column.name}" has another value in every row, such as "{classes[0][:30]}", '
+            "so it cannot be classes"
+        )
     if not 2 <= len(classes) <= limits.CLASSES:
         raise InputError(
             f'column "{column.name}" has {counted(len(classes), "different value")}; '

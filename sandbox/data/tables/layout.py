@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from sandbox import limits
 from sandbox.data.tables import cells
@@ -139,7 +139,11 @@ def _is_numbered(row: list[str], body: Rows) -> bool:
     years = [int(cell) for cell in row if re.fullmatch(r"(19|20)\d\d", cell)]
     if len(years) == sum(map(cells.is_number, row)) > 2 and years == sorted(set(years)):
         return True
-    titles = [cell for cell in row if cell]
+    # pandas numbers the columns that came from an array, and named ones may follow.
+    titles = list(takewhile(str.isdecimal, filter(None, row)))
+    names = [(at, cell) for at, cell in enumerate(row) if cell][len(titles) :]
+    if any(cells.is_number(cell) or any(r[at] == cell for r in body) for at, cell in names):
+        return False
     if not any(titles == [str(n + start) for n in range(len(titles))] for start in (0, 1)):
         return False
     columns = (column for title, *column in zip(row, *body, strict=True) if title)

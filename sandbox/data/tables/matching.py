@@ -12,11 +12,12 @@ from sandbox.data.tables.columns import (
     usual_unit,
 )
 from sandbox.data.tables.examples import gaps_filled, input_rows
-from sandbox.data.tables.notes import Note, quoted
+from sandbox.data.tables.notes import Note, listed, quoted
+from sandbox.data.tables.roles import FEWEST_TO_JUDGE
 from sandbox.data.tables.source import from_text
 from sandbox.data.tables.table import Series, Table, read_table
 from sandbox.errors import InputError
-from sandbox.notation import counted, number_text
+from sandbox.notation import counted, number_text, significant
 from sandbox.work import finish
 
 
@@ -31,10 +32,15 @@ def matched_inputs(
 ) -> tuple[Array, Mask, list[Note]]:
     """Inputs for the rows that can be read, which those are, and notes."""
     notes, unread, found = table.notes, dict(table.misfits), []
-    for index, at in enumerate(_places(table, data)):
+    for index, at in enumerate(_places(table, data, notes)):
         series, column = table.series[at], data.named_columns[index]
         values, is_stray = _read(table, series, data, index, decimal, notes)
         found.append(values)
+        if (is_far := _is_far(values, data, index)).any():
+            low, high = (significant(ends[data.spans[index].start]) for ends in data.bounds)
+            rows, first = counted(int(is_far.sum()), "row"), series.text(int(is_far.argmax()))
+            text = f"far outside the examples' {low} to {high} in {rows}, such as {first}"
+            notes.append(Note(f'"{series.name}" is {text}.'))
         if column.categories and is_stray.any():
             new = sorted({series.text(row) for row in np.flatnonzero(is_stray).tolist()})
             text = f'In "{series.name}", what training never saw counts as a gap: {quoted(new)}.'
@@ -86,19 +92,15 @@ def pasted_rows(text: str, data: Dataset) -> list[tuple[int, list[str]]]:
     ]
 
 
-def _places(table: Table, data: Dataset) -> list[int]:
+def _places(table: Table, data: Dataset, notes: list[Note]) -> list[int]:
     wanted, width = column_names(data), len(table.series)
     missing = [name for name in wanted if table.named(name) is None]
     if not table.layout.has_header and data.roles:
-        # By position: as the table that trained had them, without its targets, or inputs alone.
-        every = [name for name, _ in data.roles]
-        for names in (every, [name for name, role in data.roles if role != "target"], wanted):
-            if len(names) == width and set(wanted) <= set(names):
-                return [names.index(name) for name in wanted]
-        raise InputError(
-            f"the table has no header and {counted(width, 'column')}; the network was trained on "
-            f"{len(every)}, of which {len(wanted)} are inputs"
-        )
+        places = _by_position(table, data)
+        if len(places) < width:
+            used = listed((str(at + 1) for at in places), len(places))
+            notes.append(Note(f"Of its {width} columns, the inputs are taken to be: {used}."))
+        return places
     if not missing:
         return [at for at in map(table.named, wanted) if at is not None]
     # Order can stand in for names only when one side has none, and nothing is left over.
@@ -109,6 +111,43 @@ def _places(table: Table, data: Dataset) -> list[int]:
         f"the network needs {counted(len(missing), 'column')} that the table lacks: "
         f"{', '.join(missing[:10])}. The table has: {', '.join(table.layout.names[:20])}"
     )
+
+
+def _by_position(table: Table, data: Dataset) -> list[int]:
+    """As the table that trained had them, or without its targets, or the inputs alone.
+
+    Any of those may come after a row index.
+    """
+    wanted, width = column_names(data), len(table.series)
+    every = [name for name, _ in data.roles]
+    orders = [every, [name for name, role in data.roles if role != "target"], wanted]
+    first = table.series[0].numbers
+    if len(first) > 1 and first[0] in (0, 1) and (np.diff(first) == 1).all():
+        orders += [["", *names] for names in orders]
+    fitting = [
+        [names.index(name) for name in wanted]
+        for names in orders
+        if len(names) == width and set(wanted) <= set(names)
+    ]
+    if not fitting:
+        raise InputError(
+            f"the table has no header and {counted(width, 'column')}; the network was trained on "
+            f"{len(every)}, of which {len(wanted)} are inputs"
+        )
+
+    def misfit(places: list[int]) -> int:
+        found = (_is_far(table.series[at].numbers, data, index) for index, at in enumerate(places))
+        return sum(int(is_far.sum()) for is_far in found)
+
+    return min(fitting, key=misfit)
+
+
+def _is_far(values: Array, data: Dataset, index: int) -> Mask:
+    """Further outside the examples' range than that range is wide."""
+    low, high = (ends[data.spans[index].start] for ends in data.bounds)
+    if data.named_columns[index].categories or len(data) < FEWEST_TO_JUDGE:
+        return np.zeros(len(values), bool)
+    return np.asarray((values < 2 * low - high) | (values > 2 * high - low))
 
 
 def _read(
@@ -153,5 +192,7 @@ def _read_numbers(
     if column.unit not in ("", "%") and not units:
         notes.append(Note(f'"{series.name}" has no unit, and is taken to be in {column.unit}.'))
     elif unit not in ("", "%") and not column.unit:
-        notes.append(Note(f'"{series.name}" is in {unit}; the training rows named no unit.'))
+        notes.append(
+            Note(f'"{series.name}" has the unit "{unit}"; the training rows named no unit.')
+        )
     return read_numbers(series, column._replace(decimal=mark, unit=unit))

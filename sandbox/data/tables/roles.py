@@ -26,7 +26,7 @@ MOST_CATEGORIES, MOST_LABEL_RANGE = 50, 30
 # Fewer rows than this are too few to hold any out, or to tell an identifier by its values.
 FEWEST_TO_JUDGE = 10
 MOST_TRUTH_TABLE_ROWS = 64
-CONSTANT = "constant"
+CONSTANT, ROW_INDEX = "constant", "a row index"
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,8 @@ def plan(table: Table, wishes: Wishes) -> Plan:
     if inputs is None:
         inputs = tuple(at for at in others if not reasons[at] or at in wishes.columns)
         # A lone column that counts 1, 2, 3 is what a curve is drawn over.
-        inputs = inputs or tuple(at for at in others if readings[at].is_numeric)
+        numeric = [at for at in others if readings[at].is_numeric]
+        inputs = inputs or tuple([at for at in numeric if reasons[at] != ROW_INDEX] or numeric)
         # With no other column, the targets are learnt from themselves, as by an encoder.
         inputs = inputs if others else targets
         guesses += _left_out(table, {at: reasons[at] for at in others if at not in inputs})
@@ -96,7 +97,7 @@ def plan(table: Table, wishes: Wishes) -> Plan:
 
 
 def is_one_hot(readings: Sequence[Reading]) -> bool:
-    if len(readings) < 2 or not all(map(_is_zeros_and_ones, readings)):
+    if len(readings) < 2 or not all(map(is_zeros_and_ones, readings)):
         return False
     sums = np.sum([reading.values for reading in readings], axis=0)
     return bool((sums[~np.isnan(sums)] == 1).all())
@@ -123,10 +124,11 @@ def _guess_targets(
     elif not table.layout.has_header and _are_numbered_or_named(readings[first]):
         # Pixels at the edge of a picture are constant, or nearly so.
         is_padded = reasons[free[-1]] == CONSTANT
-        if is_padded or not _are_labels(readings[last]):
+        has_gaps = len(readings[last].present) < 0.98 * len(readings[first].present)
+        if is_padded or has_gaps or not _are_labels(readings[last]):
             targets, why = (first,), "the first usable column, which looks like labels"
     for count in range(2, len(usable)) if targets == (last,) and not named else ():
-        if not _is_zeros_and_ones(readings[usable[-count]]):
+        if not is_zeros_and_ones(readings[usable[-count]]):
             break
         if is_one_hot([readings[at] for at in usable[-count:]]):
             targets, why = tuple(usable[-count:]), "which mark one class in each row"
@@ -140,7 +142,7 @@ def _guess_targets(
 
 
 def _guess_task(target: Reading, is_truth_table: bool) -> tuple[bool, list[Note]]:
-    if not target.is_numeric or _is_zeros_and_ones(target):
+    if not target.is_numeric or is_zeros_and_ones(target):
         return True, []
     numbers, name = target.present, target.column.name
     if not _is_whole(numbers) or (count := len(np.unique(numbers))) > MOST_CATEGORIES:
@@ -163,7 +165,7 @@ def _why_left_out(table: Table, at: int, reading: Reading) -> str:
         return ""
     distinct = len(np.unique(values))
     if at == 0 and layout.has_header and not layout.titles[layout.places[0]]:
-        return "a row index" if 2 * distinct > count else ""
+        return ROW_INDEX if 2 * distinct > count else ""
     if IDENTIFIER.fullmatch(reading.column.name) and 2 * distinct > count:
         return "an identifier"
     if not reading.is_numeric:
@@ -216,8 +218,13 @@ def _are_numbered_or_named(reading: Reading) -> bool:
     return _are_labels(reading) and (not reading.is_numeric or reading.present.min() <= 1)
 
 
-def _is_zeros_and_ones(reading: Reading) -> bool:
-    return reading.is_numeric and bool(np.isin(reading.present, (0, 1)).all())
+def is_zeros_and_ones(reading: Reading) -> bool:
+    if not reading.is_numeric:
+        return tuple(map(cells.plain, reading.column.categories)) in (
+            ("false", "true"),
+            ("no", "yes"),
+        )
+    return bool(np.isin(reading.present, (0, 1)).all())
 
 
 def _is_whole(numbers: Array) -> bool:

@@ -4,11 +4,11 @@ Nothing is decided here about what a column means. That waits until all of it ha
 """
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, islice
+from itertools import compress, dropwhile, islice
 
 import msgspec
 import numpy as np
@@ -25,6 +25,7 @@ from sandbox.work import Work
 
 PIECE_CELLS = 20_000
 TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt"}
+SUMMARIES = TOTALS | {"min", "max", "minimum", "maximum", "median", "std", "sd", "count"}
 # A point that cannot be a mark for thousands.
 _SURELY_DECIMAL = re.compile(r"\.(?!\d{3}\s*(\0|$))|(?<!\d)0?\.|\d{4}\.")
 
@@ -141,7 +142,7 @@ def read_table(
     builders, width = [_Builder() for _ in layout.places], len(layout.titles)
     row_numbers: list[int] = []
     misfits: dict[int, str] = {}
-    rows, last = body(source, layout), [""]
+    rows, last = body(source, layout), deque[list[str]](maxlen=len(SUMMARIES))
     while piece := list(islice(rows, max(1, PIECE_CELLS // width))):
         for at, (number, row) in enumerate(piece, len(row_numbers)):
             row_numbers.append(number)
@@ -154,15 +155,15 @@ def read_table(
         columns = list(zip(*(row for _, row in piece), strict=True))
         for builder, place in zip(builders, layout.places, strict=True):
             builder.add(columns[place])
-        last = piece[-1][1]
+        last.extend(row for _, row in piece[-len(SUMMARIES) :])
         yield row_numbers[-1] / source.row_count
     if not row_numbers:
         raise InputError("the table has no rows under its header")
     series = tuple(map(_Builder.finish, builders, layout.names))
-    first = cells.tidy(next(filter(str.strip, last), ""))
-    if cells.plain(first).rstrip(":") in TOTALS and sum(s.words[first] for s in series) == 1:
-        misfits[len(row_numbers) - 1] = f'it is a row of totals ("{first}")'
-        series = tuple(map(_without_last, series))
+    if totals := _totals(last, series):
+        for at, word in enumerate(totals, len(row_numbers) - len(totals)):
+            misfits[at] = f'it sums up the others ("{word}")'
+        series = tuple(_without_last(each, len(totals)) for each in series)
     return Table(source, layout, series, np.array(row_numbers), misfits)
 
 
@@ -256,8 +257,22 @@ def _floats(joined: str, count: int) -> Array | None:
     return numbers if "_" not in joined and np.isfinite(numbers).all() else None
 
 
-def _without_last(series: Series) -> Series:
-    numbers, codes = np.append(series.numbers[:-1], np.nan), np.append(series.codes[:-1], 0)
+def _totals(last_rows: Sequence[list[str]], series: Sequence[Series]) -> list[str]:
+    """The labels of the rows at the foot that sum the table up."""
+    labels: list[str] = []
+    for row in reversed(last_rows):
+        label = cells.tidy(next(filter(str.strip, row), ""))
+        is_alone = sum(each.words[label] for each in series) == 1
+        if not is_alone or cells.plain(label).rstrip(":") not in SUMMARIES:
+            break
+        labels.insert(0, label)
+    # Above a total, "Max" is more likely a name.
+    return list(dropwhile(lambda label: cells.plain(label).rstrip(":") not in TOTALS, labels))
+
+
+def _without_last(series: Series, count: int) -> Series:
+    numbers, codes = series.numbers.copy(), series.codes.copy()
+    numbers[-count:], codes[-count:] = np.nan, 0
     return replace(series, numbers=numbers, codes=codes)
 
 

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from sandbox.arrays import AnyArray
-from sandbox.data.dataset import Column, Dataset
+from sandbox.data.dataset import Dataset
+from sandbox.data.tables.cells import MISSING
 from sandbox.data.tables.matching import column_names
 from sandbox.engine.activations import LEAK
 from sandbox.engine.encoding import FEATURE_KINDS
@@ -83,8 +84,11 @@ def script(state: State, framework: str, title: str = "") -> str:
     examples = Arrays(make, x.size + y.size > MOST_WRITTEN_OUT)
     packs = weights.are_packed or examples.are_packed
     helpers = [name for name, is_needed in (("mixed", is_mixed), ("unpack", packs)) if is_needed]
+    modules = ["base64", "zlib"] if packs else []
+    modules += [] if data.all_gaps is None else ["re"]
     parts = {
-        "imports": "import base64\nimport zlib\n\n" if packs else "",
+        "imports": "".join(f"import {name}\n" for name in sorted(modules))
+        + ("\n" if modules else ""),
         "shape": "-".join(map(str, network.widths)),
         "step": state.step,
         "title": repr(title),
@@ -166,17 +170,11 @@ def _table(data: Dataset, arrays: Arrays) -> str:
     if (gaps := data.all_gaps) is None:
         return ""
     columns = "".join(
-        f"{INDENT}{column.name!r}: {list(column.categories)!r},{_unit_remark(column)}\n"
-        for column in data.columns
+        f"{INDENT}{c.name!r}: {(list(c.categories), c.unit, c.decimal, list(c.missing))!r},\n"
+        for c in data.columns
     )
     template = Template((TEMPLATES / "table.txt").read_text(encoding="utf-8"))
-    return template.substitute(columns=columns, gaps=arrays.code(gaps))
-
-
-def _unit_remark(column: Column) -> str:
-    if column.unit == "%":
-        return "  # as a fraction: 0.5 for 50%"
-    return f"  # in {column.unit!r}" if column.unit else ""
+    return template.substitute(columns=columns, missing=sorted(MISSING), gaps=arrays.code(gaps))
 
 
 def _encoding(state: State, module: str) -> Iterator[str]:
