@@ -87,7 +87,7 @@ def work_on_rows(folder, rows):
         "inspect": made.inspect,
         "a page of the table": lambda: page(Snapshot(made._state), 0, 128),
         "predict arrays": partial(made.predict, made.x),
-        "command: new": command("new", "--data", table, "--out", folder / "new.json"),
+        "command: new": command("new", "--data", table, "--out", folder / "new.json", "--force"),
         "command: predict": command("predict", saved, table),
         "export a script": partial(made.export, folder / "out.py"),
     }
@@ -108,7 +108,7 @@ def work_on_weights(folder, width):
         "export ONNX": partial(made.export, folder / f"{width}.onnx"),
         "import ONNX": partial(sandbox.import_from, folder / f"{width}.onnx"),
         **{
-            f"command: export {kind}": command("export", saved, folder / f"f.{kind}")
+            f"command: export {kind}": command("export", saved, folder / f"{width}.{kind}")
             for kind in ("csv", "png", "svg", "pdf", "gif")
         },
     }
