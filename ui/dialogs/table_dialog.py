@@ -275,7 +275,5 @@ def _read_as(reading: Reading) -> str:
     column, gaps = reading.column, len(reading.values) - len(reading.present)
     words = f"numbers in {column.unit}" if column.unit else "numbers"
     if not reading.is_numeric:
-        words = f"{len(column.categories):,} categories"
-    if gaps:
-        words += f", {counted(gaps, 'gap')}"
-    return f"{words}: {', '.join(column.categories[:6])}" if column.categories else words
+        words = f"{len(column.categories):,} categories: {', '.join(column.categories[:6])}"
+    return f"{counted(gaps, 'gap')}; {words}" if gaps else words
