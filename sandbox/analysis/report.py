@@ -116,7 +116,7 @@ def describe(data: Dataset) -> str:
         return one_line(", ".join(words[:MOST_LISTED])) + (f" and {rest} more" if rest > 0 else "")
 
     inputs = [column.name + _how_read(column) for column in data.named_columns]
-    task = "each 0 or 1" if data.y.shape[1] > 1 and np.isin(data.y, (0, 1)).all() else "regression"
+    task = "each 0 or 1" if data.has_bit_targets else "regression"
     if data.classes:
         task = f"{len(data.classes)} classes: {listed(data.classes)}"
     return (

@@ -1,7 +1,6 @@
 """The ways to get a project."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from numpy.typing import ArrayLike
@@ -119,7 +118,7 @@ def new(
         wishes = Wishes(found(targets), found(inputs), classes, decimal or "", settings)
         dataset, notes = make_dataset(plan(table, wishes), held_out, seed)
     if real:
-        dataset = replace(dataset, name=real.label, credit=real.credit)
+        dataset = real.credited(dataset)
     return Project(Document.of(table_state(dataset, hidden, seed, scale)), tuple(map(str, notes)))
 
 

@@ -131,6 +131,11 @@ class Dataset:
         return np.concatenate(self.gaps) if says else None
 
     @property
+    def has_bit_targets(self) -> bool:
+        """Several, each 0 or 1, as a half adder has."""
+        return self.y.shape[1] > 1 and bool(np.isin(self.y, (0, 1)).all())
+
+    @property
     def named_targets(self) -> tuple[str, ...]:
         count = self.y.shape[1]
         numbered = [f"target {at + 1}" for at in range(count)] if count > 1 else ["target"]
@@ -191,9 +196,13 @@ def numbered_classes(count: int) -> tuple[str, ...]:
     return tuple(str(label) for label in range(count))
 
 
+def are_whole(numbers: Array) -> bool:
+    return bool((numbers == np.round(numbers)).all())
+
+
 def are_class_numbers(targets: Array) -> bool:
     """Whether numbers read as labels: 0 and 1, or a few whole numbers that keep coming up."""
-    if (targets != np.round(targets)).any():
+    if not are_whole(targets):
         return False
     distinct = np.unique(targets).tolist()
     return set(distinct) <= {0, 1} or 2 <= len(distinct) <= min(

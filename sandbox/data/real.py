@@ -21,6 +21,9 @@ class RealData(NamedTuple):
     inputs: tuple[str, ...]
     credit: str
 
+    def credited(self, data: Dataset) -> Dataset:
+        return replace(data, name=self.label, credit=self.credit)
+
 
 REAL = {
     "penguins": RealData(
@@ -34,9 +37,9 @@ REAL = {
 }
 
 
-def real_dataset(name: str, seed: int = 0) -> Dataset:
+def real_dataset(name: str) -> Dataset:
     real = REAL[name]
     table = finish(read_table(from_text(real.path.read_text(encoding="utf-8"))))
     wishes = Wishes((table.find(real.target),), tuple(map(table.find, real.inputs)))
-    data, _ = make_dataset(plan(table, wishes), seed=seed)
-    return replace(data, name=real.label, credit=real.credit)
+    data, _ = make_dataset(plan(table, wishes))
+    return real.credited(data)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from sandbox.arrays import Array
-from sandbox.engine.design import scaled, starting_parameters
+from sandbox.engine.design import is_as_drawn, scaled
 from sandbox.engine.encoding import Encoding, Scale
 from sandbox.engine.network import Network
 from sandbox.engine.places import BIAS
@@ -19,12 +19,10 @@ def set_scaling(state: State, is_on: bool) -> State:
     if not (is_on or network.encoding.inputs):
         return state
     encoding = scaled(state).network.encoding if is_on else Encoding(network.encoding.features)
-    is_fresh = np.array_equal(network.parameters, starting_parameters(state, state.init.seed))
-    if is_fresh or not (kept := with_same_answers(network, encoding)):
-        return replace(state, network=replace(network, encoding=encoding))
-    if not np.array_equal(kept.parameters[network.locked], network.parameters[network.locked]):
-        return replace(state, network=replace(network, encoding=encoding))
-    return replace(state, network=kept, optimiser_state=OptimiserState(), best=None)
+    kept = None if is_as_drawn(state) else with_same_answers(network, encoding)
+    if kept and np.array_equal(kept.parameters[network.locked], network.parameters[network.locked]):
+        return replace(state, network=kept, optimiser_state=OptimiserState(), best=None)
+    return replace(state, network=replace(network, encoding=encoding))
 
 
 @lru_cache(maxsize=1)

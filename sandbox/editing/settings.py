@@ -34,8 +34,9 @@ def set_training(state: State, /, **changes: Any) -> State:
         settings["learning_rate"] = OPTIMISERS[settings["optimizer"]].usual_rate
     training = convert(settings, Training)
 
-    reason = why_not_cross_entropy(data, network.outputs, network.encoding)
-    if training.loss == "cross_entropy" and reason:
+    if training.loss == "cross_entropy" and (
+        reason := why_not_cross_entropy(data, network.outputs, network.encoding)
+    ):
         raise InputError(reason)
     if training == state.training:
         return state
@@ -46,12 +47,10 @@ def set_training(state: State, /, **changes: Any) -> State:
 
 def with_fitting_loss(state: State) -> State:
     """Leave cross-entropy when the output or the data stops being a probability."""
-    is_unfit = why_not_cross_entropy(state.data, state.network.outputs)
-    return (
-        set_training(state, loss=None)
-        if is_unfit and state.training.loss == "cross_entropy"
-        else state
-    )
+    outputs = state.network.outputs
+    if state.training.loss == "cross_entropy" and why_not_cross_entropy(state.data, outputs):
+        return set_training(state, loss=None)
+    return state
 
 
 def set_init(state: State, **changes: Any) -> State:

@@ -11,7 +11,7 @@ from sandbox.data.dataset import Dataset
 from sandbox.editing.held_out import unspoilt_for
 from sandbox.editing.settings import set_training, with_fitting_loss
 from sandbox.editing.weights import with_network
-from sandbox.engine.design import output_layer, scaled, starting_parameters
+from sandbox.engine.design import is_as_drawn, output_layer, scaled
 from sandbox.engine.encoding import AS_GIVEN, FEATURE_KINDS, Encoding, Feature
 from sandbox.engine.network import Layer, Network, Neuron
 from sandbox.engine.places import BIAS, Node, check_size, join
@@ -233,7 +233,7 @@ def _weights_need_scaling(state: State, data: Dataset) -> bool:
     old, network = state.data, state.network
     if state.step and np.array_equal(old.x, data.x):
         return True
-    if np.array_equal(network.parameters, starting_parameters(state, state.init.seed)):
+    if is_as_drawn(state):
         return False
     # A scaling that was not fitted to the rows came with the weights, as an imported model's does.
     own, fitted = network.encoding.inputs, scaled(state).network.encoding.inputs

@@ -57,7 +57,7 @@ def table_state(
     # With nothing held out, the table is there to be fitted exactly, often by very few neurons.
     is_exact = not len(data.held_out_rows) and rows <= FEW_ROWS
     state = new_state(data, hidden, "tanh" if is_exact else "relu", Init(seed=seed))
-    are_bits = data.y.shape[1] > 1 and np.isin(data.y, (0, 1)).all()
+    are_bits = data.has_bit_targets
     if are_bits:
         outputs = tuple(Neuron("sigmoid", name[:20]) for name in data.named_targets)
         layers = (*state.network.layers[:-1], outputs)
@@ -98,6 +98,11 @@ def starting_parameters(state: State, seed: int) -> Array:
     network = state.network
     drawn = join(replace(state.init, seed=seed).draw(pairwise(network.widths)))
     return np.where(network.locked | network.cut, network.parameters, drawn)
+
+
+def is_as_drawn(state: State) -> bool:
+    """Whether its weights are still those that its seed gives."""
+    return np.array_equal(state.network.parameters, starting_parameters(state, state.init.seed))
 
 
 def at_step_zero(state: State, parameters: Array) -> State:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sandbox.editing.weights import rewind
-from sandbox.engine.design import starting_parameters
+from sandbox.engine.design import is_as_drawn
 from sandbox.engine.places import Node
 from sandbox.engine.state import State
 from sandbox.errors import InputError
@@ -115,10 +115,10 @@ def guard_edit(page: Page, start: State, before: State, after: State) -> None:
     old, new = before.network.parameters, after.network.parameters
     if before.step and np.array_equal(new, rewind(before).network.parameters):
         require_offered(page, "rewind")
-    elif "seed" in page.hide and old.shape == new.shape:
+    elif "seed" in page.hide and old.shape == new.shape and is_as_drawn(after):
         # A bias that is typed back to 0 is not a new draw.
-        is_drawn = np.array_equal(new, starting_parameters(after, after.init.seed))
-        if is_drawn and (np.count_nonzero(old != new) > 1 or new[old != new].any()):
+        changed = new[old != new]
+        if len(changed) > 1 or changed.any():
             require_offered(page, "seed")
 
 

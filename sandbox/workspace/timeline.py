@@ -125,13 +125,10 @@ class Timeline:
         """The mark of the latest run with the lowest held-out loss."""
         best = _best(self.moments)
         # A file from which the best weights were deleted still has their point on the curve.
-        losses = {step: m.held_out_loss or 0 for step, m in self.at_end.since_last_edit()}
+        readings = Timeline(self.moments, len(self.moments) - 1).since_last_edit()
+        losses = {step: metrics.held_out_loss or 0 for step, metrics in readings}
         is_lowest = best and losses[best.step] <= NEARLY_BEST * min(losses.values())
         return best if is_lowest else None
-
-    @property
-    def at_end(self) -> "Timeline":
-        return Timeline(self.moments, len(self.moments) - 1)
 
     @property
     def was_edited(self) -> bool:

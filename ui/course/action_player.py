@@ -11,7 +11,7 @@ from sandbox.exercises.actions import act
 from sandbox.exercises.pages import Action
 from ui.control.controller import Controller
 from ui.panels.gradients import MODES
-from ui.panels.panel import Panel, declared_panels
+from ui.panels.panel import declared_cards, declared_panels
 
 
 class ActionPlayer(QObject):
@@ -53,7 +53,7 @@ class ActionPlayer(QObject):
             controller.go_to_best()
         if action.pin:
             controller.pin()
-        tabs = [key for key, kind in declared_panels().items() if not issubclass(kind, Panel)]
+        tabs = [key for key in declared_panels() if key not in declared_cards()]
         changes = {
             "tab": action.tab and choose(action.tab, tabs, "tab"),
             "morph": action.morph,

@@ -17,7 +17,7 @@ from sandbox.workspace.document import Document
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
-from ui.panels.panel import Panel, declared_panels
+from ui.panels.panel import declared_cards
 
 TOGETHER = QSize(1320, 680)
 T = TypeVar("T")
@@ -35,8 +35,8 @@ class Figure(QWidget):
         self.controller.view = replace(view, hovered=None, hovered_row=None)
 
     def build(self, name: str | None) -> Work[None]:
-        """One of `figure_panels`, or all of them."""
-        grid, kinds = QGridLayout(self), figure_panels()
+        """One of `declared_cards`, or all of them."""
+        grid, kinds = QGridLayout(self), declared_cards()
         grid.setContentsMargins(0, 0, 0, 0)
         for kind in [kinds[name]] if name else kinds.values():
             (panel := kind(self.controller)).become_figure()
@@ -60,10 +60,6 @@ class Figure(QWidget):
         while quiet < 2:
             yield share
             quiet = quiet + 1 if self.controller.frames.is_idle else 0
-
-
-def figure_panels() -> dict[str, type[Panel]]:
-    return {key: kind for key, kind in declared_panels().items() if issubclass(kind, Panel)}
 
 
 def paint(widget: QWidget, device: QPaintDevice) -> Work[None]:

@@ -16,7 +16,8 @@ from sandbox.workspace.replay import replayed, trained, with_history
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.app import prepare
-from ui.export.figures import figure_panels, picture_file
+from ui.export.figures import picture_file
+from ui.panels.panel import declared_cards
 
 T = TypeVar("T")
 # An untrained project has no run to animate, so one is made.
@@ -27,7 +28,7 @@ def draw(
     document: Document, suffix: str, panel: str | None, steps: int | None, of_morph: bool
 ) -> tuple[bytes, list[str]]:
     timeline, notes = document.timeline, list[str]()
-    panel = panel and choose(panel, figure_panels(), "panel")
+    panel = panel and choose(panel, declared_cards(), "panel")
     if of_morph and not document.state.network.hidden_depth:
         raise InputError("--morph needs a hidden layer")
     if suffix == ".gif" and not of_morph:

@@ -145,6 +145,11 @@ def declared_panels() -> dict[str, type[Live]]:
     return {kind.key: kind for kind in sorted(declared, key=lambda kind: (kind.order, kind.key))}
 
 
+def declared_cards() -> dict[str, type[Panel]]:
+    """Those that have a place of their own. The others are tabs."""
+    return {key: kind for key, kind in declared_panels().items() if issubclass(kind, Panel)}
+
+
 def input_captions(state: State) -> list[str]:
     """Each example's inputs, if they are few and short enough to tell apart that way."""
     data = state.data

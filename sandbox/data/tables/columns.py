@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from sandbox.arrays import Array, Mask
+from sandbox.arrays import Array, Indexes, Mask
 from sandbox.data.dataset import Column
 from sandbox.data.tables import cells
 from sandbox.data.tables.notes import Note, listed, quoted
@@ -68,12 +68,13 @@ def understand(table: Table, series: Series, settings: Settings, decimal: str = 
     unit = usual_unit(series) if settings.unit is None else settings.unit
     column = Column(series.name, (), mark, unit, None, settings.missing)
     values = read_numbers(series, column)
-    kind, guesses = settings.kind, list[Note]()
-    if kind is None and not settings.categories and series.name not in table.source.categorical:
-        kind = "number" if _holds_numbers(series, values) else None
-    if kind == "number":
-        return Reading(column, kind, *values, (), doubt)
+    is_open = not (settings.kind or settings.categories or series.name in table.source.categorical)
+    if settings.kind == "number" or (is_open and _holds_numbers(series, values)):
+        return Reading(column, "number", *values, (), doubt)
+    return _as_categories(series, settings, mark)
 
+
+def _as_categories(series: Series, settings: Settings, mark: str) -> Reading:
     spellings, of_rows = series.spellings(mark)
     uses = Counter(dict(zip(spellings, np.bincount(of_rows).tolist(), strict=True)))
     said = {cells.plain(word) for word in settings.missing}
@@ -90,11 +91,11 @@ def understand(table: Table, series: Series, settings: Settings, decimal: str = 
     for word, _ in uses.most_common():
         alike[cells.plain(word)].append(word)
     variants = [words for words in alike.values() if len(words) > 1]
-    kind = kind or ("codes" if _are_codes(uses, variants) else "words")
+    kind = settings.kind or ("codes" if _are_codes(uses, variants) else "words")
     found = uses if kind == "codes" else (words[0] for words in alike.values())
     categories = settings.categories or tuple(sorted(found, key=_natural))
 
-    name = f'In "{series.name}", '
+    name, guesses = f'In "{series.name}", ', []
     if kept := [word for word in kept if word in uses and not settings.categories]:
         option = f'--column "{series.name}" missing={kept[0]}'
         guesses.append(Note(f"{name}{quoted(kept)} is taken for a value, not a gap.", option))
@@ -106,7 +107,7 @@ def understand(table: Table, series: Series, settings: Settings, decimal: str = 
     column = Column(
         series.name, categories, mark if series.two_way_rows else "", "", None, settings.missing
     )
-    return Reading(column, kind, *read_categories(series, column), tuple(guesses), "")
+    return Reading(column, kind, *_indexes(spellings, of_rows, column), tuple(guesses), "")
 
 
 def decimal_mark(table: Table, series: Series, given: str, usual: str = "") -> tuple[str, str]:
@@ -152,7 +153,10 @@ def read_numbers(series: Series, column: Column) -> Values:
 
 
 def read_categories(series: Series, column: Column) -> Values:
-    spellings, of_rows = series.spellings(column.decimal)
+    return _indexes(*series.spellings(column.decimal), column)
+
+
+def _indexes(spellings: Sequence[str], of_rows: Indexes, column: Column) -> Values:
     indexes, said = np.full(len(spellings), np.nan), {cells.plain(w) for w in column.missing}
     is_stray = np.zeros(len(spellings), bool)
     find = category_finder(column.categories)

@@ -37,7 +37,7 @@ def make_dataset(
             raise InputError(doubt)
     targets, notes = [_target(plan, at) for at in plan.targets], list(plan.guesses)
     kept = _rows_with_targets(plan, targets, notes)
-    classes, y = tuple[str, ...](), _stacked(targets, kept)
+    classes, y = tuple[str, ...](), np.column_stack([each.values[kept] for each in targets])
     if plan.as_classes:
         classes, y = _classes(targets, y, plan.is_truth_table)
 
@@ -148,10 +148,6 @@ def _strays(plan: Plan, at: int, kept: Mask) -> list[Note]:
         what = f"no number in {reading.column.unit}" if reading.column.unit else "no number"
     text = f'In "{series.name}", what is {what} counts as a gap ({named}).'
     return [Note(text, f'--column "{series.name}" kind=words')]
-
-
-def _stacked(targets: Sequence[Reading], kept: Mask) -> Array:
-    return np.column_stack([target.values[kept] for target in targets])
 
 
 def _classes(

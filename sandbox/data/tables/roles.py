@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sandbox.arrays import Array
-from sandbox.data.dataset import are_class_numbers
+from sandbox.data.dataset import are_class_numbers, are_whole
 from sandbox.data.tables import cells
 from sandbox.data.tables.columns import Reading, Settings, understand
 from sandbox.data.tables.notes import Note, quoted
@@ -127,12 +126,8 @@ def _guess_targets(
         has_gaps = len(readings[last].present) < 0.98 * len(readings[first].present)
         if is_padded or has_gaps or not _are_labels(readings[last]):
             targets, why = (first,), "the first usable column, which looks like labels"
-    for count in range(2, len(usable)) if targets == (last,) and not named else ():
-        if not is_zeros_and_ones(readings[usable[-count]]):
-            break
-        if is_one_hot([readings[at] for at in usable[-count:]]):
-            targets, why = tuple(usable[-count:]), "which mark one class in each row"
-            break
+    if targets == (last,) and not named and (group := _one_hot_ending(readings, usable)):
+        targets, why = group, "which mark one class in each row"
     rivals = [*named, last, *(at for at in usable if _are_labels(readings[at])), first]
     others = [names[at] for at in dict.fromkeys(rivals) if at not in targets][:3]
     text = f"The target is a guess: {quoted([names[at] for at in targets])}, {why}."
@@ -141,11 +136,21 @@ def _guess_targets(
     ]
 
 
+def _one_hot_ending(readings: Sequence[Reading], usable: list[int]) -> tuple[int, ...]:
+    """The fewest last columns that are one-hot together, leaving at least one input."""
+    for count in range(2, len(usable)):
+        if not is_zeros_and_ones(readings[usable[-count]]):
+            break
+        if is_one_hot([readings[at] for at in usable[-count:]]):
+            return tuple(usable[-count:])
+    return ()
+
+
 def _guess_task(target: Reading, is_truth_table: bool) -> tuple[bool, list[Note]]:
     if not target.is_numeric or is_zeros_and_ones(target):
         return True, []
     numbers, name = target.present, target.column.name
-    if not _is_whole(numbers) or (count := len(np.unique(numbers))) > MOST_CATEGORIES:
+    if not are_whole(numbers) or (count := len(np.unique(numbers))) > MOST_CATEGORIES:
         return False, []
     if are_class_numbers(numbers) or (is_truth_table and count == len(numbers)):
         text = f'"{name}" has {count} different whole numbers, which are taken for classes.'
@@ -161,7 +166,7 @@ def _why_left_out(table: Table, at: int, reading: Reading) -> str:
     if not len(values) or values.min() == values.max():
         # Very long numbers differ only in digits that a float does not keep.
         return "an identifier" if values.max(initial=0) > 2**53 else CONSTANT if count > 1 else ""
-    if reading.is_numeric and not _is_whole(values):
+    if reading.is_numeric and not are_whole(values):
         return ""
     distinct = len(np.unique(values))
     if at == 0 and layout.has_header and not layout.titles[layout.places[0]]:
@@ -211,7 +216,7 @@ def _are_labels(reading: Reading) -> bool:
     numbers = reading.present
     if not reading.is_numeric or not len(numbers):
         return not reading.is_numeric
-    return _is_whole(numbers) and float(np.ptp(numbers)) < min(MOST_LABEL_RANGE, len(numbers) / 2)
+    return are_whole(numbers) and float(np.ptp(numbers)) < min(MOST_LABEL_RANGE, len(numbers) / 2)
 
 
 def _are_numbered_or_named(reading: Reading) -> bool:
@@ -225,7 +230,3 @@ def is_zeros_and_ones(reading: Reading) -> bool:
             ("no", "yes"),
         )
     return bool(np.isin(reading.present, (0, 1)).all())
-
-
-def _is_whole(numbers: Array) -> bool:
-    return bool((numbers == np.round(numbers)).all())
