@@ -15,7 +15,7 @@ from benchmarks.timing import header, line, race
 from resources import example_files
 from sandbox.analysis.pictures.hidden import HiddenSpace, hidden_map
 from sandbox.analysis.pictures.landscape import landscapes
-from sandbox.analysis.pictures.plane import input_plane
+from sandbox.analysis.pictures.slices import input_plane
 from sandbox.analysis.rows import page
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.weights import set_activation, set_locked, set_weight

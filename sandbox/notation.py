@@ -9,6 +9,7 @@ from sandbox.errors import InputError
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("-()0123456789", "⁻⁽⁾⁰¹²³⁴⁵⁶⁷⁸⁹")
+_FROM_SUPERSCRIPTS = {raised: plain for plain, raised in _SUPERSCRIPTS.items()}
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.]\d{3})+")
 
 
@@ -30,7 +31,8 @@ def fixed(value: float, decimals: int = 2) -> str:
 def scientific(value: float, decimals: int = 1) -> str:
     if not math.isfinite(value):
         return "overflow"
-    return f"{value:.{decimals}e}".replace("-", "−") if value else "0"
+    digits, _, power = f"{value:.{decimals}e}".replace("-", "−", int(value < 0)).partition("e")
+    return f"{digits}×10{superscript(int(power))}" if value else "0"
 
 
 def significant(value: float, digits: int = 3) -> str:
@@ -57,6 +59,11 @@ def percent(share: float) -> str:
     return f"{min(share, 0.999) if share < 1 else share:.1%}"
 
 
+def roughly(is_estimate: bool) -> str:
+    """What stands before a figure that comes from a sample of the rows."""
+    return "≈" if is_estimate else ""
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -71,9 +78,15 @@ def as_markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>&!#|~$])", r"\\\1", one_line(text))
 
 
+def as_python(text: str) -> str:
+    """A number as people write it, in the spelling that Python reads."""
+    plain = "".join(text.split()).replace("−", "-").replace(",", ".")
+    return re.sub(r"[×x*]10(\^|(?=[⁻⁰¹²³⁴-⁹]))", "e", plain).translate(_FROM_SUPERSCRIPTS)
+
+
 def parse_number(text: str) -> float:
-    """Read `0.5`, `0,5`, `1/2`, `−3` or `1e-3`."""
-    top, slash, bottom = "".join(text.split()).replace("−", "-").replace(",", ".").partition("/")
+    """Read `0.5`, `0,5`, `1/2`, `−3`, `1e-3` or `1×10⁻³`."""
+    top, slash, bottom = as_python(text).partition("/")
     try:
         value = float(top) / float(bottom) if slash else float(top)
     except (ValueError, ZeroDivisionError):
@@ -109,6 +122,13 @@ def parse_widths(text: str) -> list[int]:
             limits.require(len(widths) + count, limits.LAYERS, "layers")
             widths += [parse_count(width)] * count
     return [] if widths == [0] else widths
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """Read `1600x900` or `1600 × 900`."""
+    if len(sides := re.split(r"[x×*]", text.lower())) != 2:
+        raise InputError(f'"{text[:40]}" is not a width and a height, such as 1600x900')
+    return parse_count(sides[0]), parse_count(sides[1])
 
 
 def number_text(value: float) -> str:

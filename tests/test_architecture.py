@@ -91,16 +91,15 @@ assert window.toolbar.controls["activation"].currentText() == "softsign"
     changed("sandbox/engine/activations.py", line, WINDOW + script, after="\nACTIVATIONS = {")
 
 
-@pytest.mark.parametrize("base", ["Live", "Panel"])
-def test_a_panel_is_one_file(changed, base):
-    panel = f"""
+def test_a_panel_is_one_file(changed):
+    panel = """
 from sandbox.workspace.scheduling.jobs import Request
-from ui.panels.panel import {base}
+from ui.panels.panel import Panel
 
 def count(snapshot):
     return len(snapshot.data)
 
-class Rows({base}):
+class Rows(Panel):
     key, label = "rows", "Rows"
 
     def request(self, state, view):
@@ -109,14 +108,11 @@ class Rows({base}):
     def present(self, picture, state):
         self.count = picture
 """
-    use = {
-        "Live": 'window.board.details.tabs.buttons["rows"].click()',
-        "Panel": 'made.export("rows.svg", panel="rows")',
-    }
-    script = f"""
+    script = """
 (made := sandbox.new("moons")).save("p.json")
 window = window_on("p.json")
-{use[base]}
+made.export("rows.svg", panel="rows")
+window.board.card_of("rows").tabs.picked.emit("rows")
 settle(window)
 assert window.board.panels["rows"].count == len(made.x)
 """

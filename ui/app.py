@@ -41,6 +41,8 @@ def run_window(document: Document | None, path: Path | None, seen: str | None = 
     # Last, because under a style sheet every move to a new parent styles a widget again.
     window.appearance.restyle()
     window.show()
+    if not (document or path):
+        window.welcome.offer_once()
     # Qt's event loop would otherwise swallow Ctrl+C in the terminal.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # What exists by now lives to the end; leaving it out keeps collections shorter than a frame.

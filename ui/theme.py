@@ -12,6 +12,9 @@ from PySide6.QtWidgets import QApplication
 from resources import FOLDER
 
 GAP, PADDING, RADIUS = 8, 12, 8
+FAMILY = "Inter"
+# By weight.
+FONT_FILES = {400: FOLDER / "fonts/Inter-Regular.otf", 600: FOLDER / "fonts/Inter-SemiBold.otf"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,14 @@ class Look:
 
     def sign_colour(self, value: float) -> str:
         return self.negative if value < 0 else self.positive
+
+    @property
+    def is_enlarged(self) -> bool:
+        return self.small > Look.small
+
+    def room(self, size: float) -> int:
+        """A length that is part text and part margins, which do not grow with it."""
+        return round(0.3 * size + 0.7 * self.px(size))
 
     def px(self, size: float) -> int:
         """A length that has to keep in step with the text."""
@@ -132,9 +143,9 @@ def icon(name: str, colour: str) -> QIcon:
 @cache
 def _family() -> str:
     """The font ships with the program, so that text takes the same room on every machine."""
-    for path in sorted((FOLDER / "fonts").glob("*.otf")):
+    for path in FONT_FILES.values():
         QFontDatabase.addApplicationFont(str(path))
-    return "Inter"
+    return FAMILY
 
 
 def _palette() -> QPalette:

@@ -7,15 +7,17 @@ import numpy as np
 
 from sandbox.analysis import names
 from sandbox.analysis.pictures.diagram import filled_curves
-from sandbox.analysis.pictures.plane import input_plane
 from sandbox.analysis.pictures.shading import Shading, output_strength, shade
+from sandbox.analysis.pictures.slices import input_plane
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import KINDS
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.running.inference import layer_outputs
 from sandbox.engine.state import State
-from sandbox.notation import counted, percent, significant
+from sandbox.notation import counted, percent, roughly, significant
+
+NAMED_SETTINGS = 2
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,11 @@ def run_summary(snapshot: Snapshot, side: int) -> RunSummary:
         "train": (snapshot.accuracy, metrics.loss),
         "held out": (snapshot.held_out_accuracy, metrics.held_out_loss),
     }
+    about = roughly(snapshot.is_estimate)
     scores = [
-        f"{part} {f'loss {significant(loss)}' if accuracy is None else percent(accuracy)}"
+        f"{part} {about}{percent(accuracy)}"
+        if accuracy is not None
+        else f"{part} loss {about}{significant(loss)}"
         for part, (accuracy, loss) in parts.items()
         if loss is not None
     ]
@@ -92,3 +97,29 @@ def differences(states: list[State]) -> list[list[str]]:
     each = list(map(settings, states))
     differing = [key for key in each[0] if len({own[key] for own in each}) > 1]
     return [[own[key] for key in differing if own[key]] for own in each]
+
+
+def run_names(states: list[State]) -> list[str]:
+    """By the first few settings that differ, and by as many more as tell the runs apart.
+
+    Failing that, by the step; but not the last run, which is the open one and moves on.
+    """
+    each = list(map(settings, states))
+    keys: list[str] = []
+
+    def kinds(keys: list[str]) -> int:
+        return len({tuple(own[key] for key in keys) for own in each})
+
+    # A setting that one of the runs does not have, such as an activation, is no difference.
+    for key in (
+        key for key in each[0] if key != "step" and len({own[key] for own in each} - {""}) > 1
+    ):
+        if len(keys) < NAMED_SETTINGS or kinds([*keys, key]) > kinds(keys):
+            keys.append(key)
+    worded = [", ".join(filter(None, (own[key] for key in keys))) for own in each]
+    return [
+        ", ".join(filter(None, [name, own["step"]]))
+        if at + 1 < len(each) and (not name or worded[:-1].count(name) > 1)
+        else name
+        for at, (name, own) in enumerate(zip(worded, each, strict=True))
+    ]

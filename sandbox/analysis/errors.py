@@ -8,7 +8,8 @@ from sandbox.analysis.pictures.plane import Box
 from sandbox.analysis.pictures.scatter import Scatter, scatter
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, Indexes, clip_for_drawing, norm
-from sandbox.engine.targets import NO_CLASS
+from sandbox.engine.running.inference import answers
+from sandbox.engine.targets import NO_CLASS, decide
 
 
 @dataclass(frozen=True)
@@ -17,25 +18,44 @@ class Fit:
     scatter: Scatter
     # The root of the mean squared error, in the target's units, on the rows chosen.
     typical_error: float | None
+    marked: Array | None
+    is_estimate: bool
 
 
-def errors(snapshot: Snapshot, held_out: bool, output: int = 0) -> Indexes | Fit:
-    """The matrix has a row for each actual class and a column for each predicted one."""
-    data = snapshot.data
-    rows = data.held_out_rows if held_out else data.training_rows
+@dataclass(frozen=True)
+class Confusion:
+    # A row for each actual class, and a column for each predicted one.
+    counts: Indexes
+    marked: tuple[int, int] | None
+    is_estimate: bool
+
+
+def errors(
+    snapshot: Snapshot, held_out: bool, output: int = 0, marked: int | None = None
+) -> Confusion | Fit:
+    """`marked` is a row to point out."""
+    data, network = snapshot.data, snapshot.network
+    rows, outputs = snapshot.counted(held_out)
+    own = None if marked is None else answers(network, data.x[[marked]])
     if count := len(data.classes):
-        rows = rows[snapshot.predicted[rows] != NO_CLASS]
-        pairs = data.labels[rows] * count + snapshot.predicted[rows]
-        return np.bincount(pairs, minlength=count**2).reshape(count, count)
-    pairs_of_numbers = clip_for_drawing(
-        np.column_stack([data.y[:, output], snapshot.outputs[:, output]])
-    )
+        predicted = decide(outputs, network.outputs)
+        pairs = (data.labels[rows] * count + predicted)[predicted != NO_CLASS]
+        counts = np.bincount(pairs, minlength=count**2).reshape(count, count)
+        said = NO_CLASS if own is None else int(decide(own, network.outputs)[0])
+        cell = None if said == NO_CLASS else (int(data.labels[marked]), said)
+        return Confusion(counts, cell, snapshot.is_estimate)
     low, high = (np.full(2, ends[data.inputs + output]) for ends in data.bounds)
     box = Box.around(low, high)
-    typical = norm(np.diff(pairs_of_numbers[rows])) / len(rows) ** 0.5 if len(rows) else None
+    missed = clip_for_drawing(outputs[:, output]) - clip_for_drawing(data.y[rows, output])
     shown = snapshot.shown_rows
-    chosen = data.held_out[shown] == held_out
-    return Fit(box, scatter(snapshot, pairs_of_numbers[shown], box, output, chosen), typical)
+    places = np.column_stack([data.y[shown, output], snapshot.shown_outputs[:, output]])
+    return Fit(
+        box,
+        scatter(snapshot, places, box, output, data.held_out[shown] == held_out),
+        norm(missed) / len(rows) ** 0.5 if len(rows) else None,
+        None if own is None else np.append(data.y[marked, output], own[0, output]),
+        snapshot.is_estimate,
+    )
 
 
 def cell_strengths(counts: Indexes) -> Array:

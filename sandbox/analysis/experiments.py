@@ -16,6 +16,7 @@ from sandbox.editing.settings import set_training
 from sandbox.editing.shape import set_data, set_hidden_widths
 from sandbox.editing.weights import set_hidden_activation
 from sandbox.engine.activations import NEURON_ACTIVATIONS
+from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.running.sweep import SeedResult, sweep
 from sandbox.engine.state import State
 from sandbox.errors import InputError, choose
@@ -137,6 +138,14 @@ def _rows(state: State, count: int) -> State:
     return set_data(state, data.with_training_rows(count))
 
 
+def _parse_batch(text: str) -> int | str:
+    return "all" if text.strip().lower() in ("all", "none") else parse_count(text)
+
+
+def _batch(state: State, size: int | str) -> State:
+    return set_training(state, batch_size=None if size == "all" else size)
+
+
 VARIATIONS = {
     "width": Variation("Width", "2 3 4 8", parse_count, _width),
     "depth": Variation("Depth", "1 2 4 8", parse_count, _depth),
@@ -152,6 +161,13 @@ VARIATIONS = {
         parse_number,
         lambda s, rate: set_training(s, learning_rate=rate),
     ),
+    "optimizer": Variation(
+        "Optimiser",
+        "sgd momentum adam",
+        lambda text: choose(text, OPTIMISERS, "optimiser"),
+        lambda s, name: set_training(s, optimizer=name),
+    ),
+    "batch_size": Variation("Batch", "1 10 all", _parse_batch, _batch),
     "decay": Variation(
         "Decay", "0 0.001 0.01 0.1", parse_number, lambda s, l2: set_training(s, l2=l2)
     ),

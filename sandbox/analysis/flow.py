@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sandbox.analysis.snapshot import Snapshot
+from sandbox.analysis.snapshot import Snapshot, few_rows
 from sandbox.arrays import Array, norm
 from sandbox.engine.running.objective import Objective
 
@@ -36,7 +36,8 @@ class Gains:
 def gains(snapshot: Snapshot) -> Gains:
     objective, depth = Objective(snapshot.state), snapshot.network.hidden_depth
     errors, deltas = np.zeros((2, depth + 1))
-    for layers in objective.backpropagate(objective.training_table):
+    table = objective.training_table
+    for layers in objective.backpropagate(few_rows(table) if snapshot.is_estimate else table):
         errors = np.hypot(errors, [norm(layer.errors) for layer in layers])
         deltas = np.hypot(deltas, [norm(layer.deltas) for layer in layers])
     weights, slopes = errors[:-1] / deltas[1:], deltas[:-1] / errors[:-1]

@@ -23,6 +23,10 @@ def symbol(state: State, node: Node) -> str:
     return state.network.neuron(node).name or plain_symbol(state, node)
 
 
+def layer_symbols(state: State, layer: int) -> list[str]:
+    return [symbol(state, node) for node in state.network.nodes(layer)]
+
+
 def feature_name(state: State, feature: Feature) -> str:
     columns = (state.data.input_names[column] for column in feature.columns)
     return FEATURE_KINDS[feature.kind].symbol.format(*columns)

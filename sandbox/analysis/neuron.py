@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sandbox.analysis import names
-from sandbox.analysis.snapshot import Snapshot
+from sandbox.analysis.snapshot import Example, Snapshot
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.editing.scaling import unscaled
 from sandbox.engine.activations import ACTIVATIONS
 from sandbox.engine.places import Edge, Node
+from sandbox.engine.running.inference import layer_outputs
 from sandbox.engine.state import State
 from sandbox.notation import fixed, significant
 
@@ -27,6 +28,8 @@ class Response:
     slope: Array
     # The share of the tallest bin that each bin of the data's sums has.
     histogram: Array
+    # The sum and the value of the example that is going through, if one is.
+    marked: Array | None
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,13 @@ class CloseUp:
     # Of its weights, then its bias; none without training rows.
     gradients: tuple[float, ...]
     response: Response
+    is_estimate: bool
 
 
-def close_up(snapshot: Snapshot, node: Node) -> CloseUp:
+def close_up(snapshot: Snapshot, node: Node, example: Example | None = None) -> CloseUp:
     column = snapshot.network.split(snapshot.gradient)[node.layer][:, node.unit]
     gradients = () if snapshot.metrics.loss is None else tuple(column.tolist())
-    return CloseUp(node, gradients, response(snapshot, node))
+    return CloseUp(node, gradients, response(snapshot, node, example), snapshot.is_estimate)
 
 
 def in_own_units(state: State, node: Node) -> list[str]:
@@ -80,9 +84,12 @@ def added(terms: list[str]) -> str:
     return terms[0] + "".join(rest)
 
 
-def response(snapshot: Snapshot, node: Node) -> Response:
-    neuron = snapshot.network.neuron(node)
-    function, sums = neuron.function, snapshot.shown[node.layer].sums
+def response(snapshot: Snapshot, node: Node, example: Example | None = None) -> Response:
+    function, sums = snapshot.network.neuron(node).function, snapshot.shown[node.layer].sums
+    if example is not None:
+        sums = np.vstack(
+            [sums, layer_outputs(snapshot.network, np.array([example]), node.layer)[0]]
+        )
     own = clip_for_drawing(sums[:, node.unit])
     if function.spans_layer:
         # Against all its rivals together, a softmax output is a sigmoid.
@@ -96,7 +103,10 @@ def response(snapshot: Snapshot, node: Node) -> Response:
     a, slope = np.empty((2, len(z)))
     a[:] = function.value(z)
     slope[:] = function.slope(z, a)
+    marked = None
+    if example is not None:
+        marked, own = np.append(own[-1], function.value(own[-1:])), own[:-1]
     bins = ((own / reach + 1) * (BINS / 2)).astype(np.intp)
     counts = np.bincount(bins, minlength=BINS)
     value, slope = (np.column_stack([z, curve]) for curve in (a, slope))
-    return Response(reach, value, slope, counts / max(counts.max(), 1))
+    return Response(reach, value, slope, counts / max(counts.max(), 1), marked)

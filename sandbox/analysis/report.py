@@ -66,6 +66,8 @@ class Report:
     findings: tuple[Finding, ...]
     outputs: Array
     layers: tuple[LayerReport, ...]
+    #: What weight decay and the L1 penalty add to the loss in training.
+    penalty: float = 0.0
 
     def for_json(self) -> dict[str, object]:
         """With the activations as iterators, for there may be more of them than memory holds."""
@@ -87,6 +89,7 @@ def report(snapshot: Snapshot, findings: Sequence[Finding]) -> Report:
             LayerReport(gradient[:BIAS], gradient[BIAS], norm, snapshot.state, at)
             for at, (gradient, norm) in enumerate(layers)
         ),
+        metrics.penalty,
     )
 
 
@@ -142,12 +145,13 @@ def _scores(snapshot: Snapshot) -> list[str]:
     kind = LOSSES[snapshot.state.training.loss].label.lower()
     if snapshot.network.encoding.targets:
         kind += " of the scaled target"
+    pull = f"Penalty: {metrics.penalty:.9g}; training lowers the sum of the loss and this"
     return [
         f"{part}: {counted(len(rows), 'row')}, loss {loss:.9g} ({kind})"
         + ("" if accuracy is None else f", accuracy {percent(accuracy)}")
         for part, (rows, loss, accuracy) in parts.items()
         if len(rows)
-    ]
+    ] + [pull] * bool(metrics.penalty)
 
 
 def _flow(snapshot: Snapshot) -> list[str]:

@@ -4,20 +4,29 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from sandbox.arrays import Array, Indexes, Mask
+from sandbox.arrays import Array, Indexes, Mask, norm
 from sandbox.data.dataset import Dataset
+from sandbox.engine.encoding import Encoding
+from sandbox.engine.losses import LOSSES
+from sandbox.engine.network import Layer
 from sandbox.engine.passes import LayerRecord
+from sandbox.engine.places import BIAS
 from sandbox.engine.running.inference import feed
 from sandbox.engine.running.objective import Evaluation, Metrics, Objective
 from sandbox.engine.state import State
-from sandbox.engine.targets import decide
+from sandbox.engine.step import penalty
+from sandbox.engine.targets import decide, targets
 
-SAMPLE_ROWS = 2000
+SAMPLE_ROWS, GRADIENT_ROWS = 2000, 128
 # One input, as a plain value that can be compared.
 Example = tuple[float, ...]
 
 
 class Snapshot:
+    """Its figures are exact: they come from every row."""
+
+    is_estimate = False
+
     def __init__(self, state: State, evaluation: Evaluation | None = None) -> None:
         self.state = state
         self.network = state.network
@@ -25,8 +34,6 @@ class Snapshot:
         self._evaluation = evaluation
         # Nothing is moving, so pictures may take their time.
         self.fine = False
-        # One of many frames of a large run: there is no time for a pass over every row.
-        self.skip_evaluation = False
 
     @property
     def evaluation(self) -> Evaluation:
@@ -49,15 +56,22 @@ class Snapshot:
     @cached_property
     def shown(self) -> list[LayerRecord]:
         """Every layer's sums and values on those rows."""
-        precision = np.float32 if self.skip_evaluation else np.float64
+        precision = np.float32 if self.is_estimate else np.float64
         return feed(self.network, self.data.x[self.shown_rows], precision)
 
     @cached_property
+    def shown_outputs(self) -> Array:
+        return self.outputs[self.shown_rows]
+
+    @cached_property
+    def shown_predicted(self) -> Indexes:
+        return decide(self.shown_outputs, self.network.outputs)
+
+    @cached_property
     def shown_wrong(self) -> Mask:
-        if not (self.skip_evaluation and self.data.classes):
-            return self.wrong[self.shown_rows]
-        said = decide(self.shown[-1].values, self.network.outputs)
-        return np.not_equal(said, self.data.labels[self.shown_rows])
+        if not self.data.classes:
+            return np.zeros(len(self.shown_rows), bool)
+        return np.not_equal(self.shown_predicted, self.data.labels[self.shown_rows])
 
     @cached_property
     def outputs(self) -> Array:
@@ -81,16 +95,80 @@ class Snapshot:
 
     @property
     def accuracy(self) -> float | None:
-        return self._accuracy_on(self.data.training_rows)
+        return self._accuracy(held_out=False)
 
     @property
     def held_out_accuracy(self) -> float | None:
-        return self._accuracy_on(self.data.held_out_rows)
+        return self._accuracy(held_out=True)
 
-    def _accuracy_on(self, rows: Indexes) -> float | None:
+    def counted(self, held_out: bool) -> tuple[Indexes, Array]:
+        """The training or the held-out rows that figures come from, and their outputs."""
+        rows = self.data.held_out_rows if held_out else self.data.training_rows
+        return rows, self.outputs[rows]
+
+    def _accuracy(self, held_out: bool) -> float | None:
+        rows, outputs = self.counted(held_out)
         if not self.data.classes or not len(rows):
             return None
-        return (len(rows) - int(np.count_nonzero(self.wrong[rows]))) / len(rows)
+        is_right = decide(outputs, self.network.outputs) == self.data.labels[rows]
+        return int(np.count_nonzero(is_right)) / len(rows)
+
+
+class Estimate(Snapshot):
+    """For one of many frames of a large run, in which there is no time for every row.
+
+    Losses and accuracies come from the rows on show, and the gradient from a few training rows.
+    """
+
+    is_estimate = True
+
+    @cached_property
+    def shown_outputs(self) -> Array:
+        return self.network.encoding.decode(self.shown[-1].values)
+
+    @property
+    def metrics(self) -> Metrics:
+        return self._metrics
+
+    @property
+    def gradient(self) -> Array:
+        return self._gradient
+
+    def counted(self, held_out: bool) -> tuple[Indexes, Array]:
+        chosen = self.data.held_out[self.shown_rows] == held_out
+        return self.shown_rows[chosen], self.shown_outputs[chosen]
+
+    @cached_property
+    def _metrics(self) -> Metrics:
+        network, training = self.network, self.state.training
+        norms = tuple(norm(block[:BIAS]) for block in network.split(self.gradient))
+        pull = penalty(network, training, network.parameters)
+        return Metrics(self._loss(held_out=False), self._loss(held_out=True), norms, pull)
+
+    @cached_property
+    def _gradient(self) -> Array:
+        objective = Objective(self.state)
+        table = objective.training_table
+        objective.differentiate(few := few_rows(table))
+        return objective.gradient * self._scale(len(table), len(few))
+
+    def _loss(self, held_out: bool) -> float | None:
+        data, network, output = self.data, self.network, self.shown[-1]
+        chosen = data.held_out[self.shown_rows] == held_out
+        if not chosen.any():
+            return None
+        wanted = _shown_targets(data, network.outputs, network.encoding)[chosen]
+        sums, values = output.sums[chosen].astype(float), output.values[chosen].astype(float)
+        terms = LOSSES[self.state.training.loss].terms(network.outputs, sums, values, wanted)
+        whole = len(data.held_out_rows if held_out else data.training_rows)
+        return float(terms.sum()) / len(wanted) * self._scale(whole, 1)
+
+    def _scale(self, whole: int, part: int) -> float:
+        return whole / part if self.state.training.reduction == "sum" else 1.0
+
+
+def few_rows(table: Array) -> Array:
+    return table[:: max(1, len(table) // GRADIENT_ROWS)]
 
 
 @lru_cache(maxsize=1)
@@ -98,3 +176,8 @@ def sample_rows(data: Dataset) -> Indexes:
     if len(data) <= SAMPLE_ROWS:
         return np.arange(len(data))
     return np.sort(np.random.default_rng(0).choice(len(data), SAMPLE_ROWS, replace=False))
+
+
+@lru_cache(maxsize=1)
+def _shown_targets(data: Dataset, outputs: Layer, encoding: Encoding) -> Array:
+    return encoding.encode_targets(targets(data, outputs)[sample_rows(data)])

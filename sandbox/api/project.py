@@ -248,6 +248,7 @@ class Project:
         path: File,
         *,
         panel: str | None = None,
+        size: tuple[int, int] | None = None,
         framework: str | None = None,
         steps: int | None = None,
         morph: bool = False,
@@ -255,7 +256,8 @@ class Project:
     ) -> list[str]:
         """Write a model, a script, the loss history or a picture, by the name's extension.
 
-        `steps` trains so much further first. Gives notes on anything that could not be shown.
+        `size` is a picture's width and height in pixels, and `steps` trains so much further first.
+        Gives notes on anything that could not be shown.
         Without `replace`, a different file is left alone, unless it is a picture.
         """
         from sandbox.formats import exporting
@@ -263,10 +265,11 @@ class Project:
 
         path, suffix = Path(path), Path(path).suffix.lower()
         with at(path):
-            exporting.require_fitting(suffix, panel, framework, morph)
+            exporting.require_fitting(suffix, panel, framework, morph, size)
         if suffix in exporting.PICTURE_SUFFIXES:
             given = {
                 f"--panel={panel}": panel,
+                f"--size={'x'.join(map(str, size or ()))}": size,
                 f"--steps={steps}": steps is not None,
                 "--morph": morph,
             }

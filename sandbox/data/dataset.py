@@ -141,6 +141,14 @@ class Dataset:
         numbered = [f"target {at + 1}" for at in range(count)] if count > 1 else ["target"]
         return self.target_names or tuple(numbered)
 
+    def has_same_rows(self, other: "Dataset") -> bool:
+        pairs = zip(
+            (self.x, self.y, self.held_out), (other.x, other.y, other.held_out), strict=True
+        )
+        return self is other or (
+            self.classes == other.classes and all(np.array_equal(*pair) for pair in pairs)
+        )
+
     def with_training_rows(self, count: int) -> "Dataset":
         """Only so many of them, the same ones each time, and all the held-out rows."""
         if count == len(self.training_rows):

@@ -91,6 +91,12 @@ class Encoding:
     def is_linear(self) -> bool:
         return all(feature.kind == "plain" for feature in self.features or ())
 
+    @property
+    def numbers(self) -> object:
+        """Equal for two encodings that do the same."""
+        scales = (scale for scale in (self.inputs, self.targets) if scale)
+        return self.features, [(scale.shift.tolist(), scale.spread.tolist()) for scale in scales]
+
     def features_of(self, columns: int) -> tuple[Feature, ...]:
         return self.features or tuple(Feature("plain", (column,)) for column in range(columns))
 

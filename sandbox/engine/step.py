@@ -39,3 +39,11 @@ def update(
     direction = OPTIMISERS[training.optimizer].direction(gradient, *optimiser_state)
     # A rate of 0 is what holds a locked or cut number still.
     parameters[:] = parameters - training.learning_rate * network.trainable * direction
+
+
+def penalty(network: Network, training: Training, parameters: Array) -> float:
+    """What `update` adds to the loss: its gradient is the two extra terms there."""
+    if not (training.l2 or training.l1):
+        return 0.0
+    weights = parameters[network.is_weight]
+    return float(training.l2 / 2 * weights @ weights + training.l1 * np.abs(weights).sum())

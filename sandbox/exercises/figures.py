@@ -15,7 +15,7 @@ from sandbox.arrays import Array
 from sandbox.engine.places import BIAS, Node
 from sandbox.engine.running.inference import layer_outputs
 from sandbox.exercises.goals import GOALS, LearnerActivity
-from sandbox.notation import as_markdown_text, fixed, rounded, scientific
+from sandbox.notation import as_markdown_text, fixed, rounded, significant
 
 MOST_LISTED = 16
 # Takes the decimals asked for, as in {loss:4}. None where the figure does not apply.
@@ -118,7 +118,7 @@ def _gradient_norms(snapshot: Snapshot, _decimals: int) -> str | None:
     """Of the first, the middle and the last hidden layer."""
     depth, norms = snapshot.network.hidden_depth, snapshot.metrics.gradient_norms
     layers = sorted({1, max(depth // 2, 1), depth}) if depth else []
-    return ", ".join(f"layer {n}: {scientific(norms[n - 1], 2)}" for n in layers) or None
+    return ", ".join(f"layer {n}: {significant(norms[n - 1])}" for n in layers) or None
 
 
 def _slope_factors(snapshot: Snapshot, decimals: int) -> str | None:

@@ -61,6 +61,11 @@ class Page(Part, frozen=True):
     then: Text = ""
     hint: Text = ""
     point_at: str | None = None
+    # The only panels on show, and the one of them that gets the room: by default the first.
+    panels: Annotated[tuple[str, ...], Meta(max_length=20)] = ()
+    subject: str | None = None
+    # With `panels`, the only controls on show. Unlike hidden ones, the others can still be had.
+    controls: tuple[str, ...] = ()
     # Keys of `CONTROLS`, or panels' names, which end in "_panel".
     hide: tuple[str, ...] = ()
     # Sections that stand in for the file's own on this page; None goes on from the page before.

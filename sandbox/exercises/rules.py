@@ -20,20 +20,11 @@ class Control(NamedTuple):
 
 
 def same_rows(old: State, new: State) -> bool:
-    parts = (
-        (getattr(old.data, p), getattr(new.data, p)) for p in ("x", "y", "held_out", "classes")
-    )
-    return old.data is new.data or all(np.array_equal(*pair) for pair in parts)
+    return old.data.has_same_rows(new.data)
 
 
 def _holding(label: str, read: Callable[[State], object]) -> Control:
     return Control(label, lambda old, new: read(old) == read(new))
-
-
-def _encoding(state: State) -> object:
-    encoding = state.network.encoding
-    scales = (scale for scale in (encoding.inputs, encoding.targets) if scale)
-    return encoding.features, [(scale.shift.tolist(), scale.spread.tolist()) for scale in scales]
 
 
 def _held_out_share(state: State) -> object:
@@ -63,7 +54,7 @@ CONTROLS = {
     "task": _holding("Classes or regression", lambda s: bool(s.data.classes)),
     "noise": _holding("The data's noise", lambda s: s.data.recipe and s.data.recipe.noise),
     "held_out_share": _holding("The held-out share", _held_out_share),
-    "features": _holding("Input features and scaling", _encoding),
+    "features": _holding("Input features and scaling", lambda s: s.network.encoding.numbers),
     "shape": _holding("Adding and removing neurons", lambda s: s.network.widths[1:-1]),
     "layers": _holding("Adding and removing layers", lambda s: s.network.hidden_depth),
     "activation": Control("Activations", _same_activations),

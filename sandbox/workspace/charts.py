@@ -17,17 +17,21 @@ CLEAR_RISE = 1.05
 
 class LossChart(NamedTuple):
     box: Box
-    # The training and the held-out curve of each pin, and last those of the open run.
+    # The curves of the two losses and the penalty, for each pin and last for the open run.
     curves: list[list[Array]]
-    # The heights of the two present losses; and the best step, with its height.
+    # The heights of the same three now; and the best step, with its height.
     now: list[float]
     best: tuple[int, float] | None
 
 
 def loss_chart(timeline: Timeline, pins: Sequence[Timeline], now: Metrics) -> LossChart:
-    runs = [run.losses() for run in (*pins, timeline)]
-    present = np.array([now.loss, now.held_out_loss], float)
-    floor, top = decades(np.concatenate([present, *(losses.ravel() for _, losses in runs)]))
+    runs = [run.losses for run in (*pins, timeline)]
+    present = np.array([now.loss, now.held_out_loss, now.penalty or None], float)
+    if timeline.now is timeline.moments[-1] and not timeline.now.metrics:
+        runs[-1] = np.append(runs[-1][0], timeline.now.step), np.vstack([runs[-1][1], present])
+    losses = np.vstack([present, *(own for _, own in runs)])
+    # A penalty that has faded away must not squash the losses.
+    floor, top = decades(np.append(losses[:, :2], np.nanmax([*losses[:, 2], 0])))
     ends = [run.moments[end].step for run in (*pins, timeline) for end in (0, -1)]
     curves = [[log_curve(steps, curve, floor) for curve in losses.T] for steps, losses in runs]
     best, last, mark = timeline.best(), timeline.moments[-1].metrics, None

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
+from sandbox import limits
 from sandbox.engine.state import State
 from sandbox.errors import InputError
 from sandbox.exercises.pages import Exercise, Page
+from sandbox.notation import one_line
+from sandbox.workspace.pins import LONGEST_NAME, MOST_PINS, Pin
 from sandbox.workspace.timeline import Timeline
-
-MOST_PINS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class Document:
     title: str = ""
     exercise: Exercise | None = None
     # Runs kept to compare the open one with.
-    pins: tuple[Timeline, ...] = ()
+    pins: tuple[Pin, ...] = ()
     # The work on each other page that has been visited.
     other_pages: Mapping[int, Timeline] = field(default_factory=dict)
     # In an exercise of several pages, the state that their `start` sections build on.
@@ -51,12 +52,17 @@ class Document:
     def pinned(self) -> "Document":
         if len(self.pins) == MOST_PINS:
             raise InputError(f"{MOST_PINS} runs are pinned already; unpin one first")
-        return replace(self, pins=(*self.pins, self.timeline.up_to_now()))
+        return replace(self, pins=(*self.pins, Pin.of(self.timeline)))
 
     def unpinned(self, index: int | None) -> "Document":
         """All of them, unless told which."""
         kept = (pin for at, pin in enumerate(self.pins) if index not in (None, at))
         return replace(self, pins=tuple(kept))
+
+    def with_pin_named(self, index: int, name: str) -> "Document":
+        limits.require(len(name := one_line(name).strip()), LONGEST_NAME, "characters")
+        pins = (replace(pin, name=name) if at == index else pin for at, pin in enumerate(self.pins))
+        return replace(self, pins=tuple(pins))
 
     def on_page(self, page: int, start: Callable[["Document"], Timeline]) -> "Document":
         """As it was left; or, on a first visit, as `start` finds it."""

@@ -102,12 +102,13 @@ class Timeline:
     def metrics_by_step(self) -> list[tuple[int, Metrics]]:
         return [(moment.step, moment.metrics) for moment in self.moments if moment.metrics]
 
+    @cached_property
     def losses(self) -> tuple[Array, Array]:
-        """The steps that were measured, and at each the training and held-out loss, or NaN."""
+        """The steps that were measured; at each, the two losses and the penalty, or NaN."""
         rows = [
-            (step, metrics.loss, metrics.held_out_loss) for step, metrics in self.metrics_by_step()
+            (step, m.loss, m.held_out_loss, m.penalty or None) for step, m in self.metrics_by_step()
         ]
-        table = np.array(rows, float).reshape(-1, 3)
+        table = np.array(rows, float).reshape(-1, 4)
         return table[:, 0], table[:, 1:]
 
     def gradient_norms(self, depth: int) -> tuple[Array, Array]:

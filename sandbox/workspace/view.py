@@ -1,18 +1,20 @@
 """What the user is looking at. Panels, lessons and exports share it; it is not saved or undone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sandbox.analysis.backprop.trace import stages
-from sandbox.analysis.backprop.walk import Walk, node_at
+from sandbox.analysis.backprop.walk import Walk, node_at, walked_row
 from sandbox.analysis.names import INPUTS
-from sandbox.analysis.pictures.hidden import HiddenSpace
-from sandbox.analysis.pictures.plane import Box, Plane, input_plane
+from sandbox.analysis.pictures.plane import Box, Plane
+from sandbox.analysis.pictures.slices import Axes, input_plane
+from sandbox.analysis.pictures.viewpoints import HiddenSpace
 from sandbox.analysis.snapshot import Example
 from sandbox.arrays import Array
 from sandbox.engine.places import Edge, Node
 from sandbox.engine.state import State
+from sandbox.workspace.layouts.areas import Layout
 
 # Each gives a panel's plot other axes, on which an old zoom would mean nothing.
 AXES_SETTINGS = {
@@ -20,6 +22,8 @@ AXES_SETTINGS = {
     "hidden_layer": "hidden",
     "hidden_axes": "hidden",
     "gradient_mode": "gradients",
+    "landscape_axes": "landscape",
+    "outcome": "seeds",
 }
 
 
@@ -33,20 +37,36 @@ class ViewState:
     hovered_row: int | None = None
     edge_mode: str = "weights"
     walk: Walk | None = None
-    tab: str = "neuron"
-    # The inputs that pictures are drawn over; None is the principal plane.
-    axes: tuple[int, int] | None = (0, 1)
+    # The user's layout, or None for the usual one; and the one that a page has put in its place.
+    layout: Layout | None = None
+    page_layout: Layout | None = None
+    enlarged: str | None = None
+    # Panels that have been asked for, the latest first. Of a card's tabs, that one is in front.
+    asked_for: tuple[str, ...] = ()
+    # The only controls on show, if a page names them.
+    controls: tuple[str, ...] | None = None
+    # The plane of the inputs that pictures are drawn over.
+    axes: Axes = "best"
     # For each panel whose plot has been zoomed, or holds still for drawing, what it shows.
     zooms: Mapping[str, Box] = field(default_factory=dict)
     shows_lines: bool = True
     shows_pieces: bool = False
     gradient_mode: str = "now"
-    # None follows the last hidden layer, and takes principal components.
+    # None follows the last hidden layer, from the side that suits it.
     hidden_layer: int | None = None
-    hidden_axes: tuple[int, int] | None = None
+    hidden_axes: Axes | None = None
+    turn: tuple[float, float] | None = None
     morph: float = 1.0
     # Those of the last frame, so that the next ones can point the same way.
     components: Array | None = field(default=None, compare=False)
+    # In a film, the axes hold still.
+    is_film: bool = False
+    # Two parameters, or "paths" for the plane that best holds the runs. None takes what suits.
+    landscape_axes: tuple[Edge, Edge] | str | None = None
+    errors_of_held_out: bool = True
+    decimals: int = 4
+    # What a sweep's chart shows: a key of `OUTCOMES`, or "curves". None takes the first.
+    outcome: str | None = None
 
     @property
     def node(self) -> Node | None:
@@ -64,7 +84,15 @@ class ViewState:
         return others | {panel: box} if box else others
 
     def for_another_document(self) -> "ViewState":
-        kept = ("tab", "shows_lines", "shows_pieces", "gradient_mode", "morph")
+        kept = (
+            "layout",
+            "asked_for",
+            "shows_lines",
+            "shows_pieces",
+            "gradient_mode",
+            "morph",
+            "decimals",
+        )
         return ViewState(**{key: getattr(self, key) for key in kept})
 
     def at_stage(self, state: State, stage: int) -> dict[str, Any]:
@@ -72,11 +100,17 @@ class ViewState:
         order, widths = stages(state), state.network.widths
         stage = min(max(stage, 0), len(order) - 1)
         walk = replace(self.walk or Walk(widths), widths=widths, stage=stage)
-        return {
-            "tab": "backprop",
-            "walk": walk,
-            "selected": node_at(state, order[stage], self.selected),
-        }
+        return {"walk": walk, "selected": node_at(state, order[stage], self.selected)}
+
+    def in_front(self, tabs: Sequence[str]) -> str:
+        return next(key for key in (*self.asked_for, *tabs) if key in tabs)
+
+    def rearranged(self, layout: Layout) -> dict[str, Any]:
+        """The changes that show a layout. On a page, the user's own is left as it is."""
+        return {"page_layout" if self.page_layout else "layout": layout, "enlarged": None}
+
+    def shows(self, control: str) -> bool:
+        return self.controls is None or control in self.controls
 
     def plane(self, state: State, aspect: float = 1.0) -> Plane:
         """The neurons' pictures cover what the decision region does."""
@@ -86,9 +120,15 @@ class ViewState:
         if (last := state.network.hidden_depth - 1) < 0:
             return None
         layer = last if self.hidden_layer is None else min(self.hidden_layer, last)
-        fits = self.hidden_axes and max(self.hidden_axes) < len(state.network.layers[layer])
-        progress = round(self.morph * (2 * layer + 2), 6)
-        return HiddenSpace(layer, self.hidden_axes if fits else None, progress, self.components)
+        return HiddenSpace(
+            layer,
+            self.hidden_axes,
+            round(self.morph * (2 * layer + 2), 6),
+            self.turn if len(state.network.layers[layer]) > 2 else None,
+            self.components,
+            self.is_film,
+            self.output(state),
+        )
 
     def example(self, state: State) -> Example | None:
         return self.spot if self.row is None else tuple(state.data.x[self.row].tolist())
@@ -99,17 +139,25 @@ class ViewState:
         is_output = node and node.layer == state.network.hidden_depth and not state.data.classes
         return node.unit if node and is_output else 0
 
-    def marked(self, state: State) -> Example | None:
-        """The input that plots should point out, if one is going through the diagram."""
+    def marked_row(self, state: State) -> int | None:
+        """The row that every panel should point out, if one is going through the diagram."""
         if self.walk:
-            return None if self.row is None else self.example(state)
-        return self.example(state) if self.edge_mode == "values" else None
+            return walked_row(state, self.walk, self.row)
+        return self.row if self.edge_mode == "values" else None
+
+    def marked(self, state: State) -> Example | None:
+        """The same as an input, which may also be a spot between the rows."""
+        if (row := self.marked_row(state)) is not None:
+            return tuple(state.data.x[row].tolist())
+        return self.spot if self.edge_mode == "values" and not self.walk else None
 
     def within(self, state: State) -> "ViewState":
         """Without whatever `state` no longer has."""
         network, data = state.network, state.data
         hovered = self.hovered
         on_input = hovered and hovered.layer == INPUTS and hovered.unit < network.inputs
+        has_axes = isinstance(self.axes, str) or max(self.axes) < data.inputs
+        edges = self.landscape_axes if isinstance(self.landscape_axes, tuple) else ()
         fitted = replace(
             self,
             selected=self.selected if self.selected and network.has(self.selected) else None,
@@ -117,7 +165,8 @@ class ViewState:
             row=_below(self.row, len(data)),
             spot=self.spot if self.spot and len(self.spot) == data.inputs else None,
             hovered_row=_below(self.hovered_row, len(data)),
-            axes=self.axes if max(self.axes or [0]) < data.inputs and data.inputs > 2 else (0, 1),
+            axes=self.axes if has_axes and data.inputs > 2 else "best",
+            landscape_axes=self.landscape_axes if all(map(network.has, edges)) else None,
             walk=self.walk and _fitted(self.walk, state),
         )
         if fitted.edge_mode == "values" and fitted.example(state) is None:

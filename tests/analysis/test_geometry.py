@@ -4,8 +4,8 @@ from numpy.testing import assert_allclose
 
 from sandbox.analysis.pictures.hidden import HiddenSpace, hidden_map
 from sandbox.analysis.pictures.landscape import SIDES, landscapes
-from sandbox.analysis.pictures.plane import input_plane
 from sandbox.analysis.pictures.region import region
+from sandbox.analysis.pictures.slices import input_plane
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.shape import remove_neuron
 from sandbox.editing.weights import move_to, toggle_off
@@ -30,7 +30,7 @@ from tests.helpers import (
 @pytest.mark.parametrize("name", ["xor-relu", "deep-tanh"])
 def test_a_line_goes_where_it_is_put_with_its_positive_side_on_the_left(name):
     state = case(name)
-    plane = input_plane(state.data)
+    plane = input_plane(state.data, (0, 1))
     start, end = np.array([0.1, 0.2]), np.array([0.9, 0.4])
     line = region(Snapshot(state), plane).lines[1].through(start, end)
     moved = move_to(state, line.parameters(state.network))

@@ -6,12 +6,12 @@ from numpy.testing import assert_allclose
 from sandbox.analysis.diagnosis.health import Health, health
 from sandbox.analysis.errors import errors
 from sandbox.analysis.neuron import formulas
-from sandbox.analysis.pictures.components import principal_plane
+from sandbox.analysis.pictures.components import principal_directions
 from sandbox.analysis.pictures.curves import decades
 from sandbox.analysis.pictures.diagram import diagram_data
 from sandbox.analysis.pictures.hidden import HiddenSpace, hidden_map
-from sandbox.analysis.pictures.plane import input_plane
 from sandbox.analysis.pictures.region import region
+from sandbox.analysis.pictures.slices import input_plane
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.places import Node
 from sandbox.engine.running.inference import layer_outputs
@@ -57,9 +57,9 @@ def test_one_input_gives_the_fitted_curve():
 
 def test_xor_folds_its_positives_together_and_a_line_separates_them():
     picture = draw(hidden_map, case("xor-or-and"), HiddenSpace(0))
-    assert picture.axis_names == ("OR", "AND")
+    assert picture.axis_names == [("OR",), ("AND",)]
     assert picture.scatter.crowd.tolist() == [1, 2, 2, 1]
-    assert picture.scatter.turn.tolist() == [0, 0, 1, 0]
+    assert picture.scatter.leader.tolist() == [0, 1, 1, 3]
     assert len(picture.boundary)
     assert_allclose(drawn_points(picture.boundary) @ [1, -1], 0.5, atol=1e-9)
 
@@ -75,17 +75,19 @@ def test_principal_components_match_the_singular_vectors(width):
     values = random.standard_normal((300, width)) * 0.6 ** np.arange(width)
     values -= values.mean(axis=0)
     _, singular, directions = np.linalg.svd(values, full_matrices=False)
-    basis, shares = principal_plane(values)
+    basis, shares = principal_directions(values)
     assert_allclose(np.abs(basis @ directions[:2].T), np.eye(2), atol=1e-6)
     assert_allclose(shares, singular[:2] ** 2 / (singular**2).sum())
 
 
 def test_principal_components_do_not_flip_between_frames():
     cloud = np.random.default_rng(0).standard_normal((200, 3)) * [3, 1, 0.1]
-    previous = principal_plane(cloud)[0]
+    previous = principal_directions(cloud)[0]
     for angle in np.linspace(0, 2 * np.pi, 80):
         cos, sin = np.cos(angle), np.sin(angle)
-        basis = principal_plane(cloud @ [[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]], previous)[0]
+        basis = principal_directions(
+            cloud @ [[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]], 2, previous
+        )[0]
         assert ((basis * previous).sum(axis=1) > 0.99).all()
         previous = basis
 

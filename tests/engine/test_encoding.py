@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from sandbox.analysis.pictures.plane import input_plane
 from sandbox.analysis.pictures.region import region
+from sandbox.analysis.pictures.slices import input_plane
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.scaling import set_scaling
 from sandbox.editing.shape import toggle_feature

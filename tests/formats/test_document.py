@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from numpy.testing import assert_allclose, assert_array_equal
 
 from resources import lesson_files
 from sandbox.analysis.diagnosis.findings import diagnose
@@ -82,7 +83,8 @@ def test_pins_come_back_and_share_the_files_data_unless_they_have_their_own():
     assert ["data" in pin for pin in json.loads(project.encode(second))["pins"]] == [True, False]
     for before, after in zip(second.pins, opened.pins, strict=True):
         assert Snapshot(after.state).metrics == Snapshot(before.state).metrics
-        assert after.evaluated().losses()[1].tolist() == before.losses()[1].tolist()
+        assert_array_equal(after.run.evaluated().losses[1], before.run.losses[1])
+        assert_allclose(after.path, before.path, rtol=1e-5)
 
 
 def test_each_page_keeps_its_work_and_an_unvisited_one_starts_as_it_was_written():

@@ -37,12 +37,12 @@ KNOWN_FIGURES = {
     ],
     7: ["0.347", "5 of 8 succeeded"],
     8: ["87.1%. Held out: 85.0%", "100.0%. Held out: 98.3%"],
-    10: ["6.83e−03", "2.70e−01", "1.09e+01", "1592.1", "5.35e+01", "= 0.3", "3.85e+02", "= 2.8"],
+    10: ["1: 0.00683", "4: 0.27,", "8: 10.9", "1592.1", "1: 53.5", "= 0.3", "1: 385", "= 2.8"],
 }
 
 
 def open_lesson(user, number):
-    user.click(user.toolbar.lessons)
+    user.click(user.toolbar.lessons if user.toolbar.lessons.isVisible() else user.window.course.all)
     lessons = user.window.course.lessons
     user.click(lessons.viewport(), lessons.visualItemRect(lessons.item(number - 1)).center())
     return user.window.course
@@ -56,7 +56,7 @@ def test_every_page_goes_from_unmet_to_met(sit_down, number):
         if index:
             user.click(course.next)
         assert course.verdict.text().startswith("Goal: "), page.heading
-        assert user.window.page_targets.spotlight.isVisible(), page.heading
+        assert user.window.page_view.spotlight.isVisible(), page.heading
         user.click(course.hint)
         assert "Hint." in course.text.toPlainText()
         seen += course.text.toPlainText()
@@ -65,7 +65,7 @@ def test_every_page_goes_from_unmet_to_met(sit_down, number):
         seen += course.text.toPlainText()
     assert not re.search(r"[{}*\\–]", seen)
     assert [figure for figure in KNOWN_FIGURES.get(number, ()) if figure not in seen] == []
-    user.click(user.toolbar.lessons)
+    user.click(course.all)
     assert course.lessons.item(number - 1).text().endswith("✓")
 
 
@@ -169,7 +169,7 @@ def test_an_exercises_text_loads_no_picture(sit_down, tmp_path):
 def test_a_click_on_a_seeds_picture_opens_exactly_that_run(sit_down):
     user = sit_down(start := built_in(batch_size=16, optimizer="adam", learning_rate=0.01))
     seeds = user.panels.seeds
-    user.click(user.board.details.tabs.buttons["seeds"])
+    user.open_tab("seeds")
     user.enter("120", seeds.steps)
     user.choose(seeds.vary, "Vary activation")
     user.click(seeds.run)
@@ -185,7 +185,7 @@ def test_a_click_on_a_seeds_picture_opens_exactly_that_run(sit_down):
 def test_a_sweep_can_be_cancelled(sit_down):
     user = sit_down()
     seeds = user.panels.seeds
-    user.click(user.board.details.tabs.buttons["seeds"])
+    user.open_tab("seeds")
     user.enter("1000000000", seeds.steps)
     user.mouse(QTest.mouseClick, seeds.run, None, LEFT, NO_KEYS)
     assert (seeds.run.text(), seeds.bar.isVisible()) == ("Cancel", True)
@@ -198,10 +198,10 @@ def test_a_pinned_run_shows_beside_the_present_one(sit_down):
     user.press("S", "S")
     user.press("P", "R")
     user.choose(user.toolbar.controls["activation"], "ReLU")
-    user.click(user.board.details.tabs.buttons["compare"])
+    user.open_tab("compare")
     pinned, now = user.panels.compare.thumbnails.tiles
-    assert (pinned.lines[0], pinned.lines[-2:]) == ("A: tanh", ["25 parameters", "step 2"])
-    assert now.lines[0] == "Now: ReLU"
+    assert (pinned.lines[0], pinned.lines[-2:]) == ("tanh", ["25 parameters", "step 2"])
+    assert now.lines[0] == "now: ReLU"
     assert len(user.panels.loss.curves.strokes[0].points) == 3
     assert len(user.panels.gradients.curves.strokes) == 1
 
@@ -214,7 +214,7 @@ def test_early_stopping_pauses_and_one_click_goes_back_to_the_best(sit_down):
     user.press("4", "Space")
     user.wait_until(lambda: user.window.is_idle)
     assert user.status.startswith("Stopped early")
-    steps, losses = user.controller.workspace.timeline.losses()
+    steps, losses = user.controller.workspace.timeline.losses
     user.click(user.panels.loss.to_best)
     assert user.state.step == steps[np.argmin(losses[:, 1])] < steps[-1]
 
@@ -225,6 +225,7 @@ def test_pages_keep_their_work_and_the_timeline_does_not_turn_them(sit_down):
     user.press("S", "S")
     user.click(course.next)
     user.press("S")
+    user.click(user.toolbar.everything)
     slider = user.panels.loss.timeline
     user.drag(slider, slider.rect().center(), slider.rect().topLeft())
     assert (user.document.exercise.page, user.state.step) == (1, 0)

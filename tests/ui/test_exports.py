@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import sandbox
@@ -32,6 +33,19 @@ from tests.ui.user import pressing, typing
 from ui.widgets.dialogs import Button
 
 RIGHT = Qt.MouseButton.RightButton
+
+
+def ordering(panel=None, kind=None, size=None):
+    def answer(dialog):
+        for choice, label in ((dialog.panel, panel), (dialog.kind, kind)):
+            for _ in range(choice.findText(label) - choice.currentIndex() if label else 0):
+                QTest.keyClick(choice, Qt.Key.Key_Down)
+        if size:
+            dialog.pixels.field.selectAll()
+            QTest.keyClicks(dialog.pixels.field, size)
+        QTest.mouseClick(dialog.buttons.buttons()[0], Qt.MouseButton.LeftButton)
+
+    return answer
 
 
 def words_in(svg):
@@ -98,7 +112,7 @@ def test_a_pdf_has_real_text_and_a_users_name_stays_text(saved, tmp_path):
 
 @pytest.mark.parametrize("options", [["--panel", "decision", "--steps", 200], ["--morph"]])
 def test_an_animation_moves(command, saved, tmp_path, monkeypatch, options):
-    monkeypatch.setattr("ui.export.figures.GIF_FRAMES", 6)
+    monkeypatch.setattr("ui.export.films.FRAMES", 6)
     assert command("export", saved(built_in()), tmp_path / "f.gif", *options)[0] == 0
     with Image.open(tmp_path / "f.gif") as film:
         assert film.n_frames == 6
@@ -143,8 +157,8 @@ def test_a_panel_is_copied_in_two_actions_as_the_user_has_set_it_up(sit_down, tm
     user.click(panel.plot, button=RIGHT)
     user.menu("Copy as a picture")
     assert QApplication.clipboard().image().width() > 1500
-    with user.answering(typing(tmp_path / "g.svg")):
-        user.menu("File", "Export", "Picture of", "Gradient flow")
+    with user.answering(ordering("Gradient flow", "SVG drawing"), typing(tmp_path / "g")):
+        user.menu("File", "Export", "Picture or film")
     assert "slopes ÷109,103" in words_in(tmp_path / "g.svg")
 
 
@@ -153,11 +167,14 @@ def test_a_panel_is_copied_in_two_actions_as_the_user_has_set_it_up(sit_down, tm
 )
 def test_every_tab_can_be_saved_as_a_picture(sit_down, tmp_path, tab):
     user = sit_down(case("xor-relu"))
-    user.click(user.board.details.tabs.buttons[tab])
-    with user.answering(typing(tmp_path / "d.png")):
-        user.menu("File", "Export", "Picture of", "Details")
+    user.open_tab(tab)
+    if tab == "seeds":
+        user.click(user.panels.seeds.run)
+    user.click(user.board.card_of(tab).menu_button)
+    with user.answering(ordering(size="900 x 400"), typing(tmp_path / "d.png")):
+        user.menu("Save as a picture")
     with Image.open(tmp_path / "d.png") as image:
-        assert len(image.getcolors(2**24)) > 50
+        assert (image.size, len(image.getcolors(2**24)) > 50) == ((900, 400), True)
 
 
 def test_scripts_and_history_from_the_menu(sit_down, tmp_path):

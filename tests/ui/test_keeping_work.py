@@ -190,7 +190,7 @@ def test_an_accuracy_goal_means_what_was_typed(sit_down, tmp_path, typed, share)
 def test_an_old_tile_does_not_take_back_later_changes(sit_down):
     user = sit_down(built_in())
     seeds = user.panels.seeds
-    user.click(user.board.details.tabs.buttons["seeds"])
+    user.open_tab("seeds")
     user.enter("20", seeds.steps)
     user.click(seeds.run)
     user.menu("Data", "Built in", "Circles")

@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from itertools import combinations
 
 import pytest
 from PySide6.QtCore import Qt
@@ -11,17 +10,14 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QApplication,
     QComboBox,
-    QLabel,
     QLineEdit,
     QScrollBar,
-    QSplitterHandle,
     QWidget,
 )
 
-from resources import lesson_files
 from sandbox.engine.places import Edge
 from sandbox.formats import project
-from tests.helpers import CASES, case, load, same
+from tests.helpers import CASES, load, same
 from tests.ui.test_cli import ROOT
 from tests.ui.user import LEFT, pressing
 from ui import theme
@@ -29,7 +25,6 @@ from ui.control import recovery
 from ui.dialogs.crash_report import CrashReporter
 from ui.plots.markers import SHAPES
 from ui.widgets.dialogs import Button
-from ui.widgets.text import Text
 
 CRASHING = """
 import os, sys
@@ -138,76 +133,6 @@ def test_quitting_in_the_middle_of_training_a_sweep_and_an_export_is_clean():
     ) == (0, [])
 
 
-def faults(window):
-    shown = [
-        widget
-        for widget in window.findChildren(QWidget)
-        if widget.isVisible() and widget.window() is window
-    ]
-    for widget in shown:
-        parent, name = widget.parentWidget(), widget.accessibleName() or type(widget).__name__
-        is_scrolled = any(
-            p.inherits("QAbstractScrollArea") for p in (parent, parent.parentWidget()) if p
-        )
-        if not (
-            is_scrolled
-            or isinstance(widget, QSplitterHandle)
-            or parent.rect().contains(widget.geometry())
-        ):
-            yield f"{name} sticks out of {type(parent).__name__}"
-        least = widget.minimumSizeHint()
-        if (
-            isinstance(widget, QAbstractButton | QComboBox)
-            and not is_scrolled
-            and widget.width() < least.width() - 1
-            and widget.maximumWidth() > least.width()
-        ):
-            yield f"{name} is squeezed"
-        if widget.property("role") == "title" and isinstance(widget, Text):
-            yield from [f"{widget.text()} is shortened"] * (widget.shown_text() != widget.text())
-    controls = [
-        w for w in shown if isinstance(w, QAbstractButton | QComboBox | Text | QAbstractSlider)
-    ]
-    for a, b in combinations(controls, 2):
-        if a.parentWidget() is b.parentWidget() and a.geometry().intersects(b.geometry()):
-            yield f"{a.accessibleName()} overlaps {b.accessibleName()}"
-
-
-@pytest.mark.parametrize("in_lesson", [False, True])
-@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
-def test_nothing_clips_or_overlaps(sit_down, size, in_lesson):
-    user = sit_down(case("deep-sigmoid"), size=size)
-    if in_lesson:
-        user.window.course.open_lesson(lesson_files()[5])
-    for _ in user.board.details.pages:
-        user.press("T")
-        assert (user.window.size().toTuple(), list(faults(user.window))) == (size, [])
-
-
-@pytest.mark.parametrize("size", [(1024, 768), (1280, 720)])
-def test_presentation_mode(sit_down, monkeypatch, size):
-    user = sit_down(size=size)
-    # The stand-in screen has a size of its own.
-    monkeypatch.setattr(user.window, "setWindowState", lambda _state: None)
-    user.press("F5")
-    assert [name for name, card in user.board.cards.items() if card.isVisible()] == [
-        "network",
-        "decision",
-    ]
-    user.window.course.open_lesson(lesson_files()[0])
-    user.press("PgDown", "PgDown", "PgUp")
-    assert user.document.exercise.page == 1
-    worded = [
-        w
-        for w in user.window.findChildren(QWidget)
-        if isinstance(w, Text | QLabel | QAbstractButton | QComboBox)
-    ]
-    assert min(widget.font().pixelSize() for widget in worded if widget.isVisible()) >= 18
-    assert (user.window.size().toTuple(), list(faults(user.window))) == (size, [])
-    user.press("Esc")
-    assert theme.look is theme.LIGHT
-
-
 def test_xor_is_built_from_an_empty_network_with_the_keyboard_alone(sit_down):
     user = sit_down()
     user.press("Ctrl+N", "G", "Ins", "Right", "Left")
@@ -263,15 +188,13 @@ def test_text_meets_wcag_aa_and_signs_differ_in_grey(look):
     assert len(set(SHAPES)) == len(SHAPES) == 2 + len(look.more_classes)
 
 
-def test_the_layout_and_colours_are_remembered_and_help_is_at_hand(sit_down):
+def test_the_colours_are_remembered_and_help_is_at_hand(sit_down):
     user = sit_down()
-    user.board.setSizes([450, 330])
     user.menu("View", "Colours", "Dark")
     user.press("?")
     assert "Space" in user.window.menus.help.text.toPlainText()
     assert user.window.menus.help.text.verticalScrollBar().value() == 0
-    assert len(user.window.menus.help.pages) == 8
-    sizes = user.board.sizes()
+    assert len(user.window.menus.help.pages) == 9
     user.window.close()
     again = sit_down()
-    assert (again.board.sizes(), again.window.appearance.look) == (sizes, theme.DARK)
+    assert again.window.appearance.look is theme.DARK

@@ -73,7 +73,7 @@ def test_a_curve_is_drawn_on_a_blank_sheet(sit_down):
 
 def test_rows_are_typed_pasted_and_deleted_in_the_table(sit_down):
     user = sit_down(case("xor-relu"))
-    user.click(user.board.details.tabs.buttons["table"])
+    user.open_tab("table")
     table = user.panels.table
 
     def type_into(row, column, typed):
@@ -112,12 +112,13 @@ def test_a_dropped_table_trains_in_three_actions_and_shows_its_names(sit_down, t
         user.drop(path)
     user.press("S")
     decision = user.panels.decision
-    assert (user.state.step, decision.plot.across.title) == (1, "Größe")
+    assert (user.state.step, decision.plot.across.title) == (1, "discriminant")
     assert [words for _, words in decision.legend.entries][:3] == ["café", "cat", "dog"]
-    assert decision.plot.box.top > 2000
+    user.choose(decision.axes[0], "Größe")
+    assert (decision.plot.across.title, decision.plot.box.top > 2000) == ("Größe", True)
     user.choose(decision.axes[0], "Principal plane")
     assert decision.plot.across.title.startswith("PC 1")
-    user.click(user.board.details.tabs.buttons["errors"])
+    user.open_tab("errors")
     counts, snapshot = user.panels.errors.counts, Snapshot(user.state)
     assert counts.sum(axis=1).tolist() == [1, 1, 1]
     assert np.trace(counts) / 3 == snapshot.held_out_accuracy
@@ -134,7 +135,7 @@ def test_a_pasted_table_takes_another_target_and_other_inputs(sit_down):
     with user.answering(choose):
         user.paste(text(delimiter="\t"))
     assert [column.name for column in user.state.data.columns] == ["colour", "species"]
-    user.click(user.board.details.tabs.buttons["errors"])
+    user.open_tab("errors")
     assert user.panels.errors.plot.across.title == "actual weight"
 
 
@@ -193,4 +194,4 @@ def test_many_rows_are_plotted_as_a_stated_sample(sit_down):
     user = sit_down(built_in(recipe={"size": 20_000}, batch_size=32))
     user.press("E")
     assert user.state.step == 438
-    assert user.panels.decision.legend.entries[-1][1] == "2,000 of 20,000 rows shown"
+    assert user.panels.decision.legend.entries[-1][1] == "2,000 of 20,000 rows"

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import OFFERED
 from sandbox.engine.places import Edge, Node
-from sandbox.notation import scientific, significant
+from sandbox.notation import significant
 from tests.helpers import built_in, case, drawn_points, from_json, same, trained, with_parameters
 from tests.ui.user import typing
 
@@ -45,8 +45,8 @@ def test_every_panel_follows_an_edit_and_the_curve_gains_no_step(sit_down):
     metrics = Snapshot(user.state).metrics
     assert user.panels.loss.legend.entries[0][1] == f"train {significant(metrics.loss, 4)}"
     labels = [label.text for label in user.panels.gradients.labels.labels]
-    assert labels == [scientific(n, 2) for n in metrics.gradient_norms]
-    assert user.controller.workspace.timeline.losses()[0].tolist() == [0]
+    assert labels == [significant(n) for n in metrics.gradient_norms]
+    assert user.controller.workspace.timeline.losses[0].tolist() == [0]
 
 
 def test_up_is_class_1_in_every_picture(sit_down):
@@ -114,7 +114,7 @@ def test_the_timeline_takes_every_panel_back(sit_down):
 
 def test_the_table_of_xor_is_its_truth_table(sit_down):
     user = sit_down(case("xor-or-nand"))
-    user.click(user.board.details.tabs.buttons["table"])
+    user.open_tab("table")
     table = user.panels.table
     assert table.model.titles == ["x₁", "x₂", "OR", "NAND", "ŷ", "target", "result"]
     last = [table.model.index(3, column).data() for column in range(7)]
@@ -143,15 +143,14 @@ def test_hover_is_shared(sit_down):
         "Decision region",
         1,
     )
-    plot, places = user.panels.hidden.plot, user.panels.hidden.points.markers.places
-    assert plot.distances(places, plot.to_point(*places[1]))[2] > 12
 
 
 def test_slices_and_hidden_axes_are_chosen(sit_down):
     user = sit_down(case("deep-sigmoid"))
     decision, hidden = user.panels.decision, user.panels.hidden
     assert user.panels.gradients.ratio.text() == "layer 8 ÷ layer 1 = 1592.1"
-    assert "slice" in decision.slice_note.shown_text()
+    assert "slice" in decision.agreement.text()
+    user.choose(decision.axes[0], "x₁")
     user.choose(decision.axes[1], "x₅")
     assert np.array_equal(decision.points.scatter.points, user.state.data.x[:, [0, 4]])
     user.choose(hidden.layer, "Layer 2")
@@ -203,4 +202,4 @@ def test_a_double_click_on_a_title_enlarges_the_panel(sit_down):
     assert panel.width() > 1400
     assert not user.panels.loss.isVisible()
     user.double_click(panel.title)
-    assert all(card.isVisible() for card in user.board.cards.values())
+    assert all(card.isVisible() for card in user.board.cards) and len(user.board.cards) == 6

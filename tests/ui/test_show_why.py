@@ -15,8 +15,8 @@ from tests.ui.user import LEFT, NO_KEYS, typing
 
 
 def open_tab(user, name):
-    user.click(user.board.details.tabs.buttons[name])
-    return user.board.details.pages[name]
+    user.open_tab(name)
+    return user.board.panels[name]
 
 
 def results(panel):
@@ -50,7 +50,7 @@ def test_the_diagram_shows_each_stage_and_nothing_ahead_of_it(sit_down):
     assert values[1] == pytest.approx([0.3775, 0.3925])
     assert np.isnan(values[2]).all()
     user.click(user.diagram, user.neuron(Node(1, 1)))
-    assert user.panels.backprop.heading.text() == "3 of 11 · Output: weighted sums"
+    assert user.panels.backprop.stage.text() == "3 of 11 · Output: weighted sums"
 
 
 def test_applying_the_batch_equals_step_and_a_new_shape_restarts_the_walk(sit_down):
@@ -62,7 +62,7 @@ def test_applying_the_batch_equals_step_and_a_new_shape_restarts_the_walk(sit_do
     assert same(user.state, trained(start, 1))
     user.press(*"F" * 7)
     user.click(user.diagram, user.heading("add", 0))
-    assert panel.heading.text().startswith("1 of 10")
+    assert panel.stage.text().startswith("1 of 10")
 
 
 def test_checking_ones_working(sit_down):

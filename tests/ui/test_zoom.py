@@ -10,8 +10,8 @@ PLOTS = ["decision", "hidden", "loss", "gradients", "neuron", "errors", "landsca
 
 
 def plot_of(user, key):
-    if key in user.board.details.pages:
-        user.click(user.board.details.tabs.buttons[key])
+    if user.board.card_of(key).tabs:
+        user.open_tab(key)
     if key == "seeds":
         user.enter("20", user.panels.seeds.steps)
         user.click(user.panels.seeds.run)

@@ -174,6 +174,24 @@ class User:
         QApplication.clipboard().setText(text)
         self.press("Ctrl+V")
 
+    def open_tab(self, key):
+        tabs = self.board.card_of(key).tabs
+        if tabs.list.isVisible():
+            self.choose(tabs.list, self.board.panels[key].label)
+        else:
+            self.click(tabs.buttons[key])
+        return self.board.panels[key]
+
+    def present(self):
+        """The stand-in screen has a size of its own, so the window keeps the one that it has."""
+        self.window.setWindowState = lambda _state: None
+        self.press("F5")
+
+    def resize(self, size):
+        self.window.resize(*size)
+        self.wait()
+        assert self.window.size().toTuple() == size
+
     def neuron(self, node):
         return self.diagram.drawing.arrangement.centre(node)
 

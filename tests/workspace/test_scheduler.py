@@ -21,18 +21,18 @@ def test_only_large_work_skips_measuring_after_a_slow_measurement():
         False,
         True,
     ]
-    assert not budget.should_skip_evaluation(large, now=2.0)
+    assert not budget.should_skip_evaluation(large, now=2.5)
 
 
 class Panel:
-    def __init__(self, urgency=FIGURES, is_light=False):
-        self.urgency, self.is_light, self.steps, self.is_visible = urgency, is_light, [], True
+    def __init__(self, urgency=FIGURES, is_exact=False):
+        self.urgency, self.is_exact, self.steps, self.is_visible = urgency, is_exact, [], True
 
     def isVisible(self):
         return self.is_visible
 
     def request(self, state, view):
-        return jobs.Request(step_of, is_light=self.is_light)
+        return jobs.Request(step_of, is_exact=self.is_exact)
 
     def present(self, picture, state):
         assert picture == state.step
@@ -96,28 +96,45 @@ def test_a_result_that_an_edit_has_overtaken_is_not_shown():
     assert (screen.workspace.state.step, panel.steps) == (0, [0])
 
 
-def test_in_slow_frames_panels_take_turns_and_all_catch_up_at_the_end():
-    first, *others = Panel(EVERY_FRAME), Panel(), Panel(), Panel(), Panel()
-    screen = Screen(built_in(), first, *others)
+def test_even_in_slow_frames_every_panel_is_drawn_on_each():
+    screen = Screen(built_in(), *(panels := [Panel(EVERY_FRAME), *(Panel() for _ in range(6))]))
     screen.play("watch")
     for _ in range(60):
         screen.frame(seconds=0.04)
-    assert len(first.steps) == 61
-    assert all(14 < len(panel.steps) < 35 for panel in others)
-    screen.workspace.pause()
-    screen.frame()
-    assert {panel.steps[-1] for panel in (first, *others)} == {screen.workspace.state.step}
+    assert [len(panel.steps) for panel in panels] == [61] * 7
+
+
+@pytest.mark.parametrize("drawing", [0.001, 0.008, 0.015, 0.022, 0.026])
+def test_training_leaves_time_for_thirty_frames_a_second(drawing):
+    budget = FrameBudget()
+    for _ in range(100):
+        budget.note_frame(drawing + budget.training_seconds, budget.training_seconds)
+    assert 0.15 * drawing <= budget.training_seconds < 1 / 30 - drawing
+
+
+def test_in_a_slow_drag_panels_take_turns_and_all_catch_up_at_the_end():
+    first, *others = Panel(EVERY_FRAME), *(Panel() for _ in range(6))
+    screen = Screen(built_in(), first, *others)
+    screen.workspace.begin_gesture()
+    for move in range(30):
+        edit_weight(screen.workspace, move)
+        screen.frame(seconds=0.04)
+    assert (len(first.steps), all(8 < len(panel.steps) < 15 for panel in others)) == (31, True)
+    drawn = [len(panel.steps) for panel in others]
+    while screen.frame() is not None:
+        pass
+    assert sum(len(panel.steps) for panel in others) == sum(drawn) + 4
 
 
 @pytest.mark.parametrize("optimizer", ["sgd", "adam"])
 def test_frames_that_skip_evaluation_reach_the_same_weights_and_leave_no_panel_out(optimizer):
     start = built_in(hidden=[32, 32], recipe={"size": 6000}, batch_size=32, optimizer=optimizer)
-    screen = Screen(start, light := Panel(EVERY_FRAME, is_light=True), heavy := Panel())
+    screen = Screen(start, light := Panel(), heavy := Panel(is_exact=True))
     screen.play("fast")
     for _ in range(80):
         screen.frame(seconds=0.016, measuring_seconds=0.03)
     end = screen.workspace.state
     assert sum(job.skip_evaluation for job in screen.jobs) > 60
-    assert (len(light.steps), 3 < len(heavy.steps) < 10) == (81, True)
+    assert (len(light.steps), 1 < len(heavy.steps) < 10) == (81, True)
     assert end.step > 1000
     assert same(end, trained(start, end.step))

@@ -83,7 +83,7 @@ def test_an_edit_adds_no_step_to_the_curve(workspace):
     for value in (1, 2, 3):
         edit_weight(workspace, value)
         work(workspace)
-    assert workspace.timeline.losses()[0].tolist() == [0, 1, 2, 3, 4, 5, 5]
+    assert workspace.timeline.losses[0].tolist() == [0, 1, 2, 3, 4, 5, 5]
 
 
 def test_training_goes_on_from_where_the_timeline_was_left(workspace):

@@ -18,7 +18,7 @@ from sandbox.formats.files import (
     write_atomically,
 )
 from sandbox.formats.json_text import compact, compact_pieces
-from sandbox.notation import one_line, parse_words, percent
+from sandbox.notation import one_line, parse_size, parse_words, percent
 from sandbox.workspace.document import Document
 from ui.cli.endings import DONE, FAILED, NOT_ACHIEVED
 
@@ -175,8 +175,9 @@ def trace(options: Namespace) -> int:
 def export(options: Namespace) -> int:
     out, document = options.out, _document(options.file)
     require_writable(out, but_not=options.file)
+    size = None if options.size is None else parse_size(options.size)
     with at(out):
-        require_fitting(out.suffix.lower(), options.panel, options.framework, options.morph)
+        require_fitting(out.suffix.lower(), options.panel, options.framework, options.morph, size)
     if out.suffix.lower() not in PICTURE_SUFFIXES:
         notes = sandbox.Project(document).export(
             out, framework=options.framework, steps=options.steps, replace=options.force
@@ -187,7 +188,7 @@ def export(options: Namespace) -> int:
 
     with at(options.file):
         content, notes = draw(
-            document, out.suffix.lower(), options.panel, options.steps, options.morph
+            document, out.suffix.lower(), options.panel, options.steps, options.morph, size
         )
     write_atomically(out, content)
     tell(*notes)

@@ -108,6 +108,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     )
     export("out", type=Path, help=f"its extension says what: {', '.join(exporting.SUFFIXES)}")
     export("--panel", type=str.lower, help="such as network, decision or loss; by default all")
+    export("--size", metavar="WIDTHxHEIGHT", help="of a picture, in pixels")
     export("--framework", type=str.lower, choices=["numpy", "torch"], help="of a .py script")
     export("--steps", type=count, metavar="N", help="train this much further first")
     export("--morph", action="store_true", help="animate the morph, not the run")

@@ -34,6 +34,8 @@ class Controller(QObject):
     shown = Signal()
     opened = Signal()
     sweep_wanted = Signal(Sweep)
+    # A panel's key. Nothing asks for one but the user, or a page.
+    panel_wanted = Signal(str)
     # A message for the user, and whether it is about something wrong.
     said = Signal(str, bool)
 
@@ -64,6 +66,9 @@ class Controller(QObject):
     def hides(self, control: str) -> bool:
         page = self.document.page
         return page is not None and control in page.hide
+
+    def offers(self, control: str) -> bool:
+        return self.view.shows(control) and not self.hides(control)
 
     def open(self, workspace: Workspace) -> None:
         self.workspace.stop()

@@ -56,6 +56,8 @@ class Files(QObject):
         self.lesson: Path | None = None
         self.lesson_work: OpenWork | None = None
         self._saves = 0
+        # While the examples are on show, pasted rows join them.
+        self.shows_table: Callable[[], bool] = lambda: False
         self._move_to(path, seen or (fingerprint(path) if path else None))
 
     @property
@@ -111,9 +113,7 @@ class Files(QObject):
                 controller.say("There is nothing to paste.")
             elif kind_of(text) is not Kind.TABLE:
                 self.bring_in(*from_pasted(text))
-            elif controller.view.tab == "table" and (
-                rows := pasted_rows(text, controller.state.data)
-            ):
+            elif self.shows_table() and (rows := pasted_rows(text, controller.state.data)):
                 controller.edit("paste rows", partial(paste_rows, rows=rows))
             else:
                 self.open_table("Pasted table", lambda _sheet: from_text(text))

@@ -11,7 +11,7 @@ from sandbox.exercises.actions import act
 from sandbox.exercises.pages import Action
 from ui.control.controller import Controller
 from ui.panels.gradients import MODES
-from ui.panels.panel import declared_cards, declared_panels
+from ui.panels.panel import declared_panels
 
 
 class ActionPlayer(QObject):
@@ -53,9 +53,9 @@ class ActionPlayer(QObject):
             controller.go_to_best()
         if action.pin:
             controller.pin()
-        tabs = [key for key in declared_panels() if key not in declared_cards()]
+        if action.tab:
+            controller.panel_wanted.emit(choose(action.tab, declared_panels(), "panel"))
         changes = {
-            "tab": action.tab and choose(action.tab, tabs, "tab"),
             "morph": action.morph,
             "shows_pieces": action.pieces,
             "gradient_mode": action.gradients and choose(action.gradients, MODES, "view"),
@@ -64,6 +64,7 @@ class ActionPlayer(QObject):
         if action.probe is not None:
             controller.set_view(row=action.probe, edge_mode="values")
         if action.stage is not None:
+            controller.panel_wanted.emit("backprop")
             controller.set_view(**controller.view.at_stage(controller.state, action.stage - 1))
         if action.sweep:
             controller.sweep_wanted.emit(action.sweep)

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from resources import lesson_files
@@ -25,7 +26,8 @@ from ui.control.controller import Controller
 from ui.control.files import Files
 from ui.course import progress
 from ui.course.action_player import ActionPlayer
-from ui.panels.panel import Panel
+from ui.panels.panel import Live
+from ui.widgets.card import MARGINS, paint_card
 from ui.widgets.controls import button, small_button
 from ui.widgets.layouts import column, holding, row
 from ui.widgets.markdown import MarkdownView
@@ -62,33 +64,30 @@ def read_page(
     return replace(shown, text=fill("\n\n".join(parts), snapshot, others))
 
 
-class CoursePane(Panel):
+class CoursePane(Live):
     # The page has changed, or the exercise has come or gone.
     turned = Signal()
-
-    label = "Lessons"
 
     def __init__(self, controller: Controller, files: Files) -> None:
         super().__init__(controller)
         self.files, self.player = files, ActionPlayer(controller)
         self.shown: PageText | None = None
         self._exercise: Exercise | None = None
-        self._activity = LearnerActivity()
+        self._workspace, self._activity = controller.workspace, LearnerActivity()
         self._is_listing = False
 
         self.place = Text(role="quiet", align=RIGHT, room="")
         self.shut = small_button(
             "×", "Close this; a lesson gives you back your own work", self.leave
         )
-        self.header.addWidget(self.place, 1)
-        self.header.addWidget(self.shut)
+        self.title = Text("Lessons", "title")
         self.lessons = QListWidget()
         self.lessons.setWordWrap(True)
         self.lessons.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         describe(self.lessons, "Lessons", "Open a lesson; your own work is kept meanwhile")
         self.lessons.itemClicked.connect(self._open_listed)
         self.lessons.itemActivated.connect(self._open_listed)
-        self.text = MarkdownView("The exercise")
+        self.text = MarkdownView("The exercise", shrinks=True)
         self.verdict = paragraph()
         self.hint = button("Hint", "Show a hint", controller.redraw)
         self.hint.setCheckable(True)
@@ -96,19 +95,25 @@ class CoursePane(Panel):
         self.back = button("Back", "The page before (Page Up)", partial(self.turn_by, -1))
         self.next = button("Next", "The next page (Page Down)", partial(self.turn_by, 1), "primary")
         self._turning = holding(row(self.back, self.next))
+        self._helpers = holding(row(self.hint, self.show_me))
         self._page = holding(
-            column(
-                (self.text, 1), self.verdict, row(self.hint, self.show_me), self._turning, spacing=6
-            )
+            column((self.text, 1), self.verdict, self._helpers, self._turning, spacing=6)
         )
-        self.body.addWidget(self.lessons, 1)
-        self.body.addWidget(self._page, 1)
+        self.all = small_button("All", "The list of lessons (L)", self.toggle_list)
+        header = row(self.title, (self.place, 1), self.all, self.shut, spacing=4)
+        self.setLayout(body := column(header, (self.lessons, 1), (self._page, 1), spacing=4))
+        body.setContentsMargins(*MARGINS)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAccessibleName("Lessons")
         self.hide()
         controller.changed.connect(self._follow_page)
         controller.view_changed.connect(self._note_activity)
 
     def sizeHint(self) -> QSize:
         return QSize(theme.look.px(WIDTH), 400)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        paint_card(self, event)
 
     def toggle_list(self) -> None:
         self._is_listing = not self._is_listing
@@ -190,7 +195,9 @@ class CoursePane(Panel):
                 settings_tried=len(found.groups),
             )
             others["seeds"] = found.describe()
-        return Request(read_page, (document.exercise, activity, self.hint.isChecked(), others))
+        return Request(
+            read_page, (document.exercise, activity, self.hint.isChecked(), others), is_exact=True
+        )
 
     def present(self, picture: PageText, state: State) -> None:
         self.shown = picture
@@ -198,6 +205,7 @@ class CoursePane(Panel):
         failed = [condition.text for condition in picture.conditions if not condition.is_met]
         self.verdict.setText(f"Goal: {'; '.join(failed)}." if failed else "✓ Goal met")
         self.verdict.setVisible(bool(picture.conditions))
+        self._helpers.setVisible(not (picture.conditions and picture.is_met))
         set_role(self.verdict, "notice" if failed else "good")
         if picture.is_met and self.files.lesson and picture.exercise is self._exercise:
             progress.note_met(self.files.lesson, picture.exercise.page)
@@ -207,9 +215,10 @@ class CoursePane(Panel):
             self.open_lesson(Path(item.data(Qt.ItemDataRole.UserRole)))
 
     def _follow_page(self) -> None:
-        exercise = self.controller.document.exercise
-        if exercise is self._exercise:
+        exercise, workspace = self.controller.document.exercise, self.controller.workspace
+        if exercise is self._exercise and workspace is self._workspace:
             return
+        self._workspace = workspace
         self._exercise, self._activity = exercise, LearnerActivity()
         self.hint.setChecked(False)
         self._arrange()
@@ -245,11 +254,14 @@ class CoursePane(Panel):
         self.setVisible(self._is_listing or exercise is not None)
         self.title.set_text("Lessons")
         self.place.set_text("")
+        self.all.setVisible(lesson is not None and not self._is_listing)
         if self._is_listing or not exercise:
             return
         page, count = exercise.current, len(exercise.pages)
         self.title.set_text(f"Lesson {lesson_files().index(lesson) + 1}" if lesson else "Exercise")
-        self.place.set_text(f"page {exercise.page + 1} of {count}" if count > 1 else "")
+        if count > 1:
+            place = f"{exercise.page + 1} of {count}"
+            self.place.set_text(f"page {place}", place)
         self.hint.setVisible(bool(page.hint))
         self.show_me.setVisible(bool(page.show_me))
         self._turning.setVisible(count > 1)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QRegion
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from ui import theme
 
@@ -20,7 +21,8 @@ class Spotlight(QWidget):
     def point_at(self, target: QWidget | None) -> None:
         if target is self.target:
             return
-        for widget in self._watched:
+        # A card is deleted when the layout changes.
+        for widget in filter(isValid, self._watched):
             widget.removeEventFilter(self)
         self.target, self._watched = target, []
         while target is not None:
@@ -42,7 +44,7 @@ class Spotlight(QWidget):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 9, 9)
 
     def _follow(self) -> None:
-        target = self.target
+        target = self.target if self.target and isValid(self.target) else None
         self.setVisible(target is not None and target.isVisible())
         if target:
             box = QRect(target.mapTo(self.window(), QPoint()), target.size())

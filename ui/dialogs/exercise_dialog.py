@@ -14,7 +14,7 @@ from sandbox.validation import convert
 from sandbox.workspace.document import Document
 from ui import theme
 from ui.control.controller import Controller
-from ui.panels.panel import declared_cards
+from ui.panels.panel import declared_panels
 from ui.widgets.controls import Choice
 from ui.widgets.dialogs import Form
 from ui.widgets.layouts import column, row
@@ -51,9 +51,9 @@ class ExerciseDialog(Form):
             locks.append(("others", "All but the selected neuron's"))
         self.locks.offer(locks, "now")
         self.hidden = QListWidget()
-        cards = declared_cards().values()
+        panels = declared_panels().values()
         self._hideable = {key: control.label for key, control in CONTROLS.items()}
-        self._hideable |= {card.page_name: card.label for card in cards if card.page_name}
+        self._hideable |= {kind.page_name: kind.label for kind in panels if kind.page_name}
         for key, label in self._hideable.items():
             self.hidden.addItem(item := QListWidgetItem(label))
             item.setCheckState(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QToolButton, QWidget
 
 from sandbox.analysis import names
 from sandbox.analysis.pictures.diagram import feature_pictures
-from sandbox.analysis.pictures.plane import input_plane
+from sandbox.analysis.pictures.slices import input_plane
 from sandbox.editing.scaling import set_scaling
 from sandbox.editing.shape import toggle_feature
 from sandbox.engine.encoding import features_for
@@ -29,7 +29,8 @@ class FeatureChooser(Popup):
     def __init__(self, controller: Controller, parent: QWidget) -> None:
         super().__init__(parent)
         self.controller = controller
-        state, axes = controller.state, controller.view.axes or (0, 1)
+        state, chosen = controller.state, controller.view.axes
+        axes = chosen if isinstance(chosen, tuple) else (0, 1)
         features = features_for(sorted(axes)[: state.data.inputs])
         pictures = feature_pictures(
             state, input_plane(state.data, axes), features, 2 * PICTURE_SIDE

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from resources import manual_pages
 from ui import theme
+from ui.widgets import glossary
 from ui.widgets.layouts import row
 from ui.widgets.markdown import MarkdownView
 from ui.widgets.text import describe
@@ -29,6 +31,7 @@ class HelpDialog(QDialog):
         texts = [
             _keys_page(actions),
             *(path.read_text(encoding="utf-8") for path in manual_pages()),
+            glossary.as_markdown(),
         ]
         self.pages = {text.partition("\n")[0].lstrip("# "): text for text in texts}
         self.contents, self.text = QListWidget(), MarkdownView("Help")
@@ -38,10 +41,10 @@ class HelpDialog(QDialog):
         self.contents.currentTextChanged.connect(self._show)
         self.text.document().setDocumentMargin(16)
         self.setLayout(row(self.contents, (self.text, 1), margin=theme.GAP))
-        self.resize(980, 680)
+        self.resize(QSize(980, 680).boundedTo(self.screen().availableSize() * 0.9))
 
     def turn_to(self, page: int) -> None:
-        self.contents.setCurrentRow(page)
+        self.contents.setCurrentRow(page % len(self.pages))
         self.show()
         self.raise_()
 

@@ -1,5 +1,6 @@
 """The diagram as a widget: it turns the mouse and the keys into selections and edits."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -13,7 +14,7 @@ from PySide6.QtGui import (
     QPainter,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis import names
 from sandbox.analysis.diagnosis.health import Health
@@ -30,11 +31,15 @@ from ui.editor import headings
 from ui.editor.arrangement import Arrangement, arrange
 from ui.editor.commands import context_menu
 from ui.editor.drawing import Drawing, Target
+from ui.editor.outputs import room_for_classes
 from ui.plots.painting import text_width
 from ui.widgets.drag import Drag
-from ui.widgets.text import plain_tip
+from ui.widgets.pinch import pinch
+from ui.widgets.text import show_tip
 
 MOST_ZOOM = 16
+# Of the width.
+MOST_NAME_ROOM = 0.3
 DRAG_THRESHOLD = 3
 PULSE_MILLISECONDS = 900
 
@@ -65,7 +70,7 @@ class Diagram(QWidget):
         )
         self.pulse.valueChanged.connect(lambda: self.update())
         self.setMouseTracking(True)
-        self.setMinimumSize(240, 150)
+        self.setMinimumSize(200, 110)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Network diagram")
@@ -79,6 +84,7 @@ class Diagram(QWidget):
             state, picture = self._frame
             view, area = self.controller.view, QRectF(self.rect())
             hidden = [key for key in ("shape", "layers") if self.controller.hides(key)]
+            hidden += [] if view.shows("shape") else ["shape"]
             self._drawing = Drawing(
                 state, picture, self._health, self.arrangement(state), view, area, hidden
             )
@@ -91,11 +97,15 @@ class Diagram(QWidget):
     def arrangement(self, state: State) -> Arrangement:
         px, zoom = theme.look.px, self.zoom
         names_room = max(map(text_width, state.data.input_names[:20])) if state.data.columns else 0
-        left, top = min(max(px(26), names_room + 6), px(84)), px(headings.HEIGHT)
+        left, top = (
+            min(max(px(20), names_room + 6), MOST_NAME_ROOM * self.width()),
+            px(headings.HEIGHT),
+        )
+        right = max(px(14), room_for_classes(state, self.width()))
         area = (
             left * zoom + self.pan.x(),
             top * zoom + self.pan.y(),
-            (self.width() - left - px(14)) * zoom,
+            (self.width() - left) * zoom - right,
             (self.height() - top - 2) * zoom,
         )
         return arrange(state.network.widths, area, zoom, px(100) / 100)
@@ -153,7 +163,8 @@ class Diagram(QWidget):
             self._held = (number, network.weight(number))
             self.controller.hold(self._drag)
         if target:
-            self.controller.set_view(selected=target)
+            # The neuron's own picture gives way again to what was being watched.
+            self.controller.set_view(selected=target, hovered=None)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         target = self.drawing and self.drawing.target_at(event.position())
@@ -225,8 +236,10 @@ class Diagram(QWidget):
             super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            self._show_tip(event.globalPos())
+        if isinstance(event, QHelpEvent):
+            return self._show_tip(event)
+        if pinched := pinch(self, event):
+            self.zoom_by(*pinched)
             return True
         return super().event(event)
 
@@ -244,25 +257,30 @@ class Diagram(QWidget):
             number = significant(picture.numbers[target.layer][target.source, target.unit], 6)
             kind = {"weights": "", "gradients": "gradient ", "values": "carries "}[picture.mode]
             return f"{names.edge_name(state, target)}: {kind}{number}"
-        if target != drawing.view.hovered:
+        if target not in (drawing.view.hovered, drawing.view.selected):
             return ""
         health = self._health
         ailment = ""
         if target in health.dead:
             ailment = ": dead, never above 0 on the training rows"
-        elif target in health.saturated:
+        elif target in health.saturated and not health.is_right:
             ailment = ": saturated, its slope is near 0 on every row"
         elif target.layer == names.INPUTS and (scaling := names.scaling_note(state, target.unit)):
             ailment = f", scaled: {scaling}"
-        return names.node_name(state, target) + ailment
+        value = picture.values[target.layer + 1][target.unit] if picture.values else math.nan
+        figure = "" if math.isnan(value) else f": {significant(value, 6)}"
+        return names.node_name(state, target) + ailment + figure
 
     def _let_go(self) -> None:
         self._press = self._held = None
 
-    def _show_tip(self, place: QPoint) -> None:
+    def _show_tip(self, event: QHelpEvent) -> bool:
         # Numbers go to the line under the diagram, where they can keep up with training.
-        is_heading = isinstance(self._hovered, headings.Heading)
-        QToolTip.showText(place, plain_tip(self.hover_text()) if is_heading else "", self)
+        if isinstance(heading := self._hovered, headings.Heading):
+            return show_tip(self, event, self.hover_text(), about=heading.text)
+        labels = self.drawing.labels if self.drawing else []
+        words = next((each.text for each in labels if each.box.contains(event.pos())), "")
+        return show_tip(self, event, about=words)
 
     def _hover(self, point: QPointF | None) -> None:
         drawing = self.drawing if point is not None else None

@@ -18,6 +18,7 @@ from ui.editor import headings as heads
 from ui.editor.arrangement import Arrangement
 from ui.editor.edges import Edges
 from ui.editor.labels import edge_labels, node_labels
+from ui.editor.outputs import class_labels, paint_class
 from ui.plots import markers, painting
 
 Target = heads.Heading | Node | Edge
@@ -45,13 +46,15 @@ class Drawing:
         self.headings = [
             h
             for h in heads.all_headings(
-                network.layers, bool(network.encoding.inputs), arrangement, theme.look
+                network.layers, bool(network.encoding.inputs), arrangement, area.width(), theme.look
             )
             if not ("shape" in hidden and h.is_button)
             and not (h.action == "insert" and "layers" in hidden)
         ]
+        self.classes = class_labels(state, picture, arrangement, body)
         self.labels = list(node_labels(state, picture, arrangement, body, view.node))
         taken = [*(label.box for label in self.labels), *arrangement.column_boxes]
+        taken += [each.box for each in self.classes]
         self.labels += edge_labels(self.edges, picture.mode, view.selected, body, taken)
 
     def number_at(self, point: QPointF) -> Edge | None:
@@ -86,6 +89,8 @@ class Drawing:
             else:
                 colour = look.accent if is_live else look.quiet
                 painting.draw_text(painter, label.text, label.box.center(), colour)
+        for each in self.classes:
+            paint_class(painter, each)
         painter.restore()
         for heading in self.headings:
             if with_buttons or not heading.is_button:
@@ -115,8 +120,15 @@ class Drawing:
 
     def _paint_neurons(self, painter: QPainter) -> None:
         pictures, size = self.picture.pictures[:, ::-1], self.arrangement.side
+        if pictures.shape[1] == 1:
+            # One colour, but with enough pixels for round corners.
+            pictures = np.broadcast_to(pictures, (len(pictures), *[min(round(size), 48)] * 2))
         count, side, _ = pictures.shape
         pixels = np.ascontiguousarray(painting.signed_pixels(pictures, 0.88))
+        if self.state.data.classes and (outputs := len(self.state.network.outputs)) > 1:
+            pixels[-outputs:] = painting.class_pixels(
+                (pictures[-outputs:] + 1) / 2, np.arange(outputs)[:, None, None], 0.88
+            )
         is_framed = count <= 40 or size > 2 * side
         if not is_framed:
             pixels.reshape(count, -1)[:, _frame(side)[0]] = QColor(theme.look.faint).rgba()
@@ -138,15 +150,17 @@ class Drawing:
     def _paint_rings(self, painter: QPainter) -> None:
         look, health, side = theme.look, self.health, self.arrangement.side
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        # A dead neuron is crossed out; a saturated one has a dashed frame.
+        # A dead neuron is crossed out, and a saturated one has a dotted frame. In a network that
+        # has every row right, neither is a cause for alarm.
+        saturated, cross = ((), look.quiet) if health.is_right else (health.saturated, look.alert)
         arms = np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]]) * side / 4
         centres = [self.arrangement.centres[layer + 1][unit] for layer, unit in health.dead]
-        painter.setPen(painting.pen(look.alert, max(1, side / 20)))
+        painter.setPen(painting.pen(cross, max(1, side / 20)))
         painting.draw_segments(
             painter, (np.tile(centres, 2).reshape(-1, 1, 4) + arms).reshape(-1, 4)
         )
         rings = [
-            *((node, look.alert, 1.6, Qt.PenStyle.DotLine) for node in health.saturated),
+            *((node, look.alert, 1.6, Qt.PenStyle.DotLine) for node in saturated),
             (self.view.hovered, look.accent, 2, Qt.PenStyle.SolidLine),
             (self.view.node, look.ink, 2.6, Qt.PenStyle.SolidLine),
         ]

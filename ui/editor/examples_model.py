@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from PySide6.QtCore import (
@@ -87,7 +88,7 @@ class Examples(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return RIGHT
         if role == Role.ToolTipRole and orientation == Qt.Orientation.Horizontal:
-            return plain_tip(self.titles[section])
+            return plain_tip(self.titles[section], about=self._kind_of(section))
         if role != Role.DisplayRole or not self.state:
             return None
         if orientation == Qt.Orientation.Horizontal:
@@ -106,9 +107,19 @@ class Examples(QAbstractTableModel):
             return self._cell(row, index.column(), number_text if role == Role.EditRole else _short)
         if role == Role.BackgroundRole and row == self.hovered_row:
             return QColor(theme.look.ground)
-        if role == Role.ForegroundRole and self.page and self.page.wrong[row]:
+        if role == Role.ForegroundRole and self.page and self.page.is_wrong(row):
             return QColor(theme.look.alert)
         return None
+
+    def _kind_of(self, at: int) -> str:
+        """In the glossary's terms."""
+        assert self.state
+        network, data = self.state.network, self.state.data
+        counts = {"input": len(data.spans), "hidden value": sum(network.widths[1:-1])}
+        counts |= {"output": len(network.outputs), "target": data.y.shape[1], "wrong": 1}
+        return next(
+            kind for kind, end in zip(counts, accumulate(counts.values()), strict=True) if at < end
+        )
 
     def _own_column(self, at: int) -> int | None:
         """Its place among the data's own columns, if it is one of them."""
@@ -123,10 +134,11 @@ class Examples(QAbstractTableModel):
         if (own := self._own_column(at)) is not None:
             cell = data.cell(row, own)
             return cell if isinstance(cell, str) else write(cell)
+        if not 0 <= row - self.page.first < len(values):
+            return ""
         if (neuron := at - len(data.spans)) < values.shape[1]:
-            on_page = 0 <= row - self.page.first < len(values)
-            return fixed(values[row - self.page.first, neuron], 4) if on_page else "…"
-        return "✗ wrong" if self.page.wrong[row] else "✓ right"
+            return fixed(values[row - self.page.first, neuron], 4)
+        return "✗ wrong" if self.page.is_wrong(row) else "✓ right"
 
 
 def _short(value: float) -> str:

@@ -12,7 +12,7 @@ from sandbox.analysis import names
 from sandbox.engine.network import Layer
 from ui import theme
 from ui.editor.arrangement import Arrangement
-from ui.plots.painting import draw_text, shortened, text_box, text_width
+from ui.plots.painting import draw_text, text_box, text_width
 
 HEIGHT = 40
 TIPS = {
@@ -38,13 +38,17 @@ class Heading(NamedTuple):
 
 @lru_cache(maxsize=2)
 def all_headings(
-    layers: tuple[Layer, ...], is_scaled: bool, arrangement: Arrangement, _look: theme.Look
+    layers: tuple[Layer, ...],
+    is_scaled: bool,
+    arrangement: Arrangement,
+    width: float,
+    _look: theme.Look,
 ) -> list[Heading]:
-    return list(_headings(layers, is_scaled, arrangement))
+    return [heading for heading in _headings(layers, is_scaled, arrangement, width) if heading.text]
 
 
 def _headings(
-    layers: tuple[Layer, ...], is_scaled: bool, arrangement: Arrangement
+    layers: tuple[Layer, ...], is_scaled: bool, arrangement: Arrangement, width: float
 ) -> Iterator[Heading]:
     px = theme.look.px
     middles = [arrangement.middle(column) for column in range(len(layers) + 1)]
@@ -52,8 +56,14 @@ def _headings(
     upper, lower = px(12), px(30)
 
     def words(action: str, layer: int, text: str, y: float) -> Heading:
-        text = shortened(text, room - 3)
-        return Heading(action, layer, text, text_box(text, QPointF(middles[layer + 1], y)))
+        text = text if text_width(text) <= room - 3 else ""
+        box = text_box(text, QPointF(middles[layer + 1], y))
+        # At either end of the diagram, a word may be wider than the room beyond its column.
+        if -box.width() / 2 < box.left() < 0:
+            box.moveLeft(0)
+        if 0 < box.right() - width < box.width() / 2:
+            box.moveRight(width)
+        return Heading(action, layer, text, box)
 
     def button(action: str, layer: int, x: float, y: float, size: float) -> Heading:
         box = QRectF(x - size / 2, y - size / 2, size, size)
@@ -62,10 +72,10 @@ def _headings(
     hidden = layers[:-1]
     labels = [f"{len(layer)} {names.activation_name(layer)}" for layer in hidden]
     is_wide = room >= max(map(text_width, labels), default=0) + px(62)
-    yield words("inputs", names.INPUTS, "Inputs" if room > px(44) else "In", upper)
+    yield words("inputs", names.INPUTS, "Inputs" if room > px(46) else "In", upper)
     if is_scaled:
         yield words("inputs", names.INPUTS, "scaled", lower - px(2))
-    yield words("layer", len(hidden), "Output" if room > px(44) else "Out", upper)
+    yield words("layer", len(hidden), "Output" if room > px(46) else "Out", upper)
     if room > px(44):
         yield words("layer", len(hidden), names.activation_name(layers[-1]), lower - px(2))
     for at, layer in enumerate(hidden):

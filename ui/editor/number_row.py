@@ -12,12 +12,13 @@ from sandbox.engine.places import BIAS, Edge
 from sandbox.engine.state import State
 from sandbox.notation import fixed, parse_number, significant
 from ui.control.controller import Controller
-from ui.editor.labels import show_number
+from ui.widgets import glossary
 from ui.widgets.controls import IconButton, Slider
 from ui.widgets.fields import Field
 from ui.widgets.text import RIGHT, Text, set_role
 
 LEAST_REACH = 5.0
+LONGEST_LABEL = 11
 
 
 class NumberRow(QObject):
@@ -28,24 +29,22 @@ class NumberRow(QObject):
         self.controller = controller
         self.edge = Edge(0, 0, BIAS)
         self._reach = LEAST_REACH
-        self.label = Text(room="from h₁₀⁽²⁾")
+        self.label = Text(room="bias")
         self.slider = Slider("Weight", "Drag to change this number")
         self.slider.setMinimumWidth(40)
         self.field = Field("Weight", parse_number, "−20.000", "Type a number, such as 0.5 or 1/2")
         self.field.setAlignment(RIGHT)
-        self.gradient = Text(role="quiet", align=RIGHT, room="−1.2e−03")
+        self.gradient = Text(role="quiet", align=RIGHT, room="−8.8×10⁻⁸")
+        self.gradient.tip = glossary.sentence("Gradient")
         self.lock = IconButton("unlocked", "Lock: training leaves this number alone", "locked")
         self.cut = IconButton("cut", "Cut this edge, or restore it", "cut")
-        policy = self.cut.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.cut.setSizePolicy(policy)
         self.widgets: list[QWidget] = [
             *(self.label, self.slider, self.field),
             *(self.gradient, self.lock, self.cut),
         ]
         for column, widget in enumerate(self.widgets):
             grid.addWidget(widget, line, column)
-        self.field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.field.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
         self.slider.sliderPressed.connect(partial(controller.hold, self.slider.drag))
         self.slider.picked.connect(self._slide)
@@ -55,7 +54,7 @@ class NumberRow(QObject):
         self.lock.clicked.connect(self._lock)
         self.cut.clicked.connect(self._cut)
 
-    def show(self, state: State, edge: Edge, gradient: float | None, is_wide: bool) -> None:
+    def show(self, state: State, edge: Edge, gradient: str) -> None:
         if edge != self.edge:
             # What was typed was meant for the number that the row showed then.
             self.field.commit()
@@ -65,7 +64,8 @@ class NumberRow(QObject):
         value = float(network.parameters[index])
         text = "bias" if edge.source == BIAS else f"from {names.source_symbol(state, edge)}"
         if text != self.label.text():
-            self.label.set_text(text, text.removeprefix("from "))
+            self.label.set_text(text, short := text.removeprefix("from "))
+            self.label.set_room(text if len(text) <= LONGEST_LABEL else short[: 2 * LONGEST_LABEL])
             self.field.setAccessibleName(text)
             self.slider.setAccessibleName(text)
         if not self.slider.isSliderDown() and not self._reach / 8 < abs(value) < 0.95 * self._reach:
@@ -73,9 +73,11 @@ class NumberRow(QObject):
             self._reach = LEAST_REACH * 2.0**doublings
         self.slider.show_value((value / self._reach + 1) / 2)
         is_plain = 0.01 <= abs(value) < 100 or not value
-        self.field.show_text(fixed(value, 3) if is_plain else significant(value, 2))
+        text = fixed(value, 3) if is_plain else significant(value, 2)
+        self.field.set_room(text)
+        self.field.show_text(text)
         set_role(self.field, "chosen" if edge == self.controller.view.selected else "")
-        self.gradient.set_text("" if gradient is None else show_number(gradient, "gradients"))
+        self.gradient.set_text(gradient, "")
         self.lock.setChecked(bool(network.locked[index]))
         # In an exercise the learner cannot change a locked number either.
         is_free = self.controller.document.exercise is None
@@ -83,7 +85,10 @@ class NumberRow(QObject):
         for control in (self.slider, self.field, self.cut):
             control.setEnabled(is_free or not network.locked[index])
         self.cut.setChecked(bool(network.cut[index]))
-        shown: dict[QWidget, bool] = {self.cut: edge.source != BIAS, self.gradient: is_wide}
+
+    def show_columns(self, with_gradient: bool, with_locks: bool) -> None:
+        shown: dict[QWidget, bool] = {self.gradient: with_gradient, self.lock: with_locks}
+        shown[self.cut] = with_locks and self.edge.source != BIAS
         for widget in self.widgets:
             widget.setVisible(shown.get(widget, True))
 

@@ -5,7 +5,7 @@ import numpy as np
 from sandbox.analysis.neuron import Response
 from sandbox.analysis.pictures.plane import Box
 from ui import theme
-from ui.plots.marks import Bars, Lines, Stroke
+from ui.plots.marks import Bars, Lines, Markers, Stroke
 from ui.plots.plot import Plot
 from ui.widgets.text import describe
 
@@ -13,9 +13,9 @@ from ui.widgets.text import describe
 class ResponsePlot:
     def __init__(self, plot: Plot) -> None:
         self.plot, self.bars, self.curves = plot, plot.add(Bars()), plot.add(Lines())
-        plot.setMinimumSize(theme.look.px(110), 50)
+        self.spot = plot.add(Markers())
         plot.across.configure("sum")
-        plot.up.configure("value, slope")
+        plot.up.configure(("value, slope", "value"))
         tip = "The neuron's value (solid) and slope (dashed). Bars show where the data's sums fall."
         describe(plot, "Activation curve", tip)
 
@@ -33,4 +33,5 @@ class ResponsePlot:
         self.curves.show_strokes(
             Stroke(response.slope, look.quiet, dashed=True), Stroke(response.value, look.ink, 1.7)
         )
+        self.spot.show_ring(response.marked)
         self.plot.show_box(box)

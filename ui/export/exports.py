@@ -1,67 +1,60 @@
 """Everything that leaves the window: File → Export, and the right button on a panel."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication
 
 from sandbox.analysis.backprop.trace import trace
 from sandbox.formats import exporting, project
 from sandbox.formats.files import Content
 from sandbox.formats.worked_step import markdown
-from sandbox.work import Work, finish, in_one_go
+from sandbox.work import Work, in_one_go
+from sandbox.workspace.layouts.areas import card
 from ui.control.files import Files
 from ui.control.waiting import wait_for
 from ui.dialogs.exercise_dialog import ExerciseDialog
-from ui.export import figures
-from ui.panels.panel import Panel
+from ui.export.encoding import to_image
+from ui.export.figure_dialog import KINDS, FigureDialog
+from ui.export.figures import Order, drawn
+from ui.export.films import picture_file
 from ui.window.board import Board
 
 T = TypeVar("T")
-PICTURES = {"png": "PNG picture", "svg": "SVG drawing", "pdf": "PDF"}
 
 
 class Exports:
     def __init__(self, files: Files, board: Board) -> None:
         self.files, self.controller, self.board = files, files.controller, board
-        for card in board.cards.values():
-            card.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-            card.customContextMenuRequested.connect(partial(self._offer, card))
 
-    def picture(self, card: Panel | None) -> None:
-        """Of one panel, or of all together."""
-        name = self._name(card)
-        if path := self.files.ask_where("Save as a picture", PICTURES, f"-{name}" if name else ""):
-            suffix = path.suffix.lower() if path.suffix.lower()[1:] in PICTURES else ".png"
-            if card is self.board.details:
-                self._write(path, finish(figures.encoder(self.board.details.page, suffix)))
-            else:
-                self._draw(path, suffix, name)
+    def picture(self, key: str | None = None) -> None:
+        """The dialog opens on that panel, or else on all that are on show."""
+        dialog = FigureDialog(self.board, key)
+        if not (dialog.exec() and (order := dialog.order)):
+            return
+        kinds = {order.suffix[1:]: KINDS[order.suffix[1:]]}
+        ending = "".join(f"-{key}" for key in order.area.panels)
+        if path := self.files.ask_where("Save", kinds, ending):
+            self.write_picture(order, path)
 
-    def copy_picture(self, card: Panel | None) -> None:
-        controller, name = self.controller, self._name(card)
-        if card is self.board.details:
-            image: QImage | None = finish(figures.to_image(self.board.details.page))
-        else:
-            image = self._wait(
-                figures.drawn(controller.document, controller.view, name, figures.to_image)
-            )
-        if image:
+    def write_picture(self, order: Order, path: Path) -> None:
+        """A picture's extension, as the user has typed it, decides its kind."""
+        if order.suffix != ".gif" and path.suffix.lower() in (".png", ".svg", ".pdf"):
+            order = replace(order, suffix=path.suffix.lower())
+        if make := self._wait(picture_file(order)):
+            self._write(path, make)
+
+    def copy_picture(self, key: str | None = None) -> None:
+        controller, area = self.controller, card(key) if key else self.board.in_front
+        order = Order(
+            controller.document, controller.view, area, ".png", experiment=controller.experiment
+        )
+        if image := self._wait(drawn(order, lambda figure: to_image(figure, figure.pixels))):
             QApplication.clipboard().setImage(image)
-            self.controller.say("Copied the picture.")
-
-    def animation(self, card: Panel | None, of_morph: bool = False) -> None:
-        workspace = self.controller.workspace
-        if of_morph and not workspace.state.network.hidden_depth:
-            self.controller.say("The morph needs a hidden layer.", is_problem=True)
-        elif not of_morph and len(workspace.timeline.checkpoints) < 2:
-            self.controller.say("Train first: the animation shows the run so far.", is_problem=True)
-        elif path := self.files.ask_where("Save as an animation", {"gif": "Animated GIF"}):
-            self._draw(path, ".gif", self._name(card), of_morph)
+            controller.say("Copied the picture.")
 
     def model(self, kind: str, extension: str, framework: str = "numpy") -> None:
         document, notes = self.controller.document, list[str]()
@@ -109,25 +102,6 @@ class Exports:
         if text := self.files.wait_for("Copying", "Cannot copy the project", work):
             QApplication.clipboard().setText(text)
             self.controller.say(f"Copied the project as {len(text):,} characters of text.")
-
-    def _offer(self, card: Panel, place: QPoint) -> None:
-        menu = QMenu(card)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Copy as a picture", partial(self.copy_picture, card))
-        menu.addAction("Save as a picture…", partial(self.picture, card))
-        if card is not self.board.details:
-            menu.addAction("Save the run as an animation…", partial(self.animation, card))
-        if card.key == "hidden":
-            menu.addAction("Save the morph as an animation…", partial(self.animation, card, True))
-        menu.popup(card.mapToGlobal(place))
-
-    def _name(self, card: Panel | None) -> str | None:
-        return card.key if card and card is not self.board.details else None
-
-    def _draw(self, path: Path, suffix: str, name: str | None, of_morph: bool = False) -> None:
-        document, view = self.controller.document, self.controller.view
-        if make := self._wait(figures.picture_file(document, view, suffix, name, of_morph)):
-            self._write(path, make)
 
     def _wait(self, work: Work[T]) -> T | None:
         return wait_for(

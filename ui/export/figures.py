@@ -1,55 +1,82 @@
 """Panels as pictures, drawn by a second, unseen set of the window's own, less their controls."""
 
-import io
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
-from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QGridLayout, QScrollBar, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from sandbox.work import Work, part
+from sandbox.analysis.experiments import Experiment
+from sandbox.work import Work
 from sandbox.workspace.document import Document
+from sandbox.workspace.layouts.areas import Area, above, beside, card
+from sandbox.workspace.layouts.fitting import Needs, least_size
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
-from ui.panels.panel import declared_cards
+from ui.control.tasks import TaskRunner
+from ui.panels.panel import Panel, declared_panels, least_sizes
+from ui.widgets.card import MARGINS
+from ui.widgets.layouts import column, holding, row
+from ui.widgets.text import Text
 
-TOGETHER = QSize(1320, 680)
 T = TypeVar("T")
-# After drawing anything taller than this, the window gets a turn.
-PAUSE_HEIGHT = 60
-GIF_FRAMES, GIF_MILLISECONDS, GIF_LAST_MILLISECONDS = 60, 80, 1500
+OVERVIEW = beside(
+    card("network", share=7),
+    above(card("decision", share=3), card("loss", share=2), share=5),
+    above(card("hidden", share=3), card("gradients", share=2), share=5),
+)
+SEVERAL = QSize(1320, 680)
+
+
+@dataclass(frozen=True)
+class Order:
+    """What to draw."""
+
+    document: Document
+    view: ViewState
+    # With one panel in each card.
+    area: Area
+    suffix: str
+    # In pixels. None is the usual size.
+    size: QSize | None = None
+    of_morph: bool = False
+    experiment: Experiment | None = None
+
+
+def natural_size(area: Area) -> QSize:
+    """At which its text is as large as in the window."""
+    size = QSize(*declared_panels()[area.panels[0]].figure_size) if area.panels else SEVERAL
+    return size * (theme.look.px(100) / 100)
+
+
+def usual_size(area: Area, suffix: str) -> QSize:
+    return natural_size(area) * ((3 if area.panels else 2) if suffix == ".png" else 1)
 
 
 class Figure(QWidget):
-    def __init__(self, document: Document, view: ViewState) -> None:
+    def __init__(self, order: Order) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.order, self.pixels = order, order.size or usual_size(order.area, order.suffix)
         # An exercise's rules must not stop a film from moving along the timeline.
-        self.controller = Controller(document.without_exercise(), self)
-        self.controller.view = replace(view, hovered=None, hovered_row=None)
+        self.controller = Controller(order.document.without_exercise(), self)
+        self.controller.view = replace(order.view, hovered=None, hovered_row=None)
+        self.controller.experiment = order.experiment
+        self.panels: dict[str, Panel] = {}
+        self.counter = Text(role="counter", room="")
+        self.counter.hide()
 
-    def build(self, name: str | None) -> Work[None]:
-        """One of `declared_cards`, or all of them."""
-        grid, kinds = QGridLayout(self), declared_cards()
-        grid.setContentsMargins(0, 0, 0, 0)
-        for kind in [kinds[name]] if name else kinds.values():
-            (panel := kind(self.controller)).become_figure()
-            grid.addWidget(panel, *((0, 0, 1) if name else kind.figure_cell), 1)
+    def build(self) -> Work[None]:
+        for key in self.order.area.keys:
+            self.panels[key] = declared_panels()[key](self.controller)
+            self.panels[key].become_figure()
             yield 0.0
-        if not name:
-            for column, stretch in enumerate((7, 5, 5)):
-                grid.setColumnStretch(column, stretch)
-            for row, stretch in enumerate((3, 2)):
-                grid.setRowStretch(row, stretch)
-        self.resize(
-            (QSize(*kinds[name].figure_size) if name else TOGETHER) * theme.look.px(100) / 100
-        )
+        (top := row(self.counter)).setContentsMargins(theme.PADDING, 0, 0, 0)
+        self.setLayout(whole := column(top, (self._laid_out(self.order.area), 1), spacing=0))
+        whole.setSizeConstraint(QBoxLayout.SizeConstraint.SetNoConstraint)
+        self.resize(self._size_to_draw_at())
         self.show()
 
     def settle(self, share: float = 0.0, finely: bool = True) -> Work[None]:
@@ -59,136 +86,41 @@ class Figure(QWidget):
         # Twice over, because a picture can change the layout, which asks for another.
         while quiet < 2:
             yield share
-            quiet = quiet + 1 if self.controller.frames.is_idle else 0
+            is_busy = any(runner.is_running for runner in self.findChildren(TaskRunner))
+            quiet = quiet + 1 if self.controller.frames.is_idle and not is_busy else 0
 
-
-def paint(widget: QWidget, device: QPaintDevice) -> Work[None]:
-    with QPainter(device) as painter:
-        painter.fillRect(widget.rect(), QColor(theme.look.paper))
-        yield from _paint_tree(widget, painter)
-
-
-def _paint_tree(widget: QWidget, painter: QPainter) -> Work[None]:
-    """Our own widgets draw on any painter, as vectors. Qt's can only be rendered."""
-    if draw := getattr(widget, "draw", None):
-        painter.setFont(widget.font())
-        painter.setPen(widget.palette().windowText().color())
-        draw(painter)
-        if widget.height() > PAUSE_HEIGHT:
-            yield 1.0
-    elif widget.layout() is None or widget.inherits("QAbstractScrollArea"):
-        widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
-    else:
-        for child in widget.findChildren(
-            QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly
-        ):
-            if child.isVisible() and not isinstance(
-                child, QAbstractButton | QComboBox | QScrollBar
-            ):
-                painter.save()
-                painter.translate(child.pos())
-                try:
-                    yield from _paint_tree(child, painter)
-                finally:
-                    painter.restore()
-
-
-def to_image(widget: QWidget, density: float | None = None) -> Work[QImage]:
-    density = density or (2 if widget.width() >= TOGETHER.width() else 3)
-    image = QImage(widget.size() * density, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(density)
-    yield from paint(widget, image)
-    image.setDevicePixelRatio(1)
-    return image
-
-
-def encoder(widget: QWidget, suffix: str) -> Work[Callable[[], bytes]]:
-    """Draws. What is given back finishes the file, and may run on any thread."""
-    if suffix == ".png":
-        image = yield from to_image(widget)
-        dpi = 96 * image.width() / widget.width()
-        return lambda: _saved([image], format="PNG", compress_level=3, dpi=(dpi, dpi))
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    if suffix == ".svg":
-        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-        svg.setOutputDevice(buffer)
-        svg.setResolution(96)
-        svg.setSize(widget.size())
-        svg.setViewBox(QRect(QPoint(), widget.size()))
-        svg.setTitle("MLP Sandbox")
-        yield from paint(widget, svg)
-    else:
-        pdf = QPdfWriter(buffer)
-        pdf.setResolution(96)
-        size, exactly = QSizeF(widget.size()) * 0.75, QPageSize.SizeMatchPolicy.ExactMatch
-        pdf.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
-        pdf.setPageMargins(QMarginsF())
-        yield from paint(widget, pdf)
-    content = bytes(buffer.data().data())
-    return lambda: content
-
-
-def film(figure: Figure, of_morph: bool) -> Work[Callable[[], bytes]]:
-    """The run, with more frames early on where more happens; or the morph."""
-    timeline, frames = figure.controller.workspace.timeline, []
-    # The hidden layer's coordinates change along the film, so a zoom would not hold its subject.
-    figure.controller.set_view(zooms=figure.controller.view.zoomed("hidden", None))
-    first, last = timeline.moments[0].step, timeline.moments[-1].step
-    for share in np.linspace(0, 1, GIF_FRAMES).tolist():
-        if of_morph:
-            figure.controller.set_view(morph=share)
+    def _laid_out(self, area: Area) -> QWidget:
+        if area.panels:
+            panel = self.panels[area.panels[0]]
+            (sheet := column(panel.heading, (panel, 1), spacing=4)).setContentsMargins(*MARGINS)
+            made = holding(sheet)
         else:
-            figure.controller.go_to_step(round(first + share**2 * (last - first)))
-        yield from figure.settle(share, finely=False)
-        frames.append((yield from part(to_image(figure, 1), share, share)))
-    durations = [GIF_MILLISECONDS] * (len(frames) - 1) + [GIF_LAST_MILLISECONDS]
-    return lambda: _saved(frames, format="GIF", duration=durations, loop=0)
+            total = sum(part.share for part in area.parts)
+            parts = (
+                (self._laid_out(part), round(1000 * part.share / total)) for part in area.parts
+            )
+            made = holding((row if area.is_row else column)(*parts, spacing=0))
+        made.setMinimumSize(*map(round, least_size(area, Needs(least_sizes(), 0))))
+        return made
 
-
-def _saved(frames: Sequence[QImage], **options: Any) -> bytes:
-    """Pillow writes GIF, which Qt does not, and lets the window run while it compresses."""
-    from PIL import Image
-
-    images = [
-        Image.frombytes("RGB", (f.width(), f.height()), f.constBits(), "raw", "BGRX")
-        for f in frames
-    ]
-    if options["format"] == "GIF":
-        # One palette for all, so that what does not move does not shimmer.
-        samples = np.vstack(
-            [np.asarray(image) for image in images[:: len(images) // 3]] + [np.asarray(images[-1])]
+    def _size_to_draw_at(self) -> QSize:
+        """The shape that was asked for, with the usual area: a larger picture has larger text."""
+        natural, pixels = natural_size(self.order.area), self.pixels
+        least = least_size(self.order.area, Needs(least_sizes(), 0))
+        scale = (natural.width() * natural.height() / (pixels.width() * pixels.height())) ** 0.5
+        spare = theme.look.px(30)
+        return pixels * max(
+            scale, least.width / pixels.width(), (least.height + spare) / pixels.height()
         )
-        palette = Image.fromarray(samples[::2, ::2]).quantize(255, Image.Quantize.MAXCOVERAGE)
-        # Pillow matches colours only roughly, so those close to the paper's become it.
-        colours, paper = (
-            np.reshape(palette.getpalette() or [], (-1, 3)),
-            np.asarray(images[0])[0, 0],
-        )
-        colours[np.abs(colours - paper).max(axis=1) < 8] = paper
-        palette.putpalette(colours.ravel().tolist())
-        images = [image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images]
-        options |= {"save_all": True, "append_images": images[1:]}
-    images[0].save(content := io.BytesIO(), **options)
-    return content.getvalue()
 
 
-def drawn(
-    document: Document, view: ViewState, name: str | None, use: Callable[[Figure], Work[T]]
-) -> Work[T]:
+def drawn(order: Order, use: Callable[[Figure], Work[T]]) -> Work[T]:
     """To be run on the GUI thread, with its event loop going."""
-    figure = Figure(document, view)
+    figure = Figure(order)
     try:
-        yield from figure.build(name)
+        yield from figure.build()
         yield from figure.settle()
         return (yield from use(figure))
     finally:
         figure.controller.close()
         figure.deleteLater()
-
-
-def picture_file(
-    document: Document, view: ViewState, suffix: str, name: str | None, of_morph: bool = False
-) -> Work[Callable[[], bytes]]:
-    use = partial(film, of_morph=of_morph) if suffix == ".gif" else partial(encoder, suffix=suffix)
-    return drawn(document, view, "hidden" if of_morph else name, use)

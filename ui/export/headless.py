@@ -6,18 +6,20 @@ from contextlib import closing
 from dataclasses import replace
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QEventLoop, QLoggingCategory, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QLoggingCategory, QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
 from sandbox.errors import InputError, choose
 from sandbox.work import Work, finish
 from sandbox.workspace.document import Document
+from sandbox.workspace.layouts.areas import card
 from sandbox.workspace.replay import replayed, trained, with_history
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.app import prepare
-from ui.export.figures import picture_file
-from ui.panels.panel import declared_cards
+from ui.export.figures import OVERVIEW, Order
+from ui.export.films import picture_file
+from ui.panels.panel import declared_panels
 
 T = TypeVar("T")
 # An untrained project has no run to animate, so one is made.
@@ -25,17 +27,25 @@ USUAL_FILM_STEPS = 1000
 
 
 def draw(
-    document: Document, suffix: str, panel: str | None, steps: int | None, of_morph: bool
+    document: Document,
+    suffix: str,
+    panel: str | None,
+    steps: int | None,
+    of_morph: bool,
+    size: tuple[int, int] | None = None,
 ) -> tuple[bytes, list[str]]:
     timeline, notes = document.timeline, list[str]()
-    panel = panel and choose(panel, declared_cards(), "panel")
+    known = [key for key, kind in declared_panels().items() if kind.is_in_file]
+    panel = "hidden" if of_morph else panel and choose(panel, known, "panel")
     if of_morph and not document.state.network.hidden_depth:
         raise InputError("--morph needs a hidden layer")
-    if suffix == ".gif" and not of_morph:
-        # A film needs the weights all along the run, which no file has.
+    if (suffix == ".gif" and not of_morph) or panel == "landscape":
+        # A film and a path need the weights all along the run, which no file has.
         timeline, notes = replayed(timeline)
         is_new = not document.state.step or (notes and len(timeline.moments) == 1)
-        timeline = trained(timeline, steps or (USUAL_FILM_STEPS if is_new else 0))
+        timeline = trained(
+            timeline, steps or (USUAL_FILM_STEPS if is_new and suffix == ".gif" else 0)
+        )
     elif panel in (None, "loss"):
         timeline, notes = with_history(timeline, steps or 0)
     elif steps:
@@ -45,10 +55,11 @@ def draw(
         QLoggingCategory.setFilterRules("default.warning=false")
         prepare(QApplication(["mlp-sandbox", "-platform", "offscreen"]))
         theme.apply(theme.LIGHT)
-    work = picture_file(
-        replace(document, timeline=timeline), ViewState(shows_lines=False), suffix, panel, of_morph
+    document, area = replace(document, timeline=timeline), card(panel) if panel else OVERVIEW
+    order = Order(
+        document, ViewState(shows_lines=False), area, suffix, size and QSize(*size), of_morph
     )
-    return _finish_in_event_loop(work)(), notes
+    return _finish_in_event_loop(picture_file(order))(), notes
 
 
 def _finish_in_event_loop(work: Work[T]) -> T:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from sandbox.analysis.backprop.arithmetic import Key, Line
@@ -15,8 +15,9 @@ from sandbox.engine.state import State
 from sandbox.notation import counted, parse_count, parse_number, rounded
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
+from ui import theme
 from ui.control.controller import Controller
-from ui.panels.panel import Live
+from ui.panels.panel import Panel
 from ui.widgets.controls import Choice, button
 from ui.widgets.fields import Field
 from ui.widgets.layouts import column, holding, row
@@ -49,10 +50,10 @@ class LineView(QWidget):
         self.show()
 
 
-class BackpropPanel(Live):
-    key, label, order = "backprop", "Backprop", 4
+class BackpropPanel(Panel):
+    key, label, order = "backprop", "Backprop", 10
     tip = "One training step, stage by stage, in numbers"
-    uses_selection = True
+    least, figure_size = (340, 190), (640, 360)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -66,13 +67,13 @@ class BackpropPanel(Live):
 
         self.back = button("Back", "The stage before (B)", partial(self.move_by, -1))
         self.next = button("Next", "The next stage (F)", partial(self.move_by, 1), "primary")
-        self.heading = Text(role="strong", room="")
+        self.stage = Text(role="strong", room="")
         self.idea = paragraph(role="quiet")
         self.note = paragraph()
         self.note.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.go_to_wrong = button("Go there", "Go to the first wrong number", self._go_to_wrong)
 
-        self.row = Field("Row", parse_count, "000", "The example to work out, counting from 1")
+        self.row = Field("Row", parse_count, "00", "The example to work out, counting from 1")
         self.row.entered.connect(lambda number: controller.set_view(row=max(number - 1, 0)))
         self.row.refused.connect(controller.complain)
         self.whole_batch, self.quiz = QCheckBox("Batch"), QCheckBox("Check my working")
@@ -81,8 +82,9 @@ class BackpropPanel(Live):
         self.whole_batch.clicked.connect(lambda on: self._change(whole_batch=on))
         self.quiz.clicked.connect(lambda on: self._change(is_quiz=on))
         self.decimals = Choice("Decimals", "How many decimals to show", "compact")
-        self.decimals.offer(((count, f"{count} places") for count in (2, 4, 6, 9)), 4)
-        self.decimals.picked.connect(controller.redraw)
+        places = [(count, f"{count} places") for count in (2, 4, 6, 9)]
+        self.follow_view(lambda view: self.decimals.offer(places, view.decimals))
+        self.decimals.picked.connect(lambda count: controller.set_view(decimals=count))
 
         self._list = column(spacing=6)
         self._scroll = QScrollArea(widgetResizable=True)
@@ -98,12 +100,13 @@ class BackpropPanel(Live):
                 self.quiz,
                 1,
                 self.decimals,
-                spacing=10,
+                spacing=7,
             )
         )
-        top = row((self.heading, 1), self.back, self.next, spacing=4)
+        top = row((self.stage, 1), self.back, self.next, spacing=4)
         verdict = row((self.note, 1), self.go_to_wrong)
-        self.setLayout(column(top, (self._scroll, 1), verdict, self._options, spacing=3))
+        options = self.optional("walk", self._options)
+        self.body.addLayout(column(top, (self._scroll, 1), verdict, options, spacing=3))
         controller.view_changed.connect(self._follow)
 
     def move_by(self, count: int) -> None:
@@ -128,7 +131,7 @@ class BackpropPanel(Live):
         if worked_on != self._entries_of:
             self._entries, self._entries_of = {}, worked_on
         entries = tuple(self._entries.items()) if walk.is_quiz else ()
-        return Request(sheet, (view.walk, view.row, view.selected, self.decimals.value, entries))
+        return Request(sheet, (view.walk, view.row, view.selected, view.decimals, entries))
 
     def present(self, picture: Sheet | None, state: State) -> None:
         self.sheet = picture
@@ -138,11 +141,12 @@ class BackpropPanel(Live):
         for widget in self.lines[len(lines) :]:
             widget.hide()
         if not picture:
-            self.heading.set_text("There are no training rows to work through.")
+            self.stage.set_text("There are no training rows to work through.")
             self.idea.clear()
             return
         walk, count = picture.walk, len(stages(state))
-        self.heading.set_text(f"{walk.stage + 1} of {count} · {picture.title}", picture.title)
+        place = f"{walk.stage + 1} of {count}"
+        self.stage.set_text(f"{place} · {picture.title}", picture.title, place)
         held_out = f"Row {picture.row + 1} is held out, so this step cannot be applied. "
         self.idea.setText(held_out + picture.idea if picture.is_held_out else picture.idea)
         self.back.setEnabled(walk.stage > 0)
@@ -151,6 +155,7 @@ class BackpropPanel(Live):
         self.next.setEnabled(
             not (is_last and (picture.is_held_out or self.controller.hides("step")))
         )
+        self.row.set_room(str(picture.row + 1))
         self.row.show_text(str(picture.row + 1))
         self.whole_batch.setChecked(walk.whole_batch)
         self.quiz.setChecked(walk.is_quiz)
@@ -163,6 +168,10 @@ class BackpropPanel(Live):
                 line, self.decimals.value, entry, bool(wrong and wrong.key == line.key)
             )
         self._show_note(picture)
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        is_wide = self.width() >= theme.look.room(385)
+        self.quiz.setText("Check my working" if is_wide else "Check me")
 
     def showEvent(self, event: QShowEvent) -> None:
         self.controller.set_view(walk=self.controller.view.walk or self._walk)

@@ -1,75 +1,99 @@
 """Pinned runs beside the present one. Their curves show in the loss and gradient panels."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
 
 from sandbox.analysis.comparison import RunSummary, differences, pinned_snapshot, run_summary
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.state import State
-from sandbox.workspace.document import MOST_PINS
+from sandbox.workspace.pins import MOST_PINS, Pin, pin_names
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
-from ui.panels.panel import Live
-from ui.plots.legend import pin_styles
+from ui.panels.panel import Panel
+from ui.plots.legend import pin_colours
 from ui.plots.thumbnails import ThumbnailGrid, Tile
 from ui.widgets.controls import button
-from ui.widgets.layouts import column, row
+from ui.widgets.dialogs import ask_for_text
+from ui.widgets.layouts import holding, row
 from ui.widgets.text import Text
 
-SIDE = 96
+FINE_SIDE, MOVING_SIDE = 96, 32
 
 
-class ComparePanel(Live):
-    key, label, tip, order = "compare", "Compare", "Pin a run, and see it beside the next", 7
-    uses_selection = True
+class ComparePanel(Panel):
+    key, label, tip, order = "compare", "Compare", "Pin a run, and see it beside the next", 13
+    least, figure_size = (280, 190), (640, 300)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.pin = button(
-            "Pin this run",
-            "Keep this run in view while you try another (P)",
-            controller.pin,
-            "primary",
-        )
+        tip = "Keep this run in view while you try another (P)"
+        self.pin = button("Pin this run", tip, controller.pin, "primary")
         self.clear = button("Unpin all", "Forget the pinned runs", controller.unpin)
         self.note = Text(role="quiet", room="")
         self.thumbnails = ThumbnailGrid("Pinned runs, and the present one", in_one_row=True)
-        self.thumbnails.picked.connect(controller.unpin)
-        self.setLayout(
-            column((self.thumbnails, 1), row((self.note, 1), self.clear, self.pin), spacing=2)
-        )
+        self.thumbnails.picked.connect(self._offer)
+        self._foot = holding(row((self.note, 1), self.clear, self.pin))
+        self.body.addWidget(self.thumbnails, 1)
+        self.body.addWidget(self._foot)
+
+    def become_figure(self) -> None:
+        super().become_figure()
+        self._foot.hide()
 
     def request(self, state: State, view: ViewState) -> Request:
-        return Request(_summaries, (tuple(pin.state for pin in self.controller.document.pins),))
+        return Request(_summaries, (self.controller.document.pins,))
 
-    def present(self, picture: list[tuple[State, RunSummary]], state: State) -> None:
-        count = len(picture) - 1
-        styles = [*pin_styles()[:count], ("Now", theme.look.ink)]
+    def present(self, picture: tuple[tuple[Pin, ...], list[RunSummary]], state: State) -> None:
+        pins, summaries = picture
+        colours = [*pin_colours()[: len(pins)], theme.look.ink]
+        differing = differences([*(pin.state for pin in pins), state])
         tiles: list[Tile] = []
-        for (_, shown), (name, colour), own in zip(
-            picture, styles, differences([s for s, _ in picture]), strict=True
+        for shown, name, colour, own in zip(
+            summaries, pin_names(pins, state), colours, differing, strict=True
         ):
-            lines = [f"{name}: {own[0]}" if own else name, *shown.scores, *own[1:]]
-            tip = ", ".join(lines) + (". Click to unpin." if len(tiles) < count else "")
+            lines = [name, *shown.scores, *(setting for setting in own if setting not in name)]
+            tip = ", ".join(lines) + (
+                ". Click to name it or unpin it." if len(tiles) < len(pins) else ""
+            )
             tiles.append(Tile(shown.shading, lines, (colour, False), tip))
         self.thumbnails.show_tiles(tiles)
         self.note.set_text(
-            "Each lists the settings that differ."
-            if count
-            else "Pin, change something, and train again."
+            "Click a pin to name it." if pins else "Pin, change something, and train again.", ""
         )
-        self.pin.setEnabled(count < MOST_PINS)
-        self.clear.setVisible(count > 0)
+        self.pin.setEnabled(len(pins) < MOST_PINS)
+        self.clear.setVisible(bool(pins))
+
+    def _offer(self, index: int) -> None:
+        if index < len(self.controller.document.pins):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Name it…", partial(self._ask_for_name, index))
+            menu.addAction("Unpin it", partial(self.controller.unpin, index))
+            menu.popup(
+                self.thumbnails.mapToGlobal(self.thumbnails.boxes()[0][index].center().toPoint())
+            )
+
+    def _ask_for_name(self, index: int) -> None:
+        def rename(name: str) -> None:
+            named = self.controller.document.with_pin_named(index, name)
+            self.controller.change_document("name a pin", lambda _: named)
+
+        prompt = "What the legends call this run. Without a name, they say what differs."
+        present = self.controller.document.pins[index].name
+        ask_for_text(self.window(), "Name the pin", prompt, present, rename)
 
 
-def _summaries(snapshot: Snapshot, pinned: tuple[State, ...]) -> list[tuple[State, RunSummary]]:
-    return [
-        *((state, _pinned(state)) for state in pinned),
-        (snapshot.state, run_summary(snapshot, SIDE)),
-    ]
+def _summaries(
+    snapshot: Snapshot, pins: tuple[Pin, ...]
+) -> tuple[tuple[Pin, ...], list[RunSummary]]:
+    now = run_summary(snapshot, FINE_SIDE if snapshot.fine else MOVING_SIDE)
+    return pins, [*(_pinned(pin.state) for pin in pins), now]
 
 
 @lru_cache(maxsize=MOST_PINS)
 def _pinned(state: State) -> RunSummary:
-    return run_summary(pinned_snapshot(state), SIDE)
+    return run_summary(pinned_snapshot(state), FINE_SIDE)

@@ -1,38 +1,42 @@
 """The decision region: what the network answers for every input, under the data."""
 
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QBoxLayout
 
 from sandbox.analysis import names
 from sandbox.analysis.pictures.pieces import has_pieces
 from sandbox.analysis.pictures.region import Region, region
 from sandbox.engine.state import State
-from sandbox.notation import percent
+from sandbox.notation import percent, roughly
 from sandbox.workspace.scheduling.budget import EVERY_FRAME
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
 from ui.panels.panel import Panel
+from ui.plots.axes import briefer
 from ui.plots.drawing_tools import DrawingTools
 from ui.plots.grabbing import Grip, NeuronLines
 from ui.plots.legend import Legend, data_entries
 from ui.plots.marks import Lines, Markers, Shade, Stroke
 from ui.plots.points import Points
 from ui.widgets.controls import Choice, IconButton
-from ui.widgets.layouts import holding, row
+from ui.widgets.layouts import column, holding, row
 from ui.widgets.text import RIGHT, Text
 
 MOST_LINES = 8
+PLANES = {"best": "Best plane", "principal": "Principal plane"}
 
 
 class DecisionPanel(Panel):
     key, label, order, urgency = "decision", "Decision region", 2, EVERY_FRAME
-    page_name, figure_size, figure_cell = "decision_panel", (540, 560), (0, 1, 1)
+    tip = "What the network answers for every input"
+    page_name, least, figure_size = "decision_panel", (270, 230), (540, 560)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.region: Region | None = None
-        self.score = Text(role="quiet", align=RIGHT, room="")
+        self.score = Text(role="quiet", align=RIGHT, room="100.0%")
         self.header.addWidget(self.score, 1)
 
         self.plot = plot = self.new_plot(self.label, has_tools=True)
@@ -51,8 +55,11 @@ class DecisionPanel(Panel):
         ]
         for position, choice in enumerate(self.axes):
             choice.picked.connect(lambda column, position=position: self._slice(position, column))
-        self.slice_note = Text(role="quiet", room="A slice")
-        self.slice_row = holding(row(*self.axes, (self.slice_note, 1), spacing=4))
+        self.agreement = Text(role="quiet", room="")
+        self._slice_box = row(
+            self.optional("axes", row(*self.axes, 1, spacing=4)), (self.agreement, 1), spacing=2
+        )
+        self.slice_row = holding(self._slice_box)
         self.slice_row.hide()
         self.show_lines = IconButton(
             "lines", "Show the line of every first-layer neuron, up to eight", "lines"
@@ -61,29 +68,27 @@ class DecisionPanel(Panel):
         self.show_lines.clicked.connect(lambda on: controller.set_view(shows_lines=on))
         self.show_pieces.clicked.connect(lambda on: controller.set_view(shows_pieces=on))
         self.legend = Legend()
-        self.body.addWidget(self.plot, 1)
-        self.body.addWidget(self.slice_row)
-        self.body.addWidget(self.legend)
         self.drawing = DrawingTools(controller, self.plot, self.points)
-        self.tools = holding(row(self.drawing, 1, self.show_lines, self.show_pieces, spacing=2))
-        self.body.addWidget(self.tools)
+        tools = column(self.drawing, self.show_lines, self.show_pieces, 1, spacing=0)
+        self.body.addLayout(row((plot, 1), self.optional("tools", tools), spacing=0), 1)
+        self.body.addWidget(self.slice_row)
+        self.body.addLayout(row((self.legend, 1), self.drawing.options))
         self.follow_view(self._show_view)
 
     def become_figure(self) -> None:
         super().become_figure()
-        self._remove(self.tools, *self.axes)
         self.neuron_lines.has_handles = False
 
     def request(self, state: State, view: ViewState) -> Request:
         plane = view.plane(state, self.plot.aspect)
         arguments = plane, view.hovered, view.output(state), view.shows_pieces
-        return Request(region, arguments, is_light=True)
+        return Request(region, arguments)
 
     def present(self, picture: Region, state: State) -> None:
         self.region, look, plane = picture, theme.look, picture.plane
-        self.plot.across.configure(plane.axis_names[0])
+        self.plot.across.configure(briefer(plane.axis_names[0]))
         target = "output" if state.data.classes else state.data.named_targets[picture.output]
-        self.plot.up.configure(plane.axis_names[1] or target)
+        self.plot.up.configure(briefer(plane.axis_names[1] or target))
         self.plot.show_box(picture.box)
         self.shade.show_shading(picture.shading, 0.36 if state.data.classes else 0.6)
         self.lines.show_strokes(
@@ -103,47 +108,71 @@ class DecisionPanel(Panel):
         self.points.show(picture.scatter)
         self._show_view(self.controller.view)
         self._show_heading(picture, state)
-        self._show_slice(state)
+        self._show_slice(picture, state)
         self.drawing.follow(picture, state)
-        self.legend.show_entries(data_entries(state, picture.output))
+        self.legend.show_entries(data_entries(state, picture.scatter, picture.output))
 
     def _show_heading(self, picture: Region, state: State) -> None:
-        data, scatter = state.data, picture.scatter
+        data, about = state.data, roughly(picture.is_estimate)
         if picture.neuron:
-            self.title.set_text(names.node_name(state, picture.neuron))
-            self.score.set_text("its value, across the inputs", "its value")
+            self.title.set_text(
+                names.node_name(state, picture.neuron), names.symbol(state, picture.neuron)
+            )
+            self.score.set_text("its value, across the inputs", "its value", "")
             return
         fit = "Fitted curve" if picture.plane.is_line else "Fitted surface"
         self.title.set_text("Decision region" if data.classes else fit)
-        if scatter.accuracies is None:
-            return
-        scores = dict(zip(("train", "held out"), scatter.accuracies, strict=True))
-        shares = {part: percent(share) for part, share in scores.items() if share is not None}
+        scores = dict(zip(("train", "held out"), picture.accuracies, strict=True))
+        shares = {
+            part: about + percent(share) for part, share in scores.items() if share is not None
+        }
         if shares:
             worded = " · ".join(f"{part} {share}" for part, share in shares.items())
-            self.score.set_text(worded, " · ".join(shares.values()))
+            last = [f"{part} {share}" for part, share in shares.items()][-1]
+            self.score.set_text(worded, last, " · ".join(shares.values()), last.split()[-1], "")
         elif len(state.network.outputs) > 1 and not data.classes:
             self.score.set_text(f"output {picture.output + 1} of {len(state.network.outputs)}")
         else:
             self.score.set_text("" if len(data) else "no data")
 
-    def _show_slice(self, state: State) -> None:
-        data, axes = state.data, self.controller.view.axes
+    def _show_slice(self, picture: Region, state: State) -> None:
+        data, axes, share = state.data, self.controller.view.axes, picture.agreement
         self.slice_row.setVisible(data.inputs > 2)
-        if data.inputs > 2:
-            across, up = axes or (None, None)
-            self.axes[0].offer([(None, "Principal plane"), *enumerate(data.input_names)], across)
-            self.axes[1].offer(enumerate(data.input_names), up)
-            self.axes[1].setVisible(axes is not None)
-            rest = "other inputs at their mean" if axes else "through the mean"
-            self.slice_note.set_text(f"A slice: {rest}", "A slice")
+        if data.inputs <= 2:
+            return
+        is_pair, way = isinstance(axes, tuple), QBoxLayout.Direction
+        self.axes[0].offer(
+            [*PLANES.items(), *enumerate(data.input_names)], axes[0] if is_pair else axes
+        )
+        self.axes[1].offer(enumerate(data.input_names), axes[1])
+        self.axes[1].setVisible(is_pair)
+        self._slice_box.setDirection(way.TopToBottom if is_pair else way.LeftToRight)
+        if share is None:
+            self.agreement.set_text("A slice of the inputs", "A slice")
+        elif data.classes:
+            self.agreement.set_text(
+                f"A slice: its shading agrees with the network on {percent(share)} of the points",
+                f"Shading agrees on {percent(share)} of the points",
+                f"Shading agrees: {percent(share)}",
+                f"{percent(share)} agree",
+            )
+        else:
+            self.agreement.set_text(
+                f"A slice: its shading explains {percent(share)} of the network’s answers",
+                f"Shading explains {percent(share)}",
+                f"{percent(share)} agree",
+            )
 
-    def _slice(self, position: int, column: int | None) -> None:
-        axes = list(self.controller.view.axes or (0, 1))
-        if column in axes and axes[position] != column:
+    def _slice(self, position: int, choice: int | str) -> None:
+        present = self.controller.view.axes
+        if isinstance(choice, str):
+            self.controller.set_view(axes=choice)
+            return
+        axes = list(present) if isinstance(present, tuple) else [0, 1]
+        if choice in axes and axes[position] != choice:
             axes.reverse()
-        axes[position] = column or 0
-        self.controller.set_view(axes=None if column is None else tuple(axes))
+        axes[position] = choice
+        self.controller.set_view(axes=tuple(axes))
 
     def _show_view(self, view: ViewState) -> None:
         self.show_lines.setChecked(view.shows_lines)

@@ -15,14 +15,15 @@ from sandbox.arrays import Array
 from sandbox.engine.network import Network
 from sandbox.engine.running.objective import Metrics
 from sandbox.engine.state import State
-from sandbox.notation import fixed, scientific, significant
+from sandbox.notation import fixed, significant
 from sandbox.workspace.charts import gradient_chart
+from sandbox.workspace.pins import pin_names
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
 from ui.panels.panel import Panel
-from ui.plots.legend import Legend, pin_styles
+from ui.plots.legend import Legend, Symbol, pin_colours
 from ui.plots.markers import SHAPES, Marker
 from ui.plots.marks import Bars, Label, Labels, Lines, Stroke
 from ui.plots.painting import text_width
@@ -38,20 +39,21 @@ MODES = {
     "history": ("History", "The same, over the run"),
     "why": ("Why", "What each layer's weights and slopes do to the error on its way back"),
 }
-Flow = tuple[Metrics, list[Metrics], Gains | None]
+Flow = tuple[Metrics, list[Metrics], Gains | None, bool]
+NORM = ("gradient norm", "gradient", "norm")
 
 
 class GradientPanel(Panel):
     key, label, order = "gradients", "Gradient flow", 6
-    page_name, figure_cell = "gradient_panel", (1, 2, 1)
+    tip = "How large each layer's gradient is"
+    page_name, least = "gradient_panel", (260, 180)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.mode = Tabs("View of the gradients", MODES)
         self.mode.picked.connect(lambda mode: controller.set_view(gradient_mode=mode))
         self.follow_view(lambda view: self.mode.show_value(view.gradient_mode))
-        self.header.addStretch()
-        self.header.addWidget(self.mode)
+        self.header.addWidget(self.optional("gradient_views", self.mode))
         self.plot = plot = self.new_plot(self.label, tick_room="0.001", is_ruled=True)
         self.bars, self.second_bars = plot.add(Bars()), plot.add(Bars())
         self.curves, self.labels = plot.add(Lines()), plot.add(Labels())
@@ -60,20 +62,19 @@ class GradientPanel(Panel):
         self.body.addWidget(self.legend)
         self.body.addWidget(self.ratio)
 
-    def become_figure(self) -> None:
-        super().become_figure()
-        self._remove(self.mode)
-
     def request(self, state: State, view: ViewState) -> Request:
         pinned = tuple(pin.state for pin in self.controller.document.pins)
         return Request(_flow, (pinned, view.gradient_mode))
 
     def present(self, picture: Flow, state: State) -> None:
-        metrics, pinned, factors = picture
+        metrics, pinned, factors, is_estimate = picture
         is_now = self.controller.view.gradient_mode == "now"
         network, norms = state.network, metrics.gradient_norms
         ratio = depth_ratio(norms)
-        if ratio is None:
+        self.ratio.setVisible(ratio is not None or is_estimate or factors is not None)
+        if is_estimate:
+            self.ratio.set_text("≈ from a sample of the rows")
+        elif ratio is None:
             self.ratio.set_text("")
         else:
             figure = fixed(ratio, 1) if ratio >= 10 else significant(ratio)
@@ -86,37 +87,49 @@ class GradientPanel(Panel):
         elif factors:
             self._show_factors(factors)
         elif is_now:
-            self._show_now(np.array(norms), [np.array(each.gradient_norms) for each in pinned])
+            named = pin_names(self.controller.document.pins, state)
+            self._show_now(
+                np.array(norms), [np.array(each.gradient_norms) for each in pinned], named
+            )
         else:
             self._show_history(network)
 
-    def _show_now(self, norms: Array, pinned: list[Array]) -> None:
-        look, count, styles = theme.look, len(norms), pin_styles()[: len(pinned)]
+    def _show_now(self, norms: Array, pinned: list[Array], named: list[str]) -> None:
+        look, count, colours = theme.look, len(norms), pin_colours()[: len(pinned)]
         floor, top = decades(np.concatenate([norms, *pinned]), least=3, headroom=0.14)
         ticks = [(float(at), str(at + 1) if at + 1 < count else "out") for at in range(count)]
         self.plot.across.configure("layer", ticks=ticks)
-        self.plot.up.configure("gradient norm", "log")
+        self.plot.up.configure(NORM, "log")
         self.plot.show_box(Box(-0.5, count - 0.5, floor, top))
         curves = (log_curve(np.arange(len(old), dtype=float), old, floor) for old in pinned)
-        self.curves.show_strokes(*(Stroke(c, s[1], 2) for c, s in zip(curves, styles, strict=True)))
-        self.legend.show_entries([((colour, False), name) for name, colour in styles])
-
-        heights, (across, down) = np.nan_to_num(logarithm(norms, floor), nan=floor), self.plot.pixel
+        self.curves.show_strokes(*(Stroke(*each, 2) for each in zip(curves, colours, strict=True)))
         # Pale under pinned runs, so that their lines can be read across the bars.
         fill = theme.tint(look.gradient, 0.3 if pinned else 1)
+        now = Marker(fill.name(QColor.NameFormat.HexArgb), "transparent", SHAPES[0])
+        symbols: list[Symbol] = [*((colour, False) for colour in colours), now]
+        self.legend.show_entries(list(zip(symbols, named, strict=False)))
+        floor, top = min(floor, self.plot.box.bottom), self.plot.box.top
+
+        heights, (across, down) = np.nan_to_num(logarithm(norms, floor), nan=floor), self.plot.pixel
         self.bars.show_bars(
             np.arange(count, dtype=float), heights, floor, min(0.62, look.px(60) * across), fill
         )
-        texts, pitch, labels = [scientific(norm, 2) for norm in norms], 1 / across, []
+        texts, pitch, labels = [significant(norm) for norm in norms], 1 / across, []
         room = max(map(text_width, texts)) + 4
         for at, (text, height) in enumerate(zip(texts, heights.tolist(), strict=True)):
+            above, under = (height - top) / down, (floor - height) / down
             if room <= pitch:
-                labels.append(Label(text, at, height, look.ink, (0.5, 1)))
-            elif pitch >= look.small:
+                is_inside = above < 1.6 * look.small
+                place = Label(text, at, height, "", (0.5, float(not is_inside)))
+            elif pitch >= look.small and max(above, under) >= room + 4:
                 # Turned upright: over the bar if it fits there, else inside it.
-                is_inside = (height - top) / down < room + 4
-                colour = look.paper if is_inside and not pinned else look.ink
-                labels.append(Label(text, at, height, colour, (float(is_inside), 0.5), 90))
+                is_inside = above < room + 4
+                place = Label(text, at, height, "", (float(is_inside), 0.5), 90)
+            else:
+                continue
+            labels.append(
+                place._replace(colour=look.paper if is_inside and not pinned else look.ink)
+            )
         self.labels.show_labels(labels)
 
     def _show_factors(self, factors: Gains) -> None:
@@ -134,7 +147,7 @@ class GradientPanel(Panel):
             for step in steps
             for sign in (1, -1)
         ]
-        self.plot.up.configure("error’s size", ticks=[(0, "×1"), *ticks])
+        self.plot.up.configure(("error’s size", "error"), ticks=[(0, "×1"), *ticks])
         self.plot.across.configure(
             "into layer", ticks=[(at, str(at + 1)) for at in range(len(pairs))]
         )
@@ -155,7 +168,9 @@ class GradientPanel(Panel):
         )
         if factors.overall:
             ending = f"inputs {totals[2]}, gives {_times(math.prod(factors.overall))}"
-            self.ratio.set_text(f"Layer {len(pairs)} to 1: that, with {ending}", f"With {ending}")
+            self.ratio.set_text(
+                f"Layer {len(pairs)} to 1: that, with {ending}", f"With {ending}", ""
+            )
 
     def _show_history(self, network: Network) -> None:
         timeline, depth = self.controller.document.timeline, len(network.layers)
@@ -174,13 +189,18 @@ class GradientPanel(Panel):
         named = range(depth) if depth <= MOST_LEGEND_ENTRIES else (0, depth - 2, depth - 1)
         self.legend.show_entries([(styles[at], names.layer_name(network, at)) for at in named])
         self.plot.across.configure("step", "whole")
-        self.plot.up.configure("gradient norm", "log")
+        self.plot.up.configure(NORM, "log")
         self.plot.show_box(box)
 
 
 def _flow(snapshot: Snapshot, pinned: tuple[State, ...], mode: str) -> Flow:
     others = [pinned_snapshot(state).metrics for state in pinned]
-    return snapshot.metrics, others, gains(snapshot) if mode == "why" else None
+    return (
+        snapshot.metrics,
+        others,
+        gains(snapshot) if mode == "why" else None,
+        snapshot.is_estimate,
+    )
 
 
 def _times(factor: float) -> str:

@@ -5,47 +5,50 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from sandbox.analysis import names
-from sandbox.analysis.pictures.landscape import Landscape, has_moved, landscapes
+from sandbox.analysis.pictures.landscape import Landscape, has_moved, landscapes, shares_landscape
+from sandbox.arrays import Array
 from sandbox.editing.weights import move_to
-from sandbox.engine.network import Network
 from sandbox.engine.places import Edge, Node
 from sandbox.engine.state import State
-from sandbox.notation import significant
+from sandbox.notation import counted, significant
+from sandbox.workspace.pins import Pin, pin_names
 from ui import theme
 from ui.control.controller import Controller
 from ui.control.tasks import TaskRunner
-from ui.panels.panel import Live
+from ui.panels.panel import Panel
+from ui.plots.axes import briefer
+from ui.plots.legend import Entry, Legend, note, pin_colours
 from ui.plots.marks import Lines, Markers, Shade, Stroke
 from ui.widgets.controls import Choice
-from ui.widgets.layouts import column, holding, row
-from ui.widgets.text import paragraph
+from ui.widgets.layouts import WithSidebar
+from ui.widgets.text import Text
 
 # Of a larger network, the lists offer only the selected neuron's numbers.
 MOST_LISTED = 300
 
 
-class LandscapePanel(Live):
-    key, label, tip, order = "landscape", "Landscape", "The loss around the present weights", 5
-    uses_selection = True
+class LandscapePanel(Panel):
+    key, label, tip, order = "landscape", "Landscape", "The loss around the present weights", 11
+    least, figure_size = (340, 190), (600, 560)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.landscape: Landscape | None = None
-        self._edges: list[Edge] = []
-        self._is_stale = False
+        # What the picture is, or is being, worked out for: the axes and the pins; and the state.
+        self._asked: object = None
+        self._offered: object = None
         self._working_on: State | None = None
+        self._tracks: list[tuple[Pin, Array]] = []
         self.tasks = TaskRunner(controller, self)
         self.tasks.progress.connect(self._show)
         self.tasks.ended.connect(self._refresh)
-
         self.plot = self.new_plot("Loss landscape", has_tools=True)
         self.shade, self.lines = self.plot.add(Shade()), self.plot.add(Lines())
         self.dots = self.plot.add(Markers())
         self.plot.pressed.connect(self._grab)
         self.plot.dragged.connect(self._move)
         self.mode = Choice("Plane", "What the loss is drawn over", "compact")
-        self.mode.offer([(False, "Two weights"), (True, "Training path")], False)
-        self.mode.picked.connect(self._start_again)
+        self.mode.picked.connect(self._choose_mode)
         self.axes = [
             Choice(name, f"The parameter drawn {name.lower()}", "compact")
             for name in ("Across", "Up")
@@ -54,97 +57,122 @@ class LandscapePanel(Live):
             choice.picked.connect(
                 lambda edge, position=position: self._choose(position, Edge(*edge))
             )
-        self.note = paragraph(role="quiet")
-        side = holding(column(self.mode, *self.axes, self.note, 1, spacing=4))
-        self.setLayout(row((self.plot, 5), (side, 2)))
+        self.note, self.legend = Text(role="quiet", room=""), Legend()
+        controls = [self.optional("axes", choice) for choice in (self.mode, *self.axes)]
+        self.body.addWidget(WithSidebar(self.plot, controls), 1)
+        self.body.addWidget(self.legend)
+        self.body.addWidget(self.note)
         controller.shown.connect(self._refresh)
-        controller.view_changed.connect(self._offer)
+        controller.view_changed.connect(self._refresh)
 
     def showEvent(self, _event: QShowEvent) -> None:
-        self._start_again()
+        self._asked = None
+        self._refresh()
 
     def hideEvent(self, _event: QHideEvent) -> None:
         self.tasks.cancel()
 
-    def _chosen(self, network: Network) -> tuple[Edge, Edge]:
-        if len(self._edges) != 2 or not all(map(network.has, self._edges)):
-            self._edges = network.incoming(self.controller.view.node or Node(0, 0))[:2]
-        return self._edges[0], self._edges[1]
+    def _rivals(self, state: State) -> list[Pin]:
+        """The pins whose paths lie on this landscape."""
+        return [pin for pin in self.controller.document.pins if shares_landscape(pin.state, state)]
+
+    def _edges(self, state: State) -> tuple[Edge, Edge] | None:
+        """None for the plane of the paths, which a race of more than two parameters needs."""
+        axes, network = self.controller.view.landscape_axes, state.network
+        if isinstance(axes, tuple):
+            return axes
+        if axes == "paths" or (self._rivals(state) and network.parameters.size > 2):
+            return None
+        first, second, *_ = network.incoming(Node(0, 0))
+        return first, second
+
+    def _choose_mode(self, of_paths: bool) -> None:
+        edges = self.controller.state.network.incoming(self.controller.view.node or Node(0, 0))
+        self.controller.set_view(landscape_axes="paths" if of_paths else tuple(edges[:2]))
 
     def _choose(self, position: int, edge: Edge) -> None:
-        if self._edges[1 - position] == edge:
-            self._edges.reverse()
-        self._edges[position] = edge
-        self._start_again()
+        edges = list(self._edges(self.controller.state) or ())
+        if edges[1 - position] == edge:
+            edges.reverse()
+        edges[position] = edge
+        self.controller.set_view(landscape_axes=tuple(edges))
 
-    def _offer(self) -> None:
-        if not self.isVisible():
+    def _offer(self, state: State, chosen: tuple[Edge, Edge] | None) -> None:
+        self.mode.offer([(False, "Two weights"), (True, "Training path")], chosen is None)
+        for choice in self.axes:
+            choice.setVisible(chosen is not None)
+        if chosen is None:
             return
-        state, node = self.controller.state, self.controller.view.node
-        network, chosen = state.network, self._chosen(state.network)
+        network = state.network
         if network.parameters.size <= MOST_LISTED:
             edges = list(map(network.edge_at, range(network.parameters.size)))
         else:
-            edges = network.incoming(node or chosen[0].node)[-MOST_LISTED:]
+            edges = network.incoming(self.controller.view.node or chosen[0].node)[-MOST_LISTED:]
         options = [(edge, names.weight_symbol(state, edge)) for edge in sorted({*edges, *chosen})]
         for choice, edge in zip(self.axes, chosen, strict=True):
             choice.offer(options, edge)
-            choice.setVisible(not self.mode.value)
-
-    def _start_again(self) -> None:
-        self._is_stale = True
-        self.zoom_to(None)
-        self._refresh()
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        workspace, shown = self.controller.workspace, self.landscape
-        state, path = workspace.state, workspace.timeline.path()
-        if not self._is_stale and shown and (self.plot.drag.is_active or shown.holds(state)):
-            self._draw_path(state)
+        state, view, shown = self.controller.state, self.controller.view, self.landscape
+        edges, rivals = self._edges(state), self._rivals(state)
+        if (offered := (edges, state.network.layers, state.data, view.node)) != self._offered:
+            self._offered = offered
+            self._offer(state, edges)
+        if shown:
+            self._draw_paths(state)
+        if (edges, rivals) == self._asked:
+            if shown and (self.plot.drag.is_active or view.is_film or shown.holds(state)):
+                return
+            # While the weights move, one coarse picture after another; finer ones once they rest.
+            has_drawn = shown and shown.state is self._working_on
+            if self.tasks.is_running and (state is self._working_on or not has_drawn):
+                return
+        self._asked, self._working_on = (edges, rivals), state
+        path, others = self.controller.document.timeline.path(), [pin.path for pin in rivals]
+        has_path = any(has_moved([*each, path[-1]]) for each in (path, *map(list, others)))
+        if len(state.data.training_rows) and (edges or has_path):
+            self.tasks.start(landscapes(state, path, edges, self.plot.aspect, others))
             return
-        # While the weights move, one coarse picture after another; finer ones once they rest.
-        has_drawn = shown and shown.state is self._working_on
-        if (
-            not self._is_stale
-            and self.tasks.is_running
-            and (state is self._working_on or not has_drawn)
-        ):
-            return
-        self._is_stale = False
-        self._offer()
-        if not len(state.data.training_rows) or (self.mode.value and not has_moved(path)):
-            self.landscape = None
-            self.tasks.cancel()
-            self.plot.show_notice("Train first, to have a path" if len(state.data) else "No data")
-            self.note.clear()
-            return
-        self._working_on = state
-        edges = None if self.mode.value else self._chosen(state.network)
-        self.tasks.start(landscapes(state, path, edges, self.plot.aspect))
+        self.landscape = None
+        self.plot.show_notice("Train first, to have a path" if len(state.data) else "No data")
+        self.note.set_text("")
+        self.legend.show_entries([])
+        self.tasks.cancel()
 
     def _show(self, landscape: Landscape) -> None:
         self.landscape, plane = landscape, landscape.plane
-        self.shade.show_shading(landscape.shading, 0.75)
-        self.plot.across.configure(plane.axis_names[0])
-        self.plot.up.configure(plane.axis_names[1])
+        self._tracks = [
+            (pin, landscape.track(list(pin.path))) for pin in self._rivals(landscape.state)
+        ]
+        self.shade.show_shading(landscape.shading, 0.5)
+        for axis, name in zip((self.plot.across, self.plot.up), plane.axis_names, strict=True):
+            axis.configure([*briefer(name), name.partition("(")[0]])
         self.plot.show_box(plane.box)
         low, high = (significant(float(pick(landscape.losses))) for pick in (np.min, np.max))
-        self.note.setText(
-            f"Loss {low} (deep blue) to {high}. {landscape.note} Click to move there."
-        )
-        self._draw_path(self.controller.state)
+        scale = f"Loss {low} (blue) to {high}."
+        notes = [f"{scale} {landscape.note} Click to move there.", f"{scale} {landscape.note}"]
+        self.note.set_text(*notes, f"{scale} A slice.", scale, "")
+        self._draw_paths(self.controller.state)
 
-    def _draw_path(self, state: State) -> None:
+    def _draw_paths(self, state: State) -> None:
         assert self.landscape
-        look, shown = theme.look, self.landscape
-        if state.network.widths == shown.state.network.widths:
-            track = shown.track(self.controller.document.timeline.path())
-            contours = Stroke(shown.contours, theme.tint(look.ink, 0.25), 1 / look.weight)
-            self.lines.show_strokes(contours, Stroke(track, look.negative, 2))
-            (x0, y0), (x1, y1) = track[[0, -1]]
-            self.dots.show_dots([(x0, y0, look.negative), (x1, y1, look.ink)])
+        look, shown, document = theme.look, self.landscape, self.controller.document
+        if state.network.widths != shown.state.network.widths:
+            return
+        *named, own_name = pin_names(document.pins, state)
+        styles = dict(zip(document.pins, zip(named, pin_colours(), strict=False), strict=True))
+        runs = [(*styles[pin], track) for pin, track in self._tracks if pin in styles]
+        runs.append((own_name, look.ink, shown.track(document.timeline.path())))
+        contours = Stroke(shown.contours, theme.tint(look.ink, 0.2), 1 / look.weight)
+        self.lines.show_strokes(contours, *(Stroke(track, colour, 2) for _, colour, track in runs))
+        self.dots.show_dots([(track[-1, 0], track[-1, 1], colour) for _, colour, track in runs])
+        entries: list[Entry] = [((colour, False), name) for name, colour, _ in runs]
+        if left_out := len(document.pins) + 1 - len(runs):
+            entries.append(note(f"{counted(left_out, 'pin')} elsewhere"))
+        self.legend.show_entries(entries)
+        self.legend.setVisible(bool(document.pins))
 
     def _grab(self, pixel: QPointF) -> None:
         self.controller.hold(self.plot.drag)

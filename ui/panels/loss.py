@@ -8,22 +8,25 @@ from PySide6.QtCore import QPointF
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.running.objective import Metrics
 from sandbox.engine.state import State
-from sandbox.notation import significant
+from sandbox.notation import roughly, significant
 from sandbox.workspace.charts import loss_chart
+from sandbox.workspace.pins import pin_names
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
 from ui.panels.panel import Panel
-from ui.plots.legend import Legend, pin_styles
+from ui.plots.legend import Legend, pin_colours
 from ui.plots.marks import Lines, Markers, Stroke
 from ui.widgets.controls import Slider, small_button
-from ui.widgets.layouts import holding, row
+from ui.widgets.layouts import row
+from ui.widgets.text import plain_tip
 
 
 class LossPanel(Panel):
     key, label, order = "loss", "Loss", 5
-    page_name, figure_cell = "loss_panel", (1, 1, 1)
+    tip = "How far the outputs are from the targets, over the run"
+    page_name, least = "loss_panel", (250, 180)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -48,44 +51,44 @@ class LossPanel(Panel):
         self.timeline.picked.connect(self._go_to_share)
         self.timeline.nudged.connect(lambda by: controller.travel(lambda line: line.moved(by)))
         tip = "Go back to the step with the lowest held-out loss"
-        self.to_best = small_button("", tip, controller.go_to_best)
-        self._under, self._extras = row(self.timeline), holding(row((self.pins, 1), self.to_best))
+        self.to_best = small_button("Back to the best", tip, controller.go_to_best)
+        self._under = row((self.timeline, 1), self.to_best)
         self.body.addWidget(plot, 1)
-        self.body.addLayout(self._under)
-        self.body.addWidget(self._extras)
-
-    def become_figure(self) -> None:
-        super().become_figure()
-        self._remove(self.timeline, self.to_best)
+        self.body.addWidget(self.pins)
+        self.body.addWidget(self.optional("timeline", self._under))
 
     def request(self, state: State, view: ViewState) -> Request:
         return Request(_metrics)
 
-    def present(self, metrics: Metrics, state: State) -> None:
-        look, document = theme.look, self.controller.document
+    def present(self, picture: tuple[Metrics, bool], state: State) -> None:
+        (metrics, is_estimate), look, document = picture, theme.look, self.controller.document
         first, last = document.timeline.moments[0].step, document.timeline.moments[-1].step
         self.timeline.setEnabled(last > first)
         self.timeline.show_value((state.step - first) / max(last - first, 1))
-        styles = [(look.ink, False), (look.held_out, True)]
-        losses = zip(
-            styles, ("train", "held out"), (metrics.loss, metrics.held_out_loss), strict=True
-        )
+        styles = [(look.ink, False), (look.held_out, True), (look.faint, False)]
+        figures = {
+            f"train {roughly(is_estimate)}": metrics.loss,
+            f"held out {roughly(is_estimate)}": metrics.held_out_loss,
+            "penalty ": metrics.penalty or None,
+        }
         self.legend.show_entries(
             [
-                (style, f"{name} {significant(loss, 4)}")
-                for style, name, loss in losses
-                if loss is not None
+                (style, name + significant(figure, 2 if is_estimate else 4))
+                for style, (name, figure) in zip(styles, figures.items(), strict=True)
+                if figure is not None
             ]
         )
         if not len(state.data):
             self.plot.show_notice("No data")
             return
-        box, (*pinned, own), heights, best = loss_chart(document.timeline, document.pins, metrics)
-        pins = pin_styles()[: len(pinned)]
+        runs = [pin.run for pin in document.pins]
+        box, (*pinned, own), heights, best = loss_chart(document.timeline, runs, metrics)
+        *names, own_name = pin_names(document.pins, state)
+        pins = list(zip(names, pin_colours(), strict=False))
         strokes = [
             Stroke(curve, colour, 1.2, dashed)
             for curves, (_, colour) in zip(pinned, pins, strict=True)
-            for curve, dashed in zip(curves, (False, True), strict=True)
+            for curve, dashed in zip(curves, (False, True), strict=False)
         ]
         strokes += [
             Stroke(curve, c, 1.6, dashed) for curve, (c, dashed) in zip(own, styles, strict=True)
@@ -99,10 +102,14 @@ class LossPanel(Panel):
         self.now.show_dots([(state.step, y, c) for y, (c, _) in zip(heights, styles, strict=True)])
         self.best.show_ring(best)
         since = " since the edit" if document.timeline.was_edited else ""
-        self.to_best.setText(f"Back to the best{since}: step {best[0]:,}" if best else "")
+        if best:
+            self.to_best.setToolTip(
+                plain_tip(f"Go to step {best[0]:,}: the lowest held-out loss{since}")
+            )
         self.to_best.setVisible(best is not None)
-        self.pins.show_entries([((colour, False), name) for name, colour in pins])
-        self._extras.setVisible(bool(best or pins))
+        now = [(own_name, look.ink)]
+        self.pins.show_entries([((colour, False), name) for name, colour in pins + now])
+        self.pins.setVisible(bool(pins))
 
     def _go_to_share(self, share: float) -> None:
         moments = self.controller.document.timeline.moments
@@ -117,5 +124,5 @@ class LossPanel(Panel):
         self._under.setContentsMargins(round(self.plot.area.left() - Slider.HANDLE / 2), 0, 0, 0)
 
 
-def _metrics(snapshot: Snapshot) -> Metrics:
-    return snapshot.metrics
+def _metrics(snapshot: Snapshot) -> tuple[Metrics, bool]:
+    return snapshot.metrics, snapshot.is_estimate

@@ -1,5 +1,7 @@
 """The card around the diagram."""
 
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.backprop.walk import staged
@@ -10,6 +12,7 @@ from sandbox.notation import counted
 from sandbox.workspace.scheduling.budget import PICTURE
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
+from ui import theme
 from ui.control.controller import Controller
 from ui.dialogs.feature_chooser import FeatureChooser
 from ui.editor.diagram import Diagram
@@ -26,16 +29,17 @@ MODES = {
     "values": ("Values", "Edges show what they carry for one example: weight × value"),
 }
 HINTS = {
-    "weights": "Click a neuron or an edge to edit it. Drag a number to change it.",
+    "weights": "Drag a number to change it. Double-click one to type it.",
     "gradients": "Each edge shows ∂loss/∂weight. That is over all training rows.",
     "values": "One input, sent through. Click the decision region or the table for another.",
 }
-LARGEST_PICTURE = 96
+LARGEST_PICTURE, ROOM_FOR_HINT = 96, 230
 
 
 class NetworkPanel(Panel):
     key, label, order, urgency = "network", "Network", 1, PICTURE
-    figure_size, figure_cell = (760, 500), (0, 0, 2)
+    tip = "The neurons, and the weights between them"
+    least, figure_size = (310, 210), (760, 500)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -43,7 +47,7 @@ class NetworkPanel(Panel):
         self.mode = Tabs("What the edges show", MODES)
         self.mode.picked.connect(lambda mode: controller.set_view(edge_mode=mode))
         self.header.addWidget(self.size_note, 1)
-        self.header.addWidget(self.mode)
+        self.header.addWidget(self.optional("edges", self.mode))
 
         self.diagram = Diagram(controller)
         self.hint = Text(role="quiet", room="")
@@ -59,7 +63,7 @@ class NetworkPanel(Panel):
         self.layers = layers = holding(
             row(self.remove_layer, Text("layers", "quiet"), self.add_layer, spacing=3)
         )
-        self.footer = holding(row((self.hint, 1), self.fit, layers))
+        self.footer = holding(row((self.hint, 1), self.fit, self.optional("shape", layers)))
         self.body.addWidget(self.diagram, 1)
         self.body.addWidget(self.footer)
         self.popup: FeatureChooser | None = None
@@ -67,30 +71,39 @@ class NetworkPanel(Panel):
         self.diagram.rearranged.connect(self._show_footer)
         self.follow_view(lambda view: self.mode.show_value(view.edge_mode))
 
+    @property
+    def picture_size(self) -> QSize:
+        return self.diagram.size()
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        # On a projector a small diagram needs the room more than the hint does.
+        is_small = theme.look.is_enlarged and self.height() < theme.look.px(ROOM_FOR_HINT)
+        self.footer.setHidden(
+            self.is_figure or (is_small and self.controller.view.controls is None)
+        )
+
     def targets(self) -> dict[str, QWidget]:
         return super().targets() | {"layers": self.add_layer}
 
     def become_figure(self) -> None:
         super().become_figure()
-        self._remove(self.mode, self.footer)
+        self.footer.hide()
         self.diagram.shows_buttons = False
 
     def choose_features(self) -> None:
+        self.controller.panel_wanted.emit(self.key)
         self.popup = FeatureChooser(self.controller, self)
-        self.popup.open_under(self.title)
+        self.popup.open_under(self.heading)
 
     def request(self, state: State, view: ViewState) -> Request:
         side = self.diagram.arrangement(state).side * (
             3 if self.is_figure else self.devicePixelRatioF()
         )
-        plane, side = view.plane(state), min(round(side), LARGEST_PICTURE)
         if view.walk and len(state.data.training_rows):
-            return Request(staged, (plane, side, view.walk, view.row))
-        return Request(
-            diagram_data,
-            (plane, side, view.edge_mode, view.example(state)),
-            is_light=view.edge_mode != "gradients",
-        )
+            return Request(staged, (view.walk, view.row))
+        side = min(round(side), LARGEST_PICTURE)
+        arguments = view.plane(state), side, view.edge_mode, view.example(state), view.row
+        return Request(diagram_data, arguments)
 
     def present(self, picture: DiagramData, state: State) -> None:
         size = counted(state.network.parameters.size, "parameter")
@@ -110,5 +123,11 @@ class NetworkPanel(Panel):
                 hint = stage.words.hint
             elif edges.total > MOST_DRAWN:
                 hint = f"The strongest {edges.drawn:,} of {edges.total:,} edges. Scroll to zoom."
+            if (row := drawing.picture.row) is not None:
+                hint = (
+                    f"Row {row + 1:,}. {hint if stage else 'Click a point or a row for another.'}"
+                )
+            elif drawing.picture.mode == "gradients" and drawing.picture.is_estimate:
+                hint = "≈ From a sample of the rows. Pause for the exact gradients."
             hint = self.diagram.hover_text() or hint
-            self.hint.set_text(hint, hint.split(". ")[0])
+            self.hint.set_text(hint, hint.split(". ")[0], hint.rpartition(": ")[2], "")

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QGridLayout, QLayout, QScrollBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QScrollBar, QSizePolicy, QWidget
 
 from sandbox.analysis import names
 from sandbox.analysis.neuron import CloseUp, close_up, formulas, in_own_units
@@ -16,22 +16,23 @@ from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
 from ui.editor.commands import activation_options
+from ui.editor.labels import show_number
 from ui.editor.number_row import NumberRow
 from ui.editor.response_plot import ResponsePlot
-from ui.panels.panel import Live
+from ui.panels.panel import Panel
 from ui.widgets.controls import Choice, IconButton
 from ui.widgets.fields import Field
 from ui.widgets.layouts import column, row
 from ui.widgets.text import RIGHT, Text
 
-ROW_GAP = 4
+ROW_GAP, LEAST_SLIDER, MOST_ROWS_OVER_CURVE = 3, 48, 8
 
 
-class NeuronPanel(Live):
+class NeuronPanel(Panel):
     """With nothing selected it shows the output neuron."""
 
-    key, label, tip, order = "neuron", "Neuron", "Edit the selected neuron", 1
-    uses_selection = True
+    key, label, tip, order = "neuron", "Neuron", "Edit the selected neuron", 7
+    least, figure_size = (250, 196), (620, 280)
     typed = Signal()
 
     def __init__(self, controller: Controller) -> None:
@@ -40,14 +41,14 @@ class NeuronPanel(Live):
         self.rows: list[NumberRow] = []
         self._close_up: CloseUp | None = None
 
-        self.heading = Text(role="strong", room="")
+        self.place = Text(role="strong", room="")
         self.formula = Text(role="formula", room="")
         self.own_units = Text(role="quiet", room="")
-        self.own_units.setToolTip("The same neuron, with the scaling worked into its numbers")
-        self.name = Field("Name", str, "a name", "A name for this neuron, such as OR")
+        self.own_units.tip = "The same neuron, with the scaling worked into its numbers"
+        self.name = Field("Name", str, "name", "A name for this neuron, such as OR")
         self.name.setPlaceholderText("name")
         self.name.entered.connect(self._rename)
-        self.activation = Choice("Activation", "This neuron's activation function")
+        self.activation = Choice("Activation", "This neuron's own", "compact")
         self.activation.picked.connect(self._set_activation)
         self.switch = IconButton("power", "Switch this neuron off, to see what it did", "power")
         self.switch.clicked.connect(self._switch)
@@ -56,32 +57,38 @@ class NeuronPanel(Live):
         )
 
         self._numbers = QWidget()
-        self._numbers.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._numbers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._numbers.installEventFilter(self)
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(4)
         self._grid.setVerticalSpacing(ROW_GAP)
         self._grid.setColumnStretch(1, 1)
-        self._column_title = Text("gradient", "quiet", RIGHT)
+        self._column_title = Text("gradient", "quiet", RIGHT, "≈ gradient")
         self._grid.addWidget(self._column_title, 0, 3)
         self._numbers.setLayout(lines := column(self._grid, 1, spacing=0))
-        lines.setSizeConstraints(
-            QLayout.SizeConstraint.SetMinimumSize, QLayout.SizeConstraint.SetNoConstraint
-        )
+        lines.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.scroller = QScrollBar(Qt.Orientation.Vertical)
         self.scroller.setAccessibleName("More weights")
         self.scroller.valueChanged.connect(self._refresh)
         self._add_row()
 
-        top = row((self.heading, 1), self.switch, self.name, self.activation, spacing=6)
-        middle = row((self._numbers, 8), self.scroller, (self.response.plot, 4), spacing=4)
-        self.setLayout(column(top, self.formula, self.own_units, (middle, 1), spacing=4))
+        self._choices = row(self.switch, self.name, self.activation, spacing=4)
+        self._middle = row(
+            (row((self._numbers, 1), self.scroller, spacing=2), 8),
+            (self.response.plot, 4),
+            spacing=4,
+        )
+        self._top = row((self.place, 1), self.optional("neuron_tools", self._choices))
+        self.body.addLayout(
+            column(self._top, self.formula, self.own_units, (self._middle, 1), spacing=2)
+        )
         controller.changed.connect(self._refresh)
         controller.view_changed.connect(self._follow)
         self._followed: Node | Edge | None = None
 
     def request(self, state: State, view: ViewState) -> Request:
-        return Request(close_up, (view.node or Node(state.network.hidden_depth, 0),))
+        node = view.node or Node(state.network.hidden_depth, 0)
+        return Request(close_up, (node, view.marked(state)))
 
     def present(self, picture: CloseUp, state: State) -> None:
         self._close_up = picture
@@ -98,8 +105,12 @@ class NeuronPanel(Live):
         field.setFocus()
         field.selectAll()
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(theme.look.px(350), theme.look.px(130))
+    @property
+    def picture_size(self) -> QSize:
+        return self.size()
+
+    def resizeEvent(self, _event: QEvent) -> None:
+        self._refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.scroller.event(event)
@@ -129,12 +140,12 @@ class NeuronPanel(Live):
         if node != self.node:
             self.name.commit()
         self.node, neuron = node, network.neuron(node)
-        self.heading.set_text(names.node_name(state, node))
+        self.place.set_text(names.node_name(state, node), names.symbol(state, node), "")
         plain = in_own_units(state, node)
         self.formula.set_text(
-            *(f"Scaled: {form}" if plain else form for form in formulas(state, node))
+            *(f"Scaled: {form}" if plain else form for form in formulas(state, node)), ""
         )
-        self.own_units.set_text(*[f"In the data’s units: {form}" for form in plain] or [""])
+        self.own_units.set_text(*[f"In the data’s units: {form}" for form in plain], "")
         self.own_units.setVisible(bool(plain))
         self.switch.setVisible(node.layer < network.hidden_depth)
         is_held = (
@@ -146,28 +157,59 @@ class NeuronPanel(Live):
         self.name.show_text(neuron.name)
         self.activation.offer(activation_options(network, node.layer), neuron.activation)
 
-        # The bias keeps the last row, however far the weights are scrolled.
-        inputs = network.widths[node.layer]
+        self.name.set_room(neuron.name[:12])
+        self._show_numbers(state, node)
+
+    def _show_numbers(self, state: State, node: Node) -> None:
+        """The numbers come first. The gradients, the locks and the curve get what room is left."""
+        inputs, room = state.network.widths[node.layer], theme.look.room
         pitch = self.rows[0].field.sizeHint().height() + ROW_GAP
-        room = max(1, (self._numbers.height() - theme.look.px(16)) // pitch - 1)
-        shown = min(inputs, room)
+        is_wide, way = self.width() >= room(480), QBoxLayout.Direction
+        is_tall = self.height() >= (min(inputs, MOST_ROWS_OVER_CURVE) + 1) * pitch + room(210)
+        self.response.plot.setVisible(is_wide or is_tall)
+        self._middle.setDirection(way.TopToBottom if is_tall else way.LeftToRight)
+        most = (min(inputs, MOST_ROWS_OVER_CURVE) + 2) * pitch if is_tall else self.height()
+        self._numbers.setMaximumHeight(most)
+
+        # The column's title gives way to a two-input neuron's third number.
+        height = self._numbers.height() + ROW_GAP
+        title = self._column_title.sizeHint().height() + ROW_GAP
+        has_title = self._columns_that_fit()[0] and height - title >= min(inputs + 1, 3) * pitch
+        self._column_title.setVisible(has_title)
+        # The bias keeps the last row, however far the weights are scrolled.
+        shown = min(inputs, max(1, (height - title * has_title) // pitch - 1))
         self.scroller.setRange(0, inputs - shown)
         self.scroller.setPageStep(shown)
         self.scroller.setVisible(shown < inputs)
         sources = [*range(self.scroller.value(), self.scroller.value() + shown), BIAS]
         while len(self.rows) < len(sources):
             self._add_row()
-        gradients = (
-            self._close_up.gradients if self._close_up and self._close_up.node == node else ()
-        )
-        is_wide = self.width() >= theme.look.px(460)
-        self._column_title.setVisible(is_wide)
+        found = self._close_up
+        is_known = found and found.node == node and len(found.gradients) == inputs + 1
+        self._column_title.set_text("≈ gradient" if found and found.is_estimate else "gradient")
         for line, source in zip(self.rows, sources, strict=False):
-            edge = Edge(*node, source)
-            gradient = gradients[source] if len(gradients) == inputs + 1 else None
-            line.show(state, edge, gradient, is_wide)
+            gradient = (
+                show_number(found.gradients[source], "gradients") if found and is_known else ""
+            )
+            line.show(state, Edge(*node, source), gradient)
+        # Again, now that the rows have their words.
+        columns = self._columns_that_fit()
+        for line in self.rows[: len(sources)]:
+            line.show_columns(*columns)
         for line in self.rows[len(sources) :]:
             line.hide()
+
+    def _columns_that_fit(self) -> tuple[bool, bool]:
+        """Whether there is room for the gradients, and for the locks, which come first."""
+        rows = [self.rows[0], *(line for line in self.rows if not line.field.isHidden())]
+        label, _, field, gradient, lock, cut = (
+            max(widget.sizeHint().width() for widget in widgets) + ROW_GAP + 1
+            for widgets in zip(*(line.widgets for line in rows), strict=True)
+        )
+        spare = self._numbers.width() - label - field - LEAST_SLIDER
+        is_offered = self.controller.view.shows("neuron_tools") and not self.is_figure
+        with_locks = is_offered and spare >= lock + cut
+        return spare - with_locks * (lock + cut) >= gradient, with_locks
 
     def _add_row(self) -> None:
         self.rows.append(NumberRow(self.controller, self._grid, len(self.rows) + 1))

@@ -7,13 +7,14 @@ from inspect import getmembers, isclass
 from pkgutil import iter_modules
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QPointF, QSize
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from sandbox.analysis.pictures.plane import Box
 from sandbox.engine.state import State
 from sandbox.notation import significant
+from sandbox.workspace.layouts.fitting import Size
 from sandbox.workspace.scheduling.budget import FIGURES
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
@@ -30,12 +31,7 @@ MOST_CAPTIONS = 8
 class Live(QWidget):
     """Says what it wants drawn, and shows it when the worker has worked it out."""
 
-    # A class in ui/panels that has a key is on the board: a `Panel` as a card, any other as a tab.
-    key = label = tip = ""
-    order = 99
     urgency = FIGURES
-    # Otherwise, selecting a neuron leaves this tab for the neuron's own.
-    uses_selection = False
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -51,9 +47,64 @@ class Live(QWidget):
     def showEvent(self, _event: QShowEvent) -> None:
         self.controller.redraw()
 
+    def follow_view(self, show: Callable[[ViewState], object]) -> None:
+        show(self.controller.view)
+        self.controller.view_changed.connect(lambda: show(self.controller.view))
+
+
+class Panel(Live):
+    """What a card shows: a `heading` for its top line, and under that the panel itself."""
+
+    # Every subclass in ui/panels that has a key can be put on the board.
+    key = label = tip = ""
+    order = 99
+    # What an exercise calls it, to hide it. Without one it cannot be hidden.
+    page_name = ""
+    # At the usual size of text: the smallest card that it can be read in, and its size as a figure.
+    least, figure_size = (240, 170), (640, 400)
+    # A project file holds all that it shows.
+    is_in_file = True
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.is_figure = False
+        self._plots: list[Plot] = []
+        self._optional: dict[QWidget, str] = {}
+        self.title = Text(self.label, "title")
+        self.title.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.title.tip = "Double-click to see this panel alone, and again to go back."
+        self.header, self.body = row(self.title, 0), column(spacing=3)
+        self.heading = holding(self.header)
+        self.setLayout(self.body)
+        self.setAccessibleName(self.label)
+        controller.view_changed.connect(self._show_optional)
+
+    @property
+    def picture_size(self) -> QSize:
+        """Of what it is there to show, without axes and controls."""
+        return self._plots[0].area.size().toSize() if self._plots else self.size()
+
+    def targets(self) -> dict[str, QWidget]:
+        """Its controls that a page can name, or point at."""
+        return {control: holder for holder, control in self._optional.items()}
+
+    def become_figure(self) -> None:
+        """Lose the controls."""
+        self.is_figure = True
+        self._show_optional()
+
+    def optional(self, control: str, content: QLayout | QWidget) -> QWidget:
+        """Controls that a page has to name, to have them on show. A figure has none."""
+        self._optional[holder := holding(row(content))] = control
+        return holder
+
+    def _show_optional(self) -> None:
+        for holder, control in self._optional.items():
+            holder.setHidden(self.is_figure or not self.controller.view.shows(control))
+
     def new_plot(self, name: str, **options: Any) -> Plot:
         """Its zoom is a view setting, under this panel's key."""
-        plot = Plot(name, **options)
+        self._plots.append(plot := Plot(name, **options))
         plot.zoomed.connect(self.zoom_to)
         # Labels and fanned points are placed in pixels, so they are placed again.
         plot.zoomed.connect(self.controller.repaint)
@@ -63,10 +114,6 @@ class Live(QWidget):
 
     def zoom_to(self, box: Box | None) -> None:
         self.controller.set_view(zooms=self.controller.view.zoomed(self.key, box))
-
-    def follow_view(self, show: Callable[[ViewState], object]) -> None:
-        show(self.controller.view)
-        self.controller.view_changed.connect(lambda: show(self.controller.view))
 
     def share_hover(self, points: Points) -> None:
         """A point under the mouse here lights up in every panel, and theirs light up here."""
@@ -78,76 +125,25 @@ class Live(QWidget):
         self.follow_view(lambda view: points.show_hovered(view.hovered_row))
 
 
-class Panel(Live):
-    """The white card, with its title, that each part of the window sits in."""
-
-    title_double_clicked = Signal()
-
-    # What an exercise calls it, to hide it or point at it. Without one it cannot be hidden.
-    page_name = ""
-    # As a figure: its size alone; and among the others its row, column and the rows it spans.
-    figure_size, figure_cell = (640, 400), (2, 0, 1)
-
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
-        self.is_figure = False
-        self.title = Text(self.label, "title")
-        self.title.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.title.setToolTip("Double-click to enlarge, and again to go back")
-        self.header = row(self.title)
-        self._heading = holding(self.header)
-        self._heading.setMinimumHeight(24)
-        self.body = column(self._heading, spacing=4)
-        self.body.setContentsMargins(theme.PADDING, 8, theme.PADDING, 8)
-        self.setLayout(self.body)
-        # A click on nothing in particular takes the keys back from a field.
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setAccessibleName(self.label)
-
-    def targets(self) -> dict[str, QWidget]:
-        """What an exercise can point at."""
-        return {self.page_name or self.key: self}
-
-    def become_figure(self) -> None:
-        """Lose the controls."""
-        self.is_figure = True
-
-    def _remove(self, *controls: QWidget) -> None:
-        bin_ = QWidget(self)
-        bin_.hide()
-        for control in controls:
-            control.setParent(bin_)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if event.position().y() <= self._heading.geometry().bottom():
-            self.title_double_clicked.emit()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            inside = self.rect().adjusted(theme.RADIUS, theme.RADIUS, -theme.RADIUS, -theme.RADIUS)
-            if inside.contains(event.rect()):
-                painter.fillRect(event.rect(), QColor(theme.look.paper))
-                return
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme.look.rule))
-            painter.setBrush(QColor(theme.look.paper))
-            frame = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-            painter.drawRoundedRect(frame, theme.RADIUS, theme.RADIUS)
-
-
 @cache
-def declared_panels() -> dict[str, type[Live]]:
+def declared_panels() -> dict[str, type[Panel]]:
     modules = (
         import_module(f"{__package__}.{each.name}") for each in iter_modules(panels.__path__)
     )
     kinds = (kind for module in modules for _, kind in getmembers(module, isclass))
-    declared = {kind for kind in kinds if issubclass(kind, Live) and kind.key}
+    declared = {kind for kind in kinds if issubclass(kind, Panel) and kind.key}
     return {kind.key: kind for kind in sorted(declared, key=lambda kind: (kind.order, kind.key))}
 
 
-def declared_cards() -> dict[str, type[Panel]]:
-    """Those that have a place of their own. The others are tabs."""
-    return {key: kind for key, kind in declared_panels().items() if issubclass(kind, Panel)}
+def least_sizes() -> dict[str, Size]:
+    """Larger text needs more width than height, for much of a card's height is margins."""
+    growth = theme.look.px(100) / 100 - 1
+    return {
+        key: Size(
+            round(kind.least[0] * (1 + 0.7 * growth)), round(kind.least[1] * (1 + 0.46 * growth))
+        )
+        for key, kind in declared_panels().items()
+    }
 
 
 def input_captions(state: State) -> list[str]:

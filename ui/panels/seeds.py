@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QProgressBar
 
 from sandbox.analysis.comparison import miniature
@@ -21,21 +22,21 @@ from sandbox.notation import parse_count, significant
 from ui import theme
 from ui.control.controller import Controller
 from ui.control.tasks import TaskRunner
-from ui.panels.panel import Live
+from ui.panels.panel import Panel
 from ui.plots.marks import Lines, Markers, Stroke
 from ui.plots.thumbnails import ThumbnailGrid, Tile
 from ui.widgets.controls import Choice, button
 from ui.widgets.fields import Field, finish_typing
-from ui.widgets.layouts import column, row
+from ui.widgets.layouts import column, holding, row
 from ui.widgets.text import Text
 
 SUCCESS = "A run succeeds with 95% of its training rows right, or a tenth of the loss of guessing."
 TILE_SIDE = 40
 
 
-class SeedsPanel(Live):
-    key, label, tip, order = "seeds", "Seeds", "Train this set-up from many seeds at once", 6
-    uses_selection = True
+class SeedsPanel(Panel):
+    key, label, tip, order = "seeds", "Seeds", "Train this set-up from many seeds at once", 12
+    least, figure_size, is_in_file = (385, 196), (760, 380), False
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -47,8 +48,8 @@ class SeedsPanel(Live):
         self.tasks.ended.connect(self._show_running)
 
         self.seeds = Choice("Seeds", "How many seeds to start from, counting from 0", "compact")
-        self.steps = Field("Steps", parse_count, "10000", "How many steps each run takes")
-        self.steps.entered.connect(lambda steps: self.steps.show_text(str(steps)))
+        self.steps = Field("Steps", parse_count, "1000", "How many steps each run takes")
+        self.steps.entered.connect(self._show_steps)
         self.steps.refused.connect(controller.complain)
         self.vary = Choice("Vary", "A setting to try several values of", "compact")
         self.vary.picked.connect(self._show_values)
@@ -60,36 +61,41 @@ class SeedsPanel(Live):
             "Run", "Train them all; your own network stays as it is", self.toggle, "primary"
         )
         self.tally = Text(role="quiet", room="")
-        self.tally.setToolTip(SUCCESS)
+        self.tally.tip = SUCCESS
         self.outcome = Choice("Chart", "What the chart shows", "compact")
-        self.outcome.picked.connect(self._draw)
+        self.outcome.picked.connect(self._choose_outcome)
 
         self.plot = self.new_plot("Runs", tick_room="0.001", is_ruled=True)
         self.lines, self.dots = self.plot.add(Lines()), self.plot.add(Markers())
         self.thumbnails = ThumbnailGrid("Each run's decision region")
         self.thumbnails.picked.connect(self._open)
-        top = row(
-            self.seeds,
-            self.steps,
-            Text("steps", "quiet", room="steps"),
-            self.vary,
-            (self.values, 1),
-            0,
-            self.run,
-            spacing=4,
+        steps = Text("steps", "quiet", room="steps")
+        top = row(self.seeds, self.steps, steps, self.vary, 1, self.run, spacing=4)
+        self._form = holding(column(top, row((self.values, 1), self.outcome), spacing=2))
+        pictures = row((self.plot, 1), (self.thumbnails, 1))
+        self.body.addLayout(
+            column(self._form, (pictures, 1), row((self.tally, 2), (self.bar, 1)), spacing=2)
         )
-        foot = row((self.tally, 2), (self.bar, 1), self.outcome)
-        self.setLayout(column(top, (row((self.plot, 1), (self.thumbnails, 1)), 1), foot, spacing=2))
         self.set_up(8, 1000, None)
         self._clear()
         controller.opened.connect(self._clear)
         controller.changed.connect(self._show_tally)
         controller.sweep_wanted.connect(self._take_sweep)
 
+    def become_figure(self) -> None:
+        super().become_figure()
+        self._form.hide()
+        if self.controller.experiment:
+            self._show(self.controller.experiment)
+
+    @property
+    def picture_size(self) -> QSize:
+        return self.thumbnails.geometry().united(self.plot.geometry()).size()
+
     def set_up(self, seeds: int, steps: int, vary: str | None) -> None:
         counts = sorted({4, 8, 16, 32, 64, seeds})
         self.seeds.offer(((count, f"{count} seeds") for count in counts), seeds)
-        self.steps.show_text(str(steps))
+        self._show_steps(steps)
         settings = (
             (key, f"Vary {variation.label.lower()}") for key, variation in VARIATIONS.items()
         )
@@ -113,7 +119,7 @@ class SeedsPanel(Live):
         self._show_running()
 
     def _take_sweep(self, sweep: Sweep) -> None:
-        self.controller.set_view(tab=self.key)
+        self.controller.panel_wanted.emit(self.key)
         try:
             self.set_up(
                 sweep.seeds, sweep.steps, sweep.vary and choose(sweep.vary, VARIATIONS, "setting")
@@ -129,9 +135,13 @@ class SeedsPanel(Live):
         self.tasks.cancel()
         self.plot.show_notice("Press Run")
         self.thumbnails.show_tiles(())
-        self.tally.set_text("Trains this set-up afresh from each seed.")
+        self.tally.set_text("Trains this set-up afresh from each seed.", "")
         self.outcome.hide()
         self._show_running()
+
+    def _show_steps(self, steps: int) -> None:
+        self.steps.set_room(str(steps)[:7])
+        self.steps.show_text(str(steps))
 
     def _show_values(self) -> None:
         self.values.setVisible(self.vary.value is not None)
@@ -143,6 +153,8 @@ class SeedsPanel(Live):
         self.bar.setVisible(self.tasks.is_running)
 
     def _show(self, found: Experiment) -> None:
+        if found is not self.controller.experiment:
+            self.zoom_to(None)
         self.controller.experiment = found
         trials, look = found.trials, theme.look
         tiles = []
@@ -161,7 +173,9 @@ class SeedsPanel(Live):
         known = [
             (k, o.label.capitalize()) for k, o in OUTCOMES.items() if o.read(trials[0]) is not None
         ]
-        self.outcome.offer([*known, (None, "Loss curves")], known[0][0])
+        options = dict(known) | {"curves": "Loss curves"}
+        chosen = self.controller.view.outcome
+        self.outcome.offer(options.items(), chosen if chosen in options else known[0][0])
         self.outcome.setVisible(found.vary is not None)
         self._draw()
         self.controller.redraw()
@@ -175,11 +189,14 @@ class SeedsPanel(Live):
             wordings.append(f"From before {change} changed")
         self.tally.set_text(*wordings)
 
+    def _choose_outcome(self, outcome: str) -> None:
+        self.controller.set_view(outcome=outcome)
+        self._draw()
+
     def _draw(self) -> None:
         found, look, plot = self.controller.experiment, theme.look, self.plot
         assert found
-        self.zoom_to(None)
-        if not (found.vary and self.outcome.value):
+        if not found.vary or self.outcome.value == "curves":
             box, curves = found.curves()
             tints = {True: theme.tint(look.good, 0.8), False: theme.tint(look.alert, 0.8)}
             runs = zip(curves, (trial.succeeded for trial in found.trials), strict=True)
@@ -199,7 +216,9 @@ class SeedsPanel(Live):
             self.dots.show_dots([*each, *((x, y, look.ink) for x, y in enumerate(middles))])
             ticks = [(float(at), str(value)) for at, value in enumerate(found.groups)]
             plot.across.configure(VARIATIONS[found.vary].label.lower(), ticks=ticks)
-            plot.up.configure(outcome.label, "log" if outcome.is_loss else "linear")
+            plot.up.configure(
+                (outcome.label, outcome.label.split()[-1]), "log" if outcome.is_loss else "linear"
+            )
         plot.show_box(box)
 
     def _open(self, index: int) -> None:

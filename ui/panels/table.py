@@ -21,16 +21,19 @@ from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
 from ui.editor.examples_model import Examples
-from ui.panels.panel import Live
-from ui.widgets.layouts import column
-from ui.widgets.text import Text, describe
+from ui.panels.panel import Panel
+from ui.widgets.text import RIGHT, Text, describe
 
 # Only the rows around those in view are worked out.
 PAGE_ROWS = 64
+MEASURED_ROWS, CELL_PADDING = 30, 11
+# With more in view, a pixel left over for each adds up to part of another row.
+MANY_ROWS = 5
 
 
-class TablePanel(Live):
-    key, label, tip, order = "table", "Table", "Every example, with every neuron's value", 2
+class TablePanel(Panel):
+    key, label, tip, order = "table", "Table", "Every example, with every neuron's value", 8
+    least, figure_size = (385, 168), (640, 300)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -39,7 +42,10 @@ class TablePanel(Live):
         table.setModel(self.model)
         table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        table.horizontalScrollBar().valueChanged.connect(self._fit_cells)
+        table.viewport().installEventFilter(self)
+        for header in (table.horizontalHeader(), table.verticalHeader()):
+            header.setMinimumSectionSize(1)
         table.setShowGrid(False)
         table.setWordWrap(False)
         table.setTabKeyNavigation(False)
@@ -64,8 +70,11 @@ class TablePanel(Live):
         table.setEditTriggers(edit.DoubleClicked | edit.EditKeyPressed | edit.AnyKeyPressed)
         table.installEventFilter(self)
         self._is_following = False
-        self.tally = Text(role="quiet", room="")
-        self.setLayout(column((table, 1), self.tally, spacing=4))
+        self.tally = Text(role="quiet", align=RIGHT, room="")
+        self._widths: dict[int, int] = {}
+        self._widths_for: object = None
+        self.header.addWidget(self.tally, 1)
+        self.body.addWidget(table, 1)
 
     def request(self, state: State, view: ViewState) -> Request:
         top = max(self.table.rowAt(0), 0) // PAGE_ROWS * PAGE_ROWS
@@ -78,17 +87,16 @@ class TablePanel(Live):
         self._fit_cells()
         self.table.viewport().update()
         self.table.verticalHeader().viewport().update()
-        data = state.data
-        parts = {"right": data.training_rows, "held out (○)": data.held_out_rows}
-        tallies = [
-            f"{len(rows) - shown.wrong[rows].sum():,} of {len(rows):,} {part}"
-            for part, rows in parts.items()
-            if len(rows) and data.classes
-        ]
-        self.tally.set_text(" · ".join(tallies) or counted(len(data), "row"))
+        parts = zip(("right", "held out (○)"), shown.tallies, strict=False)
+        tallies = [f"{right:,} of {count:,} {part}" for part, (right, count) in parts if count]
+        self.tally.set_text(
+            " · ".join(tallies) or counted(len(state.data), "row"), *tallies[:1], ""
+        )
 
-    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """In the table, digits are for typing, and Delete is for the row."""
+        if event.type() == QEvent.Type.Resize and watched is self.table.viewport():
+            self._fit_cells()
         if not isinstance(event, QKeyEvent):
             return False
         is_delete = event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
@@ -102,19 +110,42 @@ class TablePanel(Live):
     def _type(self, row: int, column: int, text: str) -> None:
         self.controller.edit("type a cell", partial(type_cell, row=row, column=column, text=text))
 
-    def resizeEvent(self, _event: Any) -> None:
-        self._fit_cells()
-
     def leaveEvent(self, _event: Any) -> None:
         self.controller.set_view(hovered_row=None)
 
     def _fit_cells(self) -> None:
-        px, table = theme.look.px, self.table
-        share = table.viewport().width() // max(len(self.model.titles), 1)
-        sizes = {table.horizontalHeader(): max(px(66), share), table.verticalHeader(): px(24)}
-        for header, size in sizes.items():
-            if header.defaultSectionSize() != size:
-                header.setDefaultSectionSize(size)
+        """Whole rows and whole columns fill the view, so that none is cut in half."""
+        table, room = self.table, self.table.viewport().size()
+        rows = max(1, room.height() // theme.look.room(21))
+        heights = [
+            min(room.height() // max(min(rows, self.model.rowCount()), 1), theme.look.px(30)) or 1
+        ]
+        if MANY_ROWS < rows < self.model.rowCount():
+            heights += range(heights[0] - 1, heights[0] + 4)
+        height = min(heights, key=lambda height: room.height() % height)
+        if table.verticalHeader().defaultSectionSize() != height:
+            table.verticalHeader().setDefaultSectionSize(height)
+        widths: dict[int, int] = {}
+        for at in range(table.horizontalScrollBar().value(), self.model.columnCount()):
+            if sum(widths.values()) + (width := self._least_width(at)) > room.width() and widths:
+                break
+            widths[at] = width
+        spare = room.width() - sum(widths.values())
+        for index, (at, width) in enumerate(widths.items()):
+            table.setColumnWidth(at, width + (spare + index) // len(widths))
+
+    def _least_width(self, at: int) -> int:
+        model, top = self.model, max(self.table.rowAt(0), 0)
+        if (
+            widths_for := (model.titles, model.state and model.state.data, top, theme.look)
+        ) != self._widths_for:
+            self._widths, self._widths_for = {}, widths_for
+        if at not in self._widths or not self.controller.workspace.runs:
+            rows = range(top, min(top + MEASURED_ROWS, model.rowCount()))
+            texts = [model.titles[at], *(model.index(row, at).data() for row in rows)]
+            widest = max(map(self.table.fontMetrics().horizontalAdvance, texts))
+            self._widths[at] = max(self._widths.get(at, 0), widest + CELL_PADDING)
+        return self._widths[at]
 
     def _send_through(self, index: QModelIndex) -> None:
         if 0 <= index.row() < len(self.controller.state.data) and not self._is_following:
@@ -127,9 +158,10 @@ class TablePanel(Live):
         is_adding = (
             table.currentIndex().row() == len(self.controller.state.data) and table.hasFocus()
         )
-        if view.row is None and not is_adding:
+        row = view.marked_row(self.controller.state) if view.walk else view.row
+        if row is None and not is_adding:
             table.selectionModel().clear()
-        elif view.row is not None and not is_adding and table.currentIndex().row() != view.row:
-            table.selectRow(view.row)
+        elif row is not None and not is_adding and table.currentIndex().row() != row:
+            table.selectRow(row)
         self._is_following = False
         table.viewport().update()

@@ -1,6 +1,7 @@
 """pyqtgraph's axis, with few ticks and with numbers as the rest of the window writes them."""
 
 import math
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
@@ -9,14 +10,15 @@ from PySide6.QtCore import QRectF
 
 from sandbox.notation import significant, superscript
 from ui import theme
-from ui.plots.painting import pen, shortened, text_width
+from ui.plots.painting import fitting, pen, text_width
 
 Ticks = list[tuple[float, str]]
 
 
 class Axis(pg.AxisItem):
     def __init__(self, orientation: str) -> None:
-        self.title, self.kind = "", "linear"
+        self.wordings: Sequence[str] = ("",)
+        self.kind = "linear"
         self._named: Ticks | None = None
         self._shown: object = None
         self._sized_for: object = None
@@ -26,17 +28,28 @@ class Axis(pg.AxisItem):
         self.setStyle(tickLength=0, maxTickLevel=0, tickTextOffset=4, tickAlpha=1.0)
         self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 1)])
 
-    def configure(self, title: str, kind: str = "linear", ticks: Ticks | None = None) -> None:
-        """`kind` is "linear", "whole", or "log" where the coordinate is the logarithm."""
+    @property
+    def title(self) -> str:
+        return self.wordings[0]
+
+    def configure(
+        self, title: str | Sequence[str], kind: str = "linear", ticks: Ticks | None = None
+    ) -> None:
+        """`kind` is "linear", "whole", or "log" where the coordinate is the logarithm.
+
+        Of several titles, the first that fits is shown.
+        """
         if (kind, ticks) != (self.kind, self._named):
             self.kind, self._named = kind, ticks
             self._shown = None
-        self.title = title
+        self.wordings = (title,) if isinstance(title, str) else tuple(title)
 
     def fit(self, length: float, room: str = "") -> None:
         """To the look and to its length. An upright axis keeps at least the width of `room`."""
         look = theme.look
-        if (shown := (shortened(self.title, length), round(length), look)) != self._shown:
+        # A title may reach a little past the ends of its axis.
+        title = fitting(self.wordings, length + look.px(14))
+        if (shown := (title, round(length), look)) != self._shown:
             self._shown = shown
             self.setTicks(None if self._named is None else [self._thinned(self._named, length)])
             self.setTickFont(theme.font(look.small))
@@ -125,3 +138,9 @@ def _short(value: float, digits: int) -> str:
         size, suffix = (1e6, "M") if abs(value) >= 1e6 else (1e3, "k")
         return significant(value / size, digits) + suffix
     return significant(value, digits)
+
+
+def briefer(title: str) -> list[str]:
+    """The title; then without what it has in brackets; then with ever fewer words."""
+    words = title.partition(" (")[0].split(" ")
+    return [title, *(" ".join(words[:count]) for count in range(len(words), 0, -1))]

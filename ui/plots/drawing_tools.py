@@ -17,7 +17,7 @@ from ui.plots.plot import Plot
 from ui.plots.points import Points
 from ui.widgets.controls import Choice, IconButton
 from ui.widgets.fields import Field
-from ui.widgets.layouts import row
+from ui.widgets.layouts import column, row
 
 TOOLS = {
     "probe": "Probe: click to send an input through the network, or drag a neuron's line",
@@ -52,7 +52,9 @@ class DrawingTools(QWidget):
         self._held: int | None = None
         self._has_moved = False
         self._random = np.random.default_rng(0)
-        self.setLayout(row(*self.buttons.values(), self.label, self.value, spacing=2))
+        self.setLayout(column(*self.buttons.values(), spacing=0))
+        # What the points that are drawn get, for the panel to put under its plot.
+        self.options = row(self.label, self.value, spacing=2)
         plot.dragged.connect(self._drag)
         plot.drag.ended.connect(self._release)
         controller.opened.connect(self.buttons["probe"].click)

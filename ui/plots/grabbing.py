@@ -13,13 +13,13 @@ from sandbox.editing.weights import move_to
 from sandbox.engine.places import Node
 from ui import theme
 from ui.control.controller import Controller
-from ui.plots.markers import Marker
+from ui.plots.markers import handle_marker
 from ui.plots.marks import Lines, Markers, Stroke
 from ui.plots.plot import Plot
 
 # How far along a line its two handles sit.
 HANDLES = np.array([[0.2], [0.8]])
-HANDLE_RADIUS, LINE_REACH = 6.5, 5
+HANDLE_RADIUS, LINE_REACH = 7, 5
 TICK_SPACING, TICK_LENGTH = 34, 7
 
 
@@ -87,8 +87,7 @@ class NeuronLines:
         self._strokes.show_strokes(*dim, *self._with_ticks(lit, 1, 1))
         pairs = (self.handles(line) for line in lit if self._has_handles(line.node))
         places = np.array([pair for pair in pairs if pair is not None])
-        handle = Marker(look.paper, look.ink, line=1.4)
-        self._handles.show_markers(places, (handle,), HANDLE_RADIUS * look.weight)
+        self._handles.show_markers(places, (handle_marker(),), HANDLE_RADIUS * look.weight)
 
     def _with_ticks(self, lines: list[NeuronLine], opacity: float, width: float) -> list[Stroke]:
         if not lines:

@@ -22,6 +22,8 @@ from ui.plots.painting import pen, signed_pixels
 SHAPES = [(4, 1), (0, 0), (3, 0), (4, 0), (3, 1), (5, 0), (6, 0), (5, 1), (6, 1), (8, 1)]
 # A circle with four arms. No symbol reaches further than this many radii from its centre.
 SIGHT, REACH = (0, 1), 1.6
+# Four arrows, for something that can be dragged.
+ARROWS = (0, 2)
 # Regression targets are drawn in this many colours.
 LEVELS = 15
 
@@ -53,10 +55,12 @@ def level_marker(level: int, held_out: bool = False) -> Marker:
     )
 
 
-def wrong_marker(is_pale: bool = False) -> Marker:
-    return Marker(
-        "transparent", theme.look.quiet if is_pale else theme.look.ink, size=1.85, line=1.1
-    )
+def wrong_marker() -> Marker:
+    return Marker("transparent", theme.look.ink, size=1.85, line=1.1)
+
+
+def handle_marker() -> Marker:
+    return Marker(theme.look.ink, theme.look.paper, ARROWS, line=0.7)
 
 
 @cache
@@ -87,6 +91,14 @@ def _symbol(shape: tuple[int, int]) -> QPainterPath:
         reach = radius * math.sqrt(2 * math.pi / (corners * math.sin(2 * math.pi / corners)))
         angles = (math.pi * (2 * corner + turn) / corners for corner in range(corners))
         path.addPolygon([QPointF(math.sin(angle), -math.cos(angle)) * reach for angle in angles])
+        path.closeSubpath()
+        return path
+    if shape == ARROWS:
+        arrow = [(-2, 2), (-2, 5.5), (-4.6, 5.5), (0, 10), (4.6, 5.5), (2, 5.5)]
+        outline = (
+            complex(*corner) / 20 * (-1j) ** quarter for quarter in range(4) for corner in arrow
+        )
+        path.addPolygon([QPointF(point.real, point.imag) for point in outline])
         path.closeSubpath()
         return path
     path.addEllipse(QPointF(), radius, radius)

@@ -8,6 +8,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QGraphicsPolygonItem
 
 from sandbox.analysis.pictures.shading import Shading
 from sandbox.arrays import Array, Indexes
@@ -87,6 +88,19 @@ class Lines(Pool):
             item.setData(*points.T, pen=line, connect="finite", antialias=True)
             # Qt draws a wide line far faster in separate pieces, but restarts its dashes in each.
             item.setSegmentedLineMode("on" if line.widthF() > 1 and not dashed else "off")
+
+
+class Faces(Pool):
+    """Flat, half-clear polygons."""
+
+    def __init__(self) -> None:
+        super().__init__(QGraphicsPolygonItem)
+
+    def show_faces(self, faces: Sequence[Array], colour: str) -> None:
+        for item, corners in zip(self.take(len(faces)), faces, strict=True):
+            item.setPolygon([QPointF(x, y) for x, y in corners.tolist()])
+            item.setBrush(theme.tint(colour, 0.16))
+            item.setPen(painting.pen(colour, 1.4 * theme.look.weight, is_cosmetic=True))
 
 
 class Label(NamedTuple):

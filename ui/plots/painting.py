@@ -1,5 +1,6 @@
 """Pens, text and colours, for what pyqtgraph does not draw: the diagram, legends and thumbnails."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -9,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from sandbox.analysis.pictures.shading import Shading
-from sandbox.arrays import Array
+from sandbox.arrays import Array, Indexes
 from ui import theme
 
 Pixels = NDArray[np.uint32]
@@ -56,6 +57,12 @@ def shortened(text: str, width: float) -> str:
     return _metrics(theme.look.small).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
+def fitting(wordings: Sequence[str], width: float) -> str:
+    """The first that fits; failing that, the last, shortened."""
+    whole = (text for text in wordings if text_width(text) <= width)
+    return next(whole, None) or shortened(wordings[-1], width)
+
+
 def draw_text(painter: QPainter, text: str, centre: QPointF, colour: str) -> None:
     metrics = _metrics(theme.look.small)
     painter.setFont(theme.font(theme.look.small))
@@ -86,9 +93,15 @@ def signed_pixels(strength: Array, depth: float) -> Pixels:
 def shading_pixels(shading: Shading, depth: float) -> Pixels:
     if shading.classes is None:
         return signed_pixels(shading.strength, depth)
-    colours = tuple(map(theme.look.class_colour, range(int(shading.classes.max()) + 1)))
-    level = (shading.strength * 127).astype(np.intp)
-    pixels: Pixels = _scale(theme.look.paper, colours, depth)[shading.classes, level]
+    return class_pixels(shading.strength, shading.classes, depth)
+
+
+def class_pixels(strength: Array, classes: Indexes, depth: float) -> Pixels:
+    """From the paper's colour at 0 to the class's at 1."""
+    colours = tuple(map(theme.look.class_colour, range(int(classes.max()) + 1)))
+    pixels: Pixels = _scale(theme.look.paper, colours, depth)[
+        classes, (strength * 127).astype(np.intp)
+    ]
     return pixels
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QStyleOptionGraphicsItem
 
 from sandbox.analysis.pictures.plane import Box
@@ -20,6 +20,8 @@ from ui.plots.marks import Markers
 from ui.plots.painting import pen
 from ui.widgets.controls import small_button
 from ui.widgets.drag import Drag
+from ui.widgets.pinch import pinch
+from ui.widgets.text import show_tip
 
 M = TypeVar("M")
 LEFT = Qt.MouseButton.LeftButton
@@ -70,7 +72,7 @@ class Plot(pg.GraphicsView):
 
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setMinimumSize(130, 90)
+        self.setMinimumSize(110, 70)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAcceptDrops(False)
         self.setAccessibleName(name)
@@ -186,6 +188,20 @@ class Plot(pg.GraphicsView):
             super().mouseReleaseEvent(event)
         elif event.button() == LEFT:
             self.drag.end()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and not self.notice:
+            axes = (
+                a for a in (self.across, self.up) if a.geometry().contains(QPointF(event.pos()))
+            )
+            if axis := next(axes, None):
+                return show_tip(self, event, axis.title, about=axis.title)
+        if pinched := pinch(self, event):
+            factor, about = pinched
+            self.view_box.scaleBy((1 / factor, 1 / factor), self.view_box.mapSceneToView(about))
+            self._hear_zoom()
+            return True
+        return bool(super().viewportEvent(event))
 
     def leaveEvent(self, _event: QEvent) -> None:
         self.hovered.emit(None)

@@ -14,8 +14,9 @@ from ui.plots.markers import Marker
 from ui.plots.marks import Label, Labels, Markers
 from ui.plots.plot import Plot
 
-MOST_FANNED = 6
-MOST_CROWD_LABELS = 12
+MOST_CROWD_LABELS = 20
+# A point that lies under one of another class is drawn this much larger, to show around it.
+UNDER = 1.6
 
 
 class Points:
@@ -23,26 +24,24 @@ class Points:
         self.plot = plot
         self.scatter: Scatter | None = None
         self.hovered_row: int | None = None
-        self._rings, self.markers = plot.add(Markers()), plot.add(Markers())
+        self.rings, self.under, self.markers = (plot.add(Markers()) for _ in range(3))
         self.captions, self._halo = plot.add(Labels()), plot.add(Markers())
 
     def show(self, scatter: Scatter | None, captions: Sequence[str] = ()) -> None:
         """After the plot has its box. `captions` has one for each point, if they are few."""
         self.scatter = scatter = scatter if scatter and len(scatter.rows) else None
-        for item in (self._rings, self.markers, self.captions):
+        for item in (self.rings, self.under, self.markers, self.captions):
             item.setVisible(scatter is not None)
         if scatter:
-            places, radius = scatter.points, self._radius
-            if scatter.crowd.max() > 1:
-                # Points that land together are fanned out around their place, so that each shows.
-                shown = np.minimum(scatter.crowd, MOST_FANNED)
-                angle, reach = 2 * np.pi * scatter.turn / shown, radius * (0.75 + 0.2 * shown)
-                fan = reach[:, None] * np.column_stack([-np.cos(angle), np.sin(angle)])
-                places = places + np.where(shown[:, None] > 1, fan * self.plot.pixel, 0)
-            # Paler when many, or a crowd of rings would hide what it rings.
-            ring = markers.wrong_marker(is_pale=int(scatter.wrong.sum()) > FEW_POINTS)
-            self._rings.show_markers(places[scatter.wrong], (ring,), radius)
-            kinds, which = _kinds(scatter)
+            places, radius, (kinds, which) = scatter.points, self._radius, _kinds(scatter)
+            # Of points that land together, the last is drawn on top.
+            top = np.empty_like(which)
+            top[scatter.leader] = which // 2
+            is_under = (top[scatter.leader] != which // 2) & (scatter.labels is not None)
+            self.under.show_markers(places[is_under], kinds, UNDER * radius, which[is_under])
+            ringed = scatter.wrong & scatter.rings_mistakes
+            reach = radius * (1.3 if is_under.any() else 1)
+            self.rings.show_markers(places[ringed], (markers.wrong_marker(),), reach)
             self.markers.show_markers(places, kinds, radius, which)
             self.captions.show_labels(self._labels(scatter, captions))
         self.show_hovered(self.hovered_row)
@@ -69,25 +68,41 @@ class Points:
         return theme.look.weight * (7 if count <= FEW_POINTS else 4 if count <= 600 else 2.8)
 
     def _labels(self, scatter: Scatter, captions: Sequence[str]) -> list[Label]:
-        leaders = np.flatnonzero((scatter.turn == 0) & ((scatter.crowd > 1) | bool(captions)))
-        area, labels, taken = self.plot.area, [], list[QRectF]()
-        for index in leaders.tolist() if len(leaders) <= MOST_CROWD_LABELS else ():
-            crowd, place = int(scatter.crowd[index]), self.plot.to_point(*scatter.points[index])
-            text = f"×{crowd}"
-            if captions and crowd <= 2:
-                nearest = np.argsort(self.plot.distances(scatter.points, place), kind="stable")
-                text = " ".join(captions[near] for near in sorted(nearest[:crowd]))
-            lift = self._radius * (2.2 if crowd <= 2 else 3) + theme.look.px(7)
-            half = painting.text_width(text) / 2 + 3
-            x = min(max(place.x(), area.left() + half), area.right() - half)
-            has_room_above = place.y() - area.top() > lift + theme.look.px(8)
-            centre = QPointF(x, place.y() - lift if has_room_above else place.y() + lift)
-            box = painting.text_box(text, centre)
-            if area.contains(place) and not any(map(box.intersects, taken)):
-                taken.append(box)
-                x, y = self.plot.to_data(centre).tolist()
-                labels.append(Label(text, x, y, theme.look.ink))
+        is_leader = scatter.leader == np.arange(len(scatter.leader))
+        leaders = np.flatnonzero(is_leader & ((scatter.crowd > 1) | bool(captions)))
+        leaders = leaders[np.argsort(-scatter.crowd[leaders], kind="stable")][:MOST_CROWD_LABELS]
+        area, labels, reach = self.plot.area, [], 2 * self._radius
+        places = [self.plot.to_point(*scatter.points[index]) for index in leaders]
+        taken = [QRectF(p.x() - reach, p.y() - reach, 2 * reach, 2 * reach) for p in places]
+        for index, place in zip(leaders.tolist(), places, strict=True):
+            count = f"×{scatter.crowd[index]}" if scatter.crowd[index] > 1 else ""
+            wordings = [count]
+            if captions:
+                own = " and ".join(
+                    captions[int(at)] for at in np.flatnonzero(scatter.leader == index)
+                )
+                wordings.insert(0, f"{count}: x = {own}" if count else f"x = {own}")
+            free = (
+                (text, box)
+                for text in filter(None, wordings)
+                for box in _boxes_around(place, text, reach + 1, area)
+                if area.contains(box) and not any(map(box.intersects, taken))
+            )
+            if area.contains(place) and (found := next(free, None)):
+                taken.append(found[1])
+                x, y = self.plot.to_data(found[1].center()).tolist()
+                labels.append(Label(found[0], x, y, theme.look.ink))
         return labels
+
+
+def _boxes_around(place: QPointF, text: str, reach: float, area: QRectF) -> list[QRectF]:
+    """Above a point, below it, to its right and to its left."""
+    box = painting.text_box(text, place)
+    across, down = box.width() / 2 + reach + 1, box.height() / 2 + reach
+    slide = max(area.left() + 3 - box.left(), 0) + min(area.right() - 3 - box.right(), 0)
+    return [
+        box.translated(*by) for by in ((slide, -down), (slide, down), (across, 0), (-across, 0))
+    ]
 
 
 def _kinds(scatter: Scatter) -> tuple[tuple[Marker, ...], Indexes]:

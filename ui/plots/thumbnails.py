@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.pictures.shading import Shading
 from ui import theme
 from ui.plots import painting
-from ui.widgets.text import plain_tip
+from ui.widgets.text import show_tip
 
 GAP = 5
 
@@ -44,12 +44,13 @@ class ThumbnailGrid(QWidget):
     def boxes(self) -> tuple[list[QRectF], int]:
         """As large as they can be, and how many lines of text fit under each."""
         count, line = max(len(self.tiles), 1), theme.look.px(15)
-        lines = max((len(tile.lines) for tile in self.tiles), default=0)
+        room = self.width() / count if self._in_one_row else self.width()
+        lines = max((len(_wrapped(tile.lines, room - GAP)) for tile in self.tiles), default=0)
         lines = min(lines, int(0.62 * self.height() / line)) if count <= 32 else 0
 
         def side(columns: int) -> float:
             rows = math.ceil(count / columns)
-            return min(self.width() / columns, self.height() / rows - lines * line) - GAP
+            return min(self.width() / columns, (self.height() - 3) / rows - lines * line) - GAP
 
         columns = count if self._in_one_row else max(range(1, count + 1), key=side)
         size, pitch = max(side(columns), 4), self.width() / columns
@@ -70,7 +71,7 @@ class ThumbnailGrid(QWidget):
 
     def draw(self, painter: QPainter) -> None:
         look, (boxes, lines) = theme.look, self.boxes()
-        room = self.width() / max(len({box.left() for box in boxes}), 1) - 3
+        room = self.width() / max(len({box.left() for box in boxes}), 1) - GAP
         painter.setRenderHints(
             QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing
         )
@@ -85,14 +86,9 @@ class ThumbnailGrid(QWidget):
             style = Qt.PenStyle.DashLine if is_dashed else Qt.PenStyle.SolidLine
             painter.setPen(QPen(theme.tint(colour, 1), 2, style))
             painter.drawRect(box)
-            for at, text in enumerate(tile.lines[:lines]):
+            for at, (text, is_first) in enumerate(_wrapped(tile.lines, room, lines)):
                 place = QPointF(box.center().x(), box.bottom() + look.px(10 + 15 * at))
-                painting.draw_text(
-                    painter,
-                    painting.shortened(text, room),
-                    place,
-                    look.quiet if at else look.ink,
-                )
+                painting.draw_text(painter, text, place, look.ink if is_first else look.quiet)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (index := self._tile_at(event.position())) is not None:
@@ -114,13 +110,26 @@ class ThumbnailGrid(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             index = self._tile_at(QPointF(event.pos()))
-            QToolTip.showText(
-                event.globalPos(), "" if index is None else plain_tip(self.tiles[index].tip), self
-            )
-            return True
+            tip = "" if index is None else self.tiles[index].tip
+            return show_tip(self, event, tip, about=tip)
         return super().event(event)
 
     def _tile_at(self, point: QPointF) -> int | None:
         return next(
             (index for index, box in enumerate(self.boxes()[0]) if box.contains(point)), None
         )
+
+
+def _wrapped(texts: Sequence[str], room: float, most: int = 99) -> list[tuple[str, bool]]:
+    """Lines, and whether each is of the first text. A text that cannot be whole is left out."""
+    found: list[tuple[str, bool]] = []
+    for at, text in enumerate(texts):
+        lines = [""]
+        for word in text.split():
+            if painting.text_width(longer := f"{lines[-1]} {word}".strip()) <= room:
+                lines[-1] = longer
+            else:
+                lines.append(word)
+        if len(found) + len(lines) <= most and max(map(painting.text_width, lines)) <= room:
+            found += [(line, at == 0) for line in lines]
+    return found

@@ -8,10 +8,11 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
+    QLayout,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -25,7 +26,9 @@ from PySide6.QtWidgets import (
 from ui import theme
 from ui.widgets.drag import Drag
 from ui.widgets.layouts import holding, row
-from ui.widgets.text import describe
+from ui.widgets.text import describe, plain_tip, show_tip
+
+ARROW_ROOM = 31
 
 
 def button(text: str, tip: str, action: Callable[[], object], role: str = "") -> QPushButton:
@@ -85,6 +88,7 @@ class Tabs(QWidget):
         """Each option has its key, its label and its tip."""
         super().__init__()
         self.buttons = {key: Tab() for key in options}
+        self._is_folded = False
         self._group = QButtonGroup(self)
         for key, tab in self.buttons.items():
             tab.setText(options[key][0])
@@ -97,7 +101,8 @@ class Tabs(QWidget):
         self.list = Choice(name, role="compact")
         self.list.picked.connect(self._pick)
         self.list.hide()
-        self.setLayout(row(self._strip, self.list, 1, spacing=0))
+        self.setLayout(both := row(self._strip, self.list, 1, spacing=0))
+        both.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.show_value(next(iter(options)))
 
@@ -105,8 +110,14 @@ class Tabs(QWidget):
         self.buttons[key].setChecked(True)
         self.list.offer(((each, tab.text()) for each, tab in self.buttons.items()), key)
 
+    def fit_into(self, width: int) -> None:
+        """If it has to fold, it leaves the rest of that width to others."""
+        self._is_folded = self._strip.sizeHint().width() > width
+        self.updateGeometry()
+
     def sizeHint(self) -> QSize:
-        return self._strip.sizeHint().expandedTo(self.list.sizeHint())
+        hint = self.list.sizeHint()
+        return hint if self._is_folded else self._strip.sizeHint().expandedTo(hint)
 
     def minimumSizeHint(self) -> QSize:
         return self.list.sizeHint()
@@ -127,12 +138,14 @@ class Choice(QComboBox):
     def __init__(self, name: str, tip: str = "", role: str = "") -> None:
         super().__init__()
         self._options: list[tuple[Any, str]] = []
+        self._tip = tip
         self.setProperty("role", role)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaxVisibleItems(16)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.activated.connect(self._pick)
+        self.currentIndexChanged.connect(lambda: self.updateGeometry())
         describe(self, name, tip)
 
     @property
@@ -146,6 +159,8 @@ class Choice(QComboBox):
             self._options = options
             self.clear()
             self.addItems([label for _, label in options])
+            for at, (_, label) in enumerate(options[: self.maxVisibleItems()]):
+                self.setItemData(at, plain_tip(about=label), Qt.ItemDataRole.ToolTipRole)
             self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 400))
         index = next((i for i, (option, _) in enumerate(options) if option == value), -1)
         if self.placeholderText() != otherwise:
@@ -154,19 +169,35 @@ class Choice(QComboBox):
             self.setCurrentIndex(index)
 
     def sizeHint(self) -> QSize:
+        """A compact one is only as wide as what it shows."""
         hint = super().sizeHint()
-        return QSize(min(hint.width(), theme.look.px(170)), hint.height())
+        labels = (
+            [] if self.property("role") == "compact" else [text for _, text in self._options[:50]]
+        )
+        words = max(map(self.fontMetrics().horizontalAdvance, [self._label, *labels]))
+        return QSize(min(words + ARROW_ROOM + 3, theme.look.px(190)), hint.height())
 
     def minimumSizeHint(self) -> QSize:
         hint, may_shrink = self.sizeHint(), self.property("role") == "compact"
-        return QSize(min(hint.width(), theme.look.px(70)), hint.height()) if may_shrink else hint
+        return QSize(min(hint.width(), theme.look.px(110)), hint.height()) if may_shrink else hint
+
+    def shown_text(self) -> str:
+        room = self.width() - ARROW_ROOM
+        return self.fontMetrics().elidedText(self._label, Qt.TextElideMode.ElideRight, room)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            return show_tip(self, event, self._tip, about=f"{self.accessibleName()}, {self._label}")
+        return super().event(event)
+
+    @property
+    def _label(self) -> str:
+        return self.currentText() if self.currentIndex() >= 0 else self.placeholderText()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         """As Qt would, but a label that is too long is shortened, not cut off."""
         self.initStyleOption(option := QStyleOptionComboBox())
-        label = self.currentText() if self.currentIndex() >= 0 else self.placeholderText()
-        room = self.width() - 29
-        option.currentText = self.fontMetrics().elidedText(label, Qt.TextElideMode.ElideRight, room)
+        option.currentText = self.shown_text()
         with (painter := QStylePainter(self)):
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)

@@ -41,6 +41,13 @@ class Field(QLineEdit):
             else:
                 self.setCursorPosition(0)
 
+    def set_room(self, room: str) -> None:
+        """It only grows, so that a slider beside it holds still during a drag."""
+        width = self.fontMetrics().horizontalAdvance
+        if width(room) > width(self._room):
+            self._room = room
+            self.updateGeometry()
+
     def commit(self) -> None:
         if not self._is_typing:
             return

@@ -1,5 +1,8 @@
 """Rows and columns in one call."""
 
+from collections.abc import Sequence
+
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
 from ui import theme
@@ -38,3 +41,23 @@ def _box(
         else:
             box.addStretch(content)
     return box
+
+
+class WithSidebar(QWidget):
+    """A picture with its controls and notes: beside it in a wide panel, and else under it."""
+
+    def __init__(self, picture: QWidget, controls: Sequence[QWidget], *notes: QWidget) -> None:
+        super().__init__()
+        self._controls = row(*controls, 1, spacing=4)
+        self._side = holding(column(self._controls, *notes, 1, spacing=3))
+        self._both = column((picture, 1), self._side, spacing=4)
+        self._both.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._both)
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        is_wide, way = self.width() > 1.6 * self.height(), QBoxLayout.Direction
+        self._both.setDirection(way.LeftToRight if is_wide else way.TopToBottom)
+        self._controls.setDirection(way.TopToBottom if is_wide else way.LeftToRight)
+        self._side.setFixedWidth(
+            min(self.width() * 2 // 5, theme.look.px(150)) if is_wide else self.width()
+        )

@@ -2,13 +2,16 @@
 
 from html import escape
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
+
+from ui.widgets.glossary import explained
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEAST_TITLE = 16
+WRAP = Qt.TextFlag.TextWordWrap.value
 
 
 class Text(QWidget):
@@ -24,6 +27,8 @@ class Text(QWidget):
         super().__init__()
         self._wordings: tuple[str, ...] = (text,)
         self._align, self._room = align, room
+        # What it does, if that needs saying. Its terms are explained anyway.
+        self.tip = ""
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
@@ -37,6 +42,15 @@ class Text(QWidget):
             if self._room is None:
                 self.updateGeometry()
             self.update()
+
+    def set_room(self, room: str) -> None:
+        if room != self._room:
+            self._room = room
+            self.updateGeometry()
+
+    @property
+    def is_cut(self) -> bool:
+        return self.shown_text() not in self._wordings
 
     def shown_text(self) -> str:
         metrics = self.fontMetrics()
@@ -70,21 +84,69 @@ class Text(QWidget):
         painter.drawText(self.rect(), flags, self.shown_text())
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and self.shown_text() != self.text():
-            QToolTip.showText(event.globalPos(), plain_tip(self.text()), self)
-            return True
+        if isinstance(event, QHelpEvent):
+            whole = self.text() if self.shown_text() != self.text() else ""
+            return show_tip(self, event, whole, self.tip, about=self.text())
+        return super().event(event)
+
+
+class WrappingText(Text):
+    """If not even its shortest wording fits on a line, that takes a second."""
+
+    @property
+    def is_cut(self) -> bool:
+        return self._height() > self.height()
+
+    def shown_text(self) -> str:
+        return text if (text := super().shown_text()) in self._wordings else self._wordings[-1]
+
+    def set_text(self, text: str, *shorter: str) -> None:
+        if (text, *shorter) != self._wordings:
+            super().set_text(text, *shorter)
+            self._fit()
+
+    def resizeEvent(self, _event: QEvent) -> None:
+        self._fit()
+
+    def draw(self, painter: QPainter) -> None:
+        painter.drawText(self.rect(), self._align.value | WRAP, self.shown_text())
+
+    def _height(self) -> int:
+        return self.fontMetrics().boundingRect(self.rect(), WRAP, self.shown_text()).height()
+
+    def _fit(self) -> None:
+        # Later, once the layout has given the new text its width.
+        QTimer.singleShot(0, self, self._take_lines)
+
+    def _take_lines(self) -> None:
+        self.setMinimumHeight(min(self._height(), 2 * self.fontMetrics().height() + 4))
+
+
+class Paragraph(QLabel):
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            return show_tip(self, event, about=self.text())
         return super().event(event)
 
 
 def paragraph(text: str = "", role: str = "") -> QLabel:
-    label = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+    label = Paragraph(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
     label.setProperty("role", role)
     return label
 
 
-def plain_tip(text: str) -> str:
-    """Qt reads a tooltip as HTML if it looks like HTML, so make it HTML that says just this."""
-    return f"<qt>{escape(text)}</qt>"
+def plain_tip(*lines: str, about: str = "") -> str:
+    """With the glossary's sentences for the terms in `about`.
+
+    Qt reads a tooltip as HTML if it looks like HTML, so this is HTML that says just that.
+    """
+    paragraphs = (f"<p>{escape(line)}</p>" for line in (*lines, *explained(about)) if line)
+    return "".join(paragraphs)
+
+
+def show_tip(widget: QWidget, event: QHelpEvent, *lines: str, about: str = "") -> bool:
+    QToolTip.showText(event.globalPos(), plain_tip(*lines, about=about), widget)
+    return True
 
 
 def plain_menu_text(text: str) -> str:
@@ -92,9 +154,9 @@ def plain_menu_text(text: str) -> str:
 
 
 def describe(widget: QWidget, name: str, tip: str = "") -> None:
-    """Name a control for screen readers, and say what it does."""
+    """Name a control for screen readers, say what it does, and explain the terms in its name."""
     widget.setAccessibleName(name)
-    widget.setToolTip(plain_tip(tip or name))
+    widget.setToolTip(plain_tip(tip, about=name) or plain_tip(name))
 
 
 def set_role(widget: QWidget, role: str) -> None:

@@ -1,113 +1,234 @@
-"""The panels, laid out on the one screen. Each declares its own place."""
+"""The panels on the screen, in cards between splitters, as the view's layout has them."""
 
-from collections.abc import Collection
-from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer, Signal
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
+from sandbox.workspace.layouts.areas import Area, Layout, card
+from sandbox.workspace.layouts.fitting import Needs, Size, fitted, least_size
 from ui import theme
 from ui.control.controller import Controller
 from ui.panels.network import NetworkPanel
 from ui.panels.neuron import NeuronPanel
-from ui.panels.panel import Live, Panel, declared_panels
-from ui.widgets.controls import Tabs
+from ui.panels.panel import Panel, declared_panels, least_sizes
+from ui.window.card import Card
+from ui.window.layouts import hidden_panels, six_panels
 
-P = TypeVar("P", bound=Live)
-COLUMN_SHARES, ROW_SHARES = [6000, 4000, 4000], [6100, 3900]
-
-
-class Details(Panel):
-    """The card whose tabs take turns."""
-
-    key, label, order = "details", "Details", 4
-
-    def __init__(self, controller: Controller, pages: dict[str, Live]) -> None:
-        super().__init__(controller)
-        self.title.hide()
-        self.pages = pages
-        self.tabs = Tabs("What this panel shows", {k: (p.label, p.tip) for k, p in pages.items()})
-        self.tabs.picked.connect(lambda key: controller.set_view(tab=key))
-        self._stack = QStackedWidget()
-        for page in pages.values():
-            self._stack.addWidget(page)
-        self.header.addWidget(self.tabs)
-        self.header.addStretch(1)
-        self.body.addWidget(self._stack, 1)
-        self._selected = controller.view.selected
-        controller.view_changed.connect(self._follow_view)
-
-    @property
-    def page(self) -> Live:
-        return self.pages[self.controller.view.tab]
-
-    def turn_by(self, count: int) -> None:
-        keys = list(self.pages)
-        self.controller.set_view(tab=keys[(keys.index(self.page.key) + count) % len(keys)])
-
-    def _follow_view(self) -> None:
-        selected, before = self.controller.view.selected, self._selected
-        self._selected = selected
-        if selected and selected != before and not self.page.uses_selection:
-            self.controller.set_view(tab=NeuronPanel.key)
-        self.tabs.show_value(self.page.key)
-        self._stack.setCurrentWidget(self.page)
+P = TypeVar("P", bound=Panel)
+# Of the window, what the subject's picture gets on a page and in presentation mode.
+SUBJECT_PART = 0.203
+# In pixels of height, at the usual size of text.
+LEAST_PICTURE = 64
 
 
-class Board(QSplitter):
+class Board(QWidget):
+    # The user has moved panels, or a splitter. It gives the layout before, and the one after.
+    edited = Signal(Layout, Layout)
+    arranged = Signal()
+    menu_wanted = Signal(str, QPoint)
+
     def __init__(self, controller: Controller) -> None:
-        super().__init__(Qt.Orientation.Vertical)
+        super().__init__()
         self.controller = controller
         self.panels = {key: kind(controller) for key, kind in declared_panels().items()}
-        tabs = {key: each for key, each in self.panels.items() if not isinstance(each, Panel)}
-        self.details = Details(controller, tabs)
-        cards = (each for each in (*self.panels.values(), self.details) if isinstance(each, Panel))
-        self.cards = {card.key: card for card in sorted(cards, key=lambda card: card.order)}
-        self.enlarged: Panel | None = None
-        self._left_out: Collection[Panel] = ()
-        self.rows = [QSplitter(), QSplitter()]
-        for index, card in enumerate(self.cards.values()):
-            self.rows[index >= len(COLUMN_SHARES)].addWidget(card)
-            card.title_double_clicked.connect(partial(self.toggle_enlarged, card))
-        for splitter in self.rows:
-            self.addWidget(splitter)
-        for splitter in (self, *self.rows):
-            splitter.setHandleWidth(theme.GAP)
-            splitter.setChildrenCollapsible(False)
-        self.reset_layout()
+        self.cards: list[Card] = []
+        self._usual = six_panels()
+        # What is on show, with the lengths that it was given.
+        self._area = Area()
+        self._root: QWidget | None = None
+        self._arranged_for: object = None
+        # What cards have been seen to take around their pictures, where that left too little.
+        self._trims: dict[str, Size] = {}
+        self._trims_for: object = None
+        self._wings = QWidget(self)
+        self._wings.hide()
+        self._clear_away(list(self.panels))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(480, 360)
+        controller.view_changed.connect(self.arrange)
+        # Once the widgets have made room for what a frame has shown.
+        self._measuring = QTimer(self, singleShot=True)
+        self._measuring.timeout.connect(self._measure)
+        controller.shown.connect(self._measuring.start)
+        controller.opened.connect(self._trims.clear)
+        controller.panel_wanted.connect(self.reveal)
         self.panel(NetworkPanel).diagram.typing_wanted.connect(self._start_typing)
         self.panel(NeuronPanel).typed.connect(self.panel(NetworkPanel).diagram.setFocus)
+
+    @property
+    def wanted(self) -> Layout:
+        """Before it is fitted to the screen."""
+        view = self.controller.view
+        layout = view.page_layout or view.layout or self._usual
+        return layout.without(hidden_panels(self.controller.document.page))
+
+    @property
+    def shown(self) -> Layout:
+        """As it is on the screen."""
+        assert self._root
+        return Layout(_measured(self._root, self._area), self.subject.key)
+
+    @property
+    def subject(self) -> Panel:
+        """If it has had to share its card, whichever tab is in front."""
+        key = self.controller.view.enlarged or self.wanted.subject
+        return own.front if (own := self.card_of(key)) else self.panels[key]
+
+    @property
+    def offered(self) -> list[Panel]:
+        hidden = hidden_panels(self.controller.document.page)
+        return [panel for key, panel in self.panels.items() if key not in hidden]
+
+    @property
+    def in_front(self) -> Area:
+        """As it is on the screen, without the tabs that lie behind."""
+        return self.shown.area.without(
+            [key for key, panel in self.panels.items() if not panel.isVisible()]
+        )
+
+    @property
+    def is_settled(self) -> bool:
+        return not self._measuring.isActive()
 
     def panel(self, kind: type[P]) -> P:
         return next(panel for panel in self.panels.values() if isinstance(panel, kind))
 
-    def toggle_enlarged(self, card: Panel | None) -> None:
-        """One panel alone, or, given it again or None, all of them."""
-        self.enlarged = None if card is self.enlarged else card
-        self._arrange()
+    def card_of(self, key: str) -> Card | None:
+        return next((each for each in self.cards if key in each.panels), None)
 
-    def leave_out(self, cards: Collection[Panel]) -> None:
-        self._left_out = cards
-        self._arrange()
+    def reveal(self, key: str) -> None:
+        """Brings a tab to the front. A panel that the layout lacks joins it."""
+        view = self.controller.view
+        changes = {"asked_for": tuple(dict.fromkeys([key, *view.asked_for]))}
+        if not self.card_of(key):
+            layout = self.wanted
+            changes |= view.rearranged(
+                layout if key in layout.area.keys else layout.with_companion(key)
+            )
+        self.controller.set_view(**changes)
 
-    def _arrange(self) -> None:
-        # The diagram keeps its inspector, or it could not be edited.
-        shown = {self.enlarged, self.details if isinstance(self.enlarged, NetworkPanel) else None}
-        for each in self.cards.values():
-            each.setVisible(each in shown if self.enlarged else each not in self._left_out)
-        for splitter in self.rows:
-            cards = (card for card in self.cards.values() if card.parent() is splitter)
-            splitter.setVisible(not all(card.isHidden() for card in cards))
+    def edit(self, layout: Layout, asked_for: str | None = None) -> None:
+        before = self.shown
+        self.controller.set_view(**self.controller.view.rearranged(layout))
+        if asked_for:
+            self.reveal(asked_for)
+        self.edited.emit(before, layout)
 
-    def reset_layout(self) -> None:
-        self.toggle_enlarged(None)
-        self.setSizes(ROW_SHARES)
-        for splitter in self.rows:
-            splitter.setSizes(COLUMN_SHARES)
+    def toggle_enlarged(self, key: str | None) -> None:
+        """One panel alone, or, given it again or None, the layout."""
+        self.controller.set_view(enlarged=None if key == self.controller.view.enlarged else key)
+
+    def next_tab(self) -> None:
+        if tabbed := next((each for each in self.cards if each.tabs), None):
+            keys = list(tabbed.panels)
+            self.reveal(keys[(keys.index(tabbed.front.key) + 1) % len(keys)])
+
+    def arrange(self) -> None:
+        view, look = self.controller.view, theme.look
+        layout = Layout(card(view.enlarged), view.enlarged) if view.enlarged else self.wanted
+        if (trims_for := (layout.area.outline, look, view.controls)) != self._trims_for:
+            self._trims_for = trims_for
+            self._trims.clear()
+        picture = self._wanted_picture()
+        arranged_for = layout, self.size(), look, picture, dict(self._trims), view.asked_for
+        if arranged_for == self._arranged_for or not self.isVisible():
+            return
+        # Set first, because panels that come and go change the view.
+        self._arranged_for = arranged_for
+        least = least_sizes()
+        for key, trim in self._trims.items():
+            least[key] = Size(
+                least[key].width, max(least[key].height, trim.height + look.room(LEAST_PICTURE))
+            )
+        needs = Needs(least, theme.GAP, picture, self._trims.get(layout.subject, Size(0, 0)))
+        area, before = fitted(layout, Size(self.width(), self.height()), needs), self._area
+        self._area, focused = area, self.window().focusWidget()
+        if not self._root or area.outline != before.outline:
+            self._rebuild(area)
+        for each, (own, _) in zip(self.cards, area.cards(), strict=True):
+            each.setMinimumSize(QSize(*map(round, least_size(own, needs))).boundedTo(self.size()))
+            each.bring_to_front(view.in_front(list(each.panels)))
+        assert self._root
+        self._root.setGeometry(self.rect())
+        self._root.show()
+        _resize(self._root, area)
+        if focused is not self.window().focusWidget():
+            # Moving a panel has passed its focus on to whatever came next.
+            (focused if focused and focused.isVisible() else self.cards[0]).setFocus()
+        self.arranged.emit()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.StyleChange):
+            self.arrange()
+        return super().event(event)
+
+    def _wanted_picture(self) -> float:
+        page, window = self.controller.document.page, self.window()
+        is_large = theme.look.is_enlarged or (page and self.controller.view.controls is not None)
+        return SUBJECT_PART * window.width() * window.height() if is_large else 0
+
+    def _measure(self) -> None:
+        """Axes, legends and controls take their room first, and how much depends on the data."""
+        for each in self.cards:
+            panel, picture = each.front, each.front.picture_size
+            wanted = 0.99 * self._wanted_picture() if panel is self.subject else 0
+            is_flat = picture.height() < theme.look.room(LEAST_PICTURE)
+            if panel.isVisible() and (is_flat or picture.width() * picture.height() < wanted):
+                trim, known = each.size() - picture, self._trims.get(panel.key, Size(0, 0))
+                self._trims[panel.key] = Size(
+                    max(trim.width(), known.width), max(trim.height(), known.height)
+                )
+                self.arrange()
+                return
+
+    def _rebuild(self, area: Area) -> None:
+        old, self.cards = self._root, []
+        if old:
+            old.hide()
+        self._clear_away([key for key in self.panels if key not in area.keys])
+        self._root = self._built(area)
+        self._root.setParent(self)
+        if old:
+            old.deleteLater()
+
+    def _built(self, area: Area) -> QWidget:
+        if area.panels:
+            self.cards.append(made := Card([self.panels[key] for key in area.panels]))
+            made.picked.connect(self.reveal)
+            made.title_double_clicked.connect(self.toggle_enlarged)
+            made.menu_wanted.connect(self.menu_wanted)
+            return made
+        way = Qt.Orientation.Horizontal if area.is_row else Qt.Orientation.Vertical
+        splitter = QSplitter(way, handleWidth=theme.GAP, childrenCollapsible=False)
+        for part in area.parts:
+            splitter.addWidget(self._built(part))
+        splitter.splitterMoved.connect(lambda: self.edit(self.shown))
+        return splitter
+
+    def _clear_away(self, keys: list[str]) -> None:
+        for panel in (self.panels[key] for key in keys):
+            if panel.parent() is not self._wings:
+                panel.setParent(self._wings)
+                panel.heading.setParent(self._wings)
 
     def _start_typing(self) -> None:
-        self.controller.set_view(tab=NeuronPanel.key)
-        if not self.details.isVisible():
-            self.toggle_enlarged(self.panel(NetworkPanel))
+        self.reveal(NeuronPanel.key)
         self.panel(NeuronPanel).start_typing()
+
+
+def _resize(widget: QWidget | None, area: Area) -> None:
+    if isinstance(widget, QSplitter):
+        widget.setSizes([round(part.share) for part in area.parts])
+        for at, part in enumerate(area.parts):
+            _resize(widget.widget(at), part)
+
+
+def _measured(widget: QWidget | None, area: Area) -> Area:
+    """With the lengths that its splitters now have."""
+    if not isinstance(widget, QSplitter):
+        return area
+    sized = enumerate(zip(area.parts, widget.sizes(), strict=True))
+    parts = (replace(_measured(widget.widget(at), p), share=max(n, 1)) for at, (p, n) in sized)
+    return replace(area, parts=tuple(parts))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -16,7 +16,6 @@ from sandbox.editing.weights import new_weights
 from sandbox.formats import project
 from sandbox.notation import parse_count
 from sandbox.workspace.scheduling.pace import SPEEDS
-from ui.control.files import Files
 from ui.control.recovery import Recovery
 from ui.course.pane import CoursePane
 from ui.dialogs.data_chooser import choose_data, choose_real_data
@@ -30,25 +29,30 @@ from ui.widgets.dialogs import ask, ask_for_text
 from ui.widgets.fields import finish_typing
 from ui.widgets.text import plain_menu_text
 from ui.window.appearance import SCHEMES, Appearance
+from ui.window.arranging import Arranging
+from ui.window.layouts import named_layouts
 from ui.window.toolbar import Toolbar
 
 Key = QKeySequence.StandardKey
 
 
 class Menus(QObject):
+    escaped = Signal()
+
     def __init__(
         self,
         window: QMainWindow,
-        files: Files,
         exports: Exports,
         recovery: Recovery,
         toolbar: Toolbar,
         appearance: Appearance,
+        arranging: Arranging,
         course: CoursePane,
     ) -> None:
         super().__init__(window)
-        self.window, self.controller, self.board = window, files.controller, appearance.board
-        self.files, self.exports, self.recovery = files, exports, recovery
+        self.window, self.controller, self.board = window, exports.controller, arranging.board
+        self.files, self.exports, self.recovery = exports.files, exports, recovery
+        self.arranging = arranging
         self.toolbar, self.appearance, self.course = toolbar, appearance, course
         self.actions: list[QAction] = []
         self.help: HelpDialog | None = None
@@ -62,8 +66,14 @@ class Menus(QObject):
             "&Lessons": self._lessons,
             "&Help": self._help,
         }
+        # On a projector the bar's room goes to the panels, and its menus fold into one button.
+        toolbar.menu.setMenu(folded := QMenu(window))
         for title, build in builders.items():
-            build(window.menuBar().addMenu(title))
+            build(menu := window.menuBar().addMenu(title))
+            folded.addMenu(menu)
+        window.addActions(self.actions)
+        appearance.presenting_changed.connect(window.menuBar().setHidden)
+        self.board.menu_wanted.connect(self._offer_for_panel)
 
     def _add(self, menu: QMenu, text: str, slot: Callable[[], object], *keys: Key | str) -> QAction:
         """`keys` may name the platform's own, and then one for platforms that have none."""
@@ -101,16 +111,8 @@ class Menus(QObject):
 
     def _export(self, menu: QMenu) -> None:
         exports = self.exports
-        cards = {"All panels": None} | {card.label: card for card in self.board.cards.values()}
-        for title, act in (
-            ("Picture of", exports.picture),
-            ("Copy a picture of", exports.copy_picture),
-        ):
-            submenu = menu.addMenu(title)
-            for name, card in cards.items():
-                self._add(submenu, name, partial(act, card))
-        self._add(menu, "Animation of the run…", partial(exports.animation, None))
-        self._add(menu, "Animation of the morph…", partial(exports.animation, None, of_morph=True))
+        self._add(menu, "Picture or film…", exports.picture, "Ctrl+E")
+        self._add(menu, "Copy a picture of the panels", exports.copy_picture)
         self._add(menu, "Loss history as CSV…", exports.loss_history)
         menu.addSeparator()
         self._add(menu, "NumPy script…", partial(exports.model, "NumPy script", "py"))
@@ -183,6 +185,7 @@ class Menus(QObject):
 
     def _draw(self, as_curve: bool) -> None:
         self.controller.edit("clear the data", partial(clear, as_curve=as_curve))
+        self.board.reveal(DecisionPanel.key)
         tool = self.board.panel(DecisionPanel).drawing.buttons["spray"]
         tool.setChecked(True)
 
@@ -220,7 +223,7 @@ class Menus(QObject):
         if (backprop := self.board.panel(BackpropPanel)).isVisible():
             backprop.move_by(by)
         else:
-            self.controller.set_view(tab=backprop.key)
+            self.board.reveal(backprop.key)
 
     def _run_epoch(self) -> None:
         self.controller.step(self.controller.state.steps_per_epoch, "epoch")
@@ -236,25 +239,39 @@ class Menus(QObject):
         board = self.board
         diagram, appearance = board.panel(NetworkPanel).diagram, self.appearance
         self._add(menu, "Presentation mode", appearance.toggle_presenting, "F5")
-        _fill_on_show(menu.addMenu("Panels to present"), self._presented)
         _fill_on_show(menu.addMenu("Colours"), self._schemes)
         menu.addSeparator()
-        self._add(menu, "Go to the diagram", diagram.setFocus, "G")
-        self._add(menu, "Next tab of the details", partial(board.details.turn_by, 1), "T")
+        for number, (label, layout) in enumerate(named_layouts().values(), start=1):
+            self._add(menu, label, partial(self.arranging.choose, layout), f"Ctrl+{number}")
+        self._add(menu, "My layout", self.arranging.choose_own, "Ctrl+9")
+        _fill_on_show(menu.addMenu("One panel alone"), self._enlargeable)
+        self._add(menu, "Back to the layout", appearance.escape, "Esc").triggered.connect(
+            self.escaped
+        )
+        self._add(menu, "Next tab", board.next_tab, "T")
+        menu.addSeparator()
+        self._add(menu, "Go to the diagram", self._go_to_diagram, "G")
         self._add(menu, "Zoom in", partial(diagram.zoom_by, 1.5), Key.ZoomIn, "Ctrl+=")
         self._add(menu, "Zoom out", partial(diagram.zoom_by, 1 / 1.5), Key.ZoomOut)
         self._add(menu, "Fit the network and the plots", self._fit, "Ctrl+0")
-        menu.addSeparator()
-        for number, card in enumerate(board.cards.values(), start=1):
-            enlarge = partial(board.toggle_enlarged, card)
-            self._add(menu, f"Enlarge: {card.label.lower()}", enlarge, f"Ctrl+{number}")
-        self._add(menu, "Back to all panels", appearance.escape, "Esc")
-        self._add(menu, "Reset the layout", board.reset_layout)
 
-    def _presented(self, menu: QMenu) -> None:
-        for key, card in self.board.cards.items():
-            toggle = partial(self.appearance.toggle_presented, key)
-            _add_ticked(menu, card.label, key in self.appearance.presented, toggle)
+    def _enlargeable(self, menu: QMenu) -> None:
+        for panel in self.board.offered:
+            enlarge = partial(self.board.toggle_enlarged, panel.key)
+            _add_ticked(menu, panel.label, panel.key == self.controller.view.enlarged, enlarge)
+
+    def _go_to_diagram(self) -> None:
+        self.board.reveal(NetworkPanel.key)
+        self.board.panel(NetworkPanel).diagram.setFocus()
+
+    def _offer_for_panel(self, key: str, place: QPoint) -> None:
+        menu = QMenu(self.window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.arranging.fill_menu(menu, key)
+        menu.addSeparator()
+        menu.addAction("Copy as a picture", partial(self.exports.copy_picture, key))
+        menu.addAction("Save as a picture or a film…", partial(self.exports.picture, key))
+        menu.popup(place)
 
     def _schemes(self, menu: QMenu) -> None:
         for key, label in SCHEMES.items():
@@ -276,6 +293,7 @@ class Menus(QObject):
     def _help(self, menu: QMenu) -> None:
         self._add(menu, "Manual", partial(self._open_help, 1), Key.HelpContents, "F1")
         self._add(menu, "Keys", partial(self._open_help, 0), "?")
+        self._add(menu, "Glossary", partial(self._open_help, -1))
         self._add(menu, "About MLP Sandbox", self._about)
 
     def _open_help(self, page: int) -> None:

@@ -24,6 +24,7 @@ RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 @dataclass(frozen=True)
 class Setting:
     label: str
+    # Whatever the glossary's sentence for the label does not say.
     tip: str
     read: Callable[[State], Any]
     write: Callable[[State, Any], State]
@@ -102,26 +103,22 @@ SETTINGS = {
         set_hidden_activation,
         lambda state: activation_options(state.network, None),
     ),
-    "learning_rate": _training(
-        "learning_rate", "Learning rate", "How far each step goes", _numbers(RATES), parse_number
-    ),
+    "learning_rate": _training("learning_rate", "Learning rate", "", _numbers(RATES), parse_number),
     "optimizer": _training(
         "optimizer",
         "Optimiser",
-        "How the gradient becomes a step",
+        "",
         _named({name: optimiser.label for name, optimiser in OPTIMISERS.items()}),
     ),
     "batch_size": _training(
         "batch_size",
         "Batch",
-        "How many rows each step sees",
+        "",
         _batch_sizes,
         _parse_batch,
         "All 1,400",
     ),
-    "l2": _training(
-        "l2", "Weight decay", "L2: pulls every weight towards 0", _numbers(DECAYS), parse_number
-    ),
+    "l2": _training("l2", "Weight decay", "", _numbers(DECAYS), parse_number),
     "seed": Setting(
         "Seed",
         "Start again with new weights, drawn from this seed",
@@ -134,19 +131,15 @@ SETTINGS = {
     "loss": _training(
         "loss",
         "Loss",
-        "How an output's distance from its target is scored",
+        "",
         _named({name: loss.label for name, loss in LOSSES.items()}),
     ),
-    "reduction": _training(
-        "reduction", "Reduction", "How the rows' losses are combined", _named(REDUCTIONS)
-    ),
-    "l1": _training(
-        "l1", "L1 penalty", "Pushes small weights to 0", _numbers(DECAYS), parse_number
-    ),
+    "reduction": _training("reduction", "Reduction", "", _named(REDUCTIONS)),
+    "l1": _training("l1", "L1 penalty", "", _numbers(DECAYS), parse_number),
     "shuffle": _training(
         "shuffle",
         "Batch order",
-        "The order in which an epoch visits the rows",
+        "",
         _named({True: "Shuffled", False: "Row order"}),
     ),
     "stop_at_loss": _training(
@@ -159,7 +152,7 @@ SETTINGS = {
     "patience": _training(
         "patience",
         "Early stopping",
-        "Training pauses when the held-out loss has not improved for this many steps",
+        "",
         _named({None: "Never", 100: "100", 300: "300", 1000: "1000"}),
         _or_never(parse_count),
     ),

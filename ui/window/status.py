@@ -11,7 +11,7 @@ from ui.control.controller import Controller
 from ui.panels.panel import Live
 from ui.widgets.controls import small_button
 from ui.widgets.layouts import row
-from ui.widgets.text import RIGHT, Text, set_role
+from ui.widgets.text import RIGHT, Text, WrappingText, set_role
 
 Diagnosis = tuple[Health, list[Finding]]
 
@@ -23,25 +23,26 @@ def check_up(snapshot: Snapshot, history: History, diverged: bool) -> Diagnosis:
 class StatusLine(Live):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.message = Text(role="quiet")
+        self.message = WrappingText(role="quiet")
         self.remedy = small_button("", "Apply the remedy. Undo takes it back.", self._apply_remedy)
         policy = self.remedy.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.remedy.setSizePolicy(policy)
         self.remedy.hide()
-        self.file = Text(role="quiet", align=RIGHT)
-        self.file.setMaximumWidth(260)
+        self.file = Text(role="quiet", align=RIGHT, room="")
         self.finding: Finding | None = None
         self._health = Health()
         self._said = ("", False)
-        self.setLayout(line := row(self.message, self.remedy, 1, self.file))
+        self.setLayout(line := row(self.message, self.remedy, (self.file, 1)))
         line.setContentsMargins(theme.PADDING + 2, 0, theme.PADDING + 2, 4)
         controller.said.connect(self._hear)
         controller.changed.connect(self._refresh)
 
     def request(self, state: State, view: ViewState) -> Request:
         workspace = self.controller.workspace
-        return Request(check_up, (workspace.timeline.since_last_edit(), workspace.diverged))
+        return Request(
+            check_up, (workspace.timeline.since_last_edit(), workspace.diverged), is_exact=True
+        )
 
     def present(self, picture: Diagnosis, state: State) -> None:
         self._health, findings = picture
@@ -71,8 +72,7 @@ class StatusLine(Live):
             nearest = workspace.timeline.at(finding.step).now.step
             is_offered &= abs(nearest - finding.step) <= finding.step / 4
         self.remedy.setVisible(is_offered)
-        self.file.setVisible(finding is None)
-        self.message.set_text(text, text.split(". ")[0] + ".")
+        self.message.set_text(text, text.split(". ")[0].removesuffix(".") + ".")
         set_role(self.message, "alert" if is_problem else "notice" if finding else "quiet")
 
     def _apply_remedy(self) -> None:

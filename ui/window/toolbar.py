@@ -18,7 +18,10 @@ from ui.window.settings import SETTINGS, make_control, show_setting
 
 ON_THE_BAR = ("activation", "learning_rate", "optimizer", "batch_size", "l2", "seed")
 # In a narrow window these leave the bar, in this order. "More…" always has them all.
-FIRST_TO_GO = ("l2", "batch_size", "optimizer", "seed", "activation", "learning_rate", "data")
+FIRST_TO_GO = (
+    *("l2", "batch_size", "optimizer", "seed"),
+    *("activation", "learning_rate", "speed", "data"),
+)
 SPACING = 10
 
 
@@ -39,32 +42,43 @@ class Toolbar(QFrame):
         self.dice.clicked.connect(self.draw_new_weights)
         self.more = button("More…", "All settings", self.open_settings)
         self.lessons = button("Lessons", "A short course, by doing (L)", lambda: None, "primary")
+        self.everything = button("", "Every panel and control, or only the page's", lambda: None)
+        self.menu = IconButton("menu", "The menus")
+        self.menu.setPopupMode(IconButton.ToolButtonPopupMode.InstantPopup)
         self.popup: Popup | None = None
 
         self.controls = {key: make_control(SETTINGS[key], controller) for key in ON_THE_BAR}
         contents: dict[str, QWidget | QLayout] = {**self.controls}
         contents["seed"] = row(self.controls["seed"], self.dice, spacing=2)
-        self._slots = {"data": labelled("Data", self.data)}
+        self._slots = {"speed": labelled("Speed", self.speed), "data": labelled("Data", self.data)}
         self._slots |= {key: labelled(SETTINGS[key].label, contents[key]) for key in ON_THE_BAR}
+        self._buttons = {"rewind": self.rewind, "play": self.play, "step": self.step}
+        self._count = holding(column(self._epoch, self.counter, spacing=0))
         self._bar = row(
-            holding(row(self.rewind, self.play, self.step, spacing=6)),
-            holding(column(self._epoch, self.counter, spacing=0)),
-            labelled("Speed", self.speed),
+            row(*self._buttons.values(), spacing=6),
+            self._count,
             *self._slots.values(),
             1,
             spacing=SPACING,
         )
-        for last in (self.more, self.lessons):
+        for last in (self.more, self.everything, self.lessons, self.menu):
             self._bar.addWidget(last, 0, Qt.AlignmentFlag.AlignBottom)
-        self._bar.setContentsMargins(14, 4, 14, 8)
+        self._bar.setContentsMargins(14, 3, 14, 6)
         self._bar.setSizeConstraints(
             QLayout.SizeConstraint.SetNoConstraint, QLayout.SizeConstraint.SetFixedSize
         )
         self.setLayout(self._bar)
         self._shown: tuple[object, ...] = ()
         controller.changed.connect(self._refresh)
+        controller.view_changed.connect(self._refresh)
         controller.stepped.connect(self._show_step)
         self._refresh()
+
+    @property
+    def targets(self) -> dict[str, QWidget]:
+        """The controls that a page can name, or point at."""
+        others = {"speed": self.speed, "data": self.data, "more": self.more}
+        return {**self._buttons, **self.controls, **others}
 
     def open_data_chooser(self) -> None:
         self._open(DataChooser(self.controller, self), self.data)
@@ -88,15 +102,21 @@ class Toolbar(QFrame):
 
     def _open(self, popup: Popup, anchor: QWidget) -> None:
         self.popup = popup
-        popup.open_under(anchor)
+        popup.open_under(anchor if anchor.isVisible() else self)
 
     def _fit(self) -> None:
-        page = self.controller.document.page
-        buttons = {"play": self.play, "step": self.step, "rewind": self.rewind}
-        for key, control in (self._slots | buttons).items():
-            control.setVisible(not self.controller.hides(key))
-        pointed_at = page and page.point_at
-        for key in (key for key in FIRST_TO_GO if key != pointed_at):
+        page, view = self.controller.document.page, self.controller.view
+        for key, control in (self._slots | self._buttons | {"more": self.more}).items():
+            control.setVisible(self.controller.offers(key))
+        self._count.setVisible(any(map(self.controller.offers, self._buttons)))
+        self.lessons.setVisible(view.controls is None and not theme.look.is_enlarged)
+        self.menu.setVisible(theme.look.is_enlarged)
+        self.everything.setVisible(bool(page and page.panels))
+        self.everything.setText("Show less" if view.controls is None else "Show everything")
+        needed = (*page.controls, page.point_at) if page else ()
+        # What the page needs goes last, and Speed before that, for it has keys of its own.
+        for key in sorted(FIRST_TO_GO, key=lambda key: key in needed and key != "speed"):
+            self._bar.invalidate()
             if self._bar.sizeHint().width() > self.width():
                 self._slots[key].hide()
 
@@ -113,6 +133,7 @@ class Toolbar(QFrame):
         # While a weight is dragged, none of this changes.
         shown: tuple[object, ...] = (state.training, state.init, state.data, state.network.layers)
         shown += (playing, controller.scheduler.pace.speed, look, id(controller.document.exercise))
+        shown += (controller.view.controls,)
         if shown == self._shown:
             return
         self._shown = shown
@@ -125,7 +146,6 @@ class Toolbar(QFrame):
             ((key, key.capitalize()) for key in SPEEDS), controller.scheduler.pace.speed
         )
         self.data.offer([(None, _data_label(state))], None)
-        self.data.setFixedWidth(look.px(122))
         for key, control in self.controls.items():
             show_setting(control, SETTINGS[key], state)
         self._fit()

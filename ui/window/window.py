@@ -13,16 +13,19 @@ from ui.control.controller import Controller
 from ui.control.files import Files, contents
 from ui.control.recovery import Recovery
 from ui.control.tasks import TaskRunner
-from ui.course.page_targets import PageTargets
+from ui.course.page_view import PageView
 from ui.course.pane import CoursePane
 from ui.export.exports import Exports
 from ui.panels.network import NetworkPanel
+from ui.panels.table import TablePanel
 from ui.widgets.layouts import column, holding, row
 from ui.window.appearance import Appearance
+from ui.window.arranging import Arranging
 from ui.window.board import Board
 from ui.window.menus import Menus
 from ui.window.status import StatusLine
 from ui.window.toolbar import Toolbar
+from ui.window.welcome import Welcome
 
 USUAL_SIZE = QSize(1440, 900)
 # For the title bar and borders, whose size is not known before the window is shown.
@@ -38,6 +41,7 @@ class Window(QMainWindow):
         self.controller = controller = Controller(document, self)
         self.files = Files(controller, self, path, seen)
         self.toolbar, self.board = Toolbar(controller), Board(controller)
+        self.files.shows_table = self.board.panel(TablePanel).isVisible
         self.status = StatusLine(controller)
         self.exports = Exports(self.files, self.board)
         self.recovery = Recovery(self.files)
@@ -47,34 +51,37 @@ class Window(QMainWindow):
         self.setCentralWidget(
             holding(column(self.toolbar, self.recovery.banner, (middle, 1), self.status, spacing=0))
         )
-        self.page_targets = PageTargets(controller, self.toolbar, self.board)
-        self.appearance = Appearance(self, self.board, self.page_targets)
+        self.page_view = PageView(self.toolbar, self.board)
+        self.appearance, self.arranging = Appearance(self, controller), Arranging(self.board)
+        self.welcome = Welcome(self, self.arranging, self.course)
         self.menus = Menus(
             self,
-            self.files,
             self.exports,
             self.recovery,
             self.toolbar,
             self.appearance,
+            self.arranging,
             self.course,
         )
-        self.course.turned.connect(self.appearance.arrange)
+        self.menus.escaped.connect(self.welcome.hide)
+        self.course.turned.connect(self.page_view.open_page)
         self.setAcceptDrops(True)
         self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize() - FRAME_ROOM))
-        self.appearance.restore_layout()
-        self.board.panel(NetworkPanel).diagram.setFocus()
+        self.appearance.restore_geometry()
+        QTimer.singleShot(0, self, self.board.panel(NetworkPanel).diagram.setFocus)
         controller.changed.connect(self._show_name)
         self.files.renamed.connect(self._show_name)
         controller.changed.emit()
+        controller.view_changed.emit()
 
     @property
     def is_idle(self) -> bool:
         tasks = self.findChildren(TaskRunner)
         is_busy = self.course.player.is_busy or any(runner.is_running for runner in tasks)
-        return self.controller.frames.is_idle and not is_busy
+        return self.controller.frames.is_idle and self.board.is_settled and not is_busy
 
     def resizeEvent(self, _event: QEvent) -> None:
-        self.course.setMaximumWidth(round(0.29 * self.width()))
+        self.course.setMaximumWidth(max(285, round(0.27 * self.width())))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -87,7 +94,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.files.may_discard():
-            self.appearance.save_layout()
+            self.appearance.save_geometry()
+            self.arranging.save()
             self.recovery.close()
             self.controller.close()
         else:
@@ -97,4 +105,4 @@ class Window(QMainWindow):
         name, is_modified = self.files.name, self.controller.workspace.is_modified
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – MLP Sandbox")
         self.setWindowModified(is_modified)
-        self.status.file.set_text(f"{name} (unsaved)" if is_modified else name)
+        self.status.file.set_text(f"{name} (unsaved)" if is_modified else name, "")

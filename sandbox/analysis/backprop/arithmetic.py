@@ -218,7 +218,7 @@ class Arithmetic:
             {key: _bracketed(self._text(term)) for key, term in terms.items()}
         )
         # A negative number needs no brackets at the start, or inside brackets of its own.
-        return symbols, re.sub(r"(?:^|(?<=\())\((−[\d.e+−]+)\)(?!²)", r"\1", numbers)
+        return symbols, re.sub(r"(?:^|(?<=\())\((−[\d.]+)\)(?!²)", r"\1", numbers)
 
     def _sum_of(
         self, pairs: Sequence[tuple[Term, Term]], products: Array, *last: Term
@@ -303,4 +303,4 @@ class Arithmetic:
 
 
 def _bracketed(number: str) -> str:
-    return f"({number})" if number.startswith("−") else number
+    return f"({number})" if number.startswith("−") or "×" in number else number

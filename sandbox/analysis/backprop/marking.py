@@ -13,7 +13,7 @@ from sandbox.arrays import Array
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.passes import LayerRecord, backward
 from sandbox.engine.places import BIAS, Edge, Node, join
-from sandbox.notation import parse_number
+from sandbox.notation import as_python, parse_number
 
 STAGE_OF = {"slope": "gate", "batch loss": "loss"}
 SLIPS = {
@@ -79,9 +79,7 @@ def _line(worked: Trace, key: Key) -> Line:
 def _last_place(text: str) -> float:
     """What one in the last digit typed is worth. A whole number counts as having two decimals."""
     try:
-        exponent = (
-            Decimal("".join(text.split()).replace(",", ".").replace("−", "-")).as_tuple().exponent
-        )
+        exponent = Decimal(as_python(text)).as_tuple().exponent
     except InvalidOperation:
         # A fraction.
         return 1e-9

@@ -8,15 +8,17 @@ import numpy as np
 from sandbox.analysis.backprop.arithmetic import Arithmetic, Key, Line, title
 from sandbox.analysis.backprop.marking import Verdict, mark, stage_of
 from sandbox.analysis.backprop.trace import Stage, Trace, stages, trace
-from sandbox.analysis.pictures.diagram import DiagramData, diagram_data
-from sandbox.analysis.pictures.plane import Plane
+from sandbox.analysis.diagnosis.health import health
+from sandbox.analysis.pictures.diagram import DiagramData, plain_pictures
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.engine.places import BIAS, Edge, Node
+from sandbox.engine.running.batches import batch_rows
 from sandbox.engine.state import State
 from sandbox.notation import parse_number
 
 MOST_TERMS, MOST_LINES = 4, 17
+FORWARD = ("sum", "activate")
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,15 @@ class Sheet:
     verdict: Verdict
     # The stage and the neuron of the first wrong number.
     wrong_place: tuple[int, Node] | None
+
+
+def walked_row(state: State, walk: Walk, row: int | None) -> int | None:
+    """The row that is asked for, unless the walk has to take another."""
+    if not len(rows := state.data.training_rows):
+        return None
+    if walk.whole_batch:
+        rows = rows[batch_rows(state, state.step)]
+    return row if row is not None and (row in rows or not walk.whole_batch) else int(rows[0])
 
 
 def node_at(state: State, stage: Stage, selected: Node | Edge | None) -> Node:
@@ -104,15 +115,27 @@ def sheet(
     )
 
 
-def staged(snapshot: Snapshot, plane: Plane, side: int, walk: Walk, row: int | None) -> DiagramData:
+def staged(snapshot: Snapshot, walk: Walk, row: int | None) -> DiagramData:
     """The diagram's numbers at one stage. Those not yet worked out are NaN."""
-    state, picture = snapshot.state, diagram_data(snapshot, plane, side, "weights", None)
-    worked, network = _traced(state, row, walk.whole_batch), state.network
+    state, network = snapshot.state, snapshot.network
+    worked = _traced(state, row, walk.whole_batch)
     stage = stages(state)[walk.stage]
     layers, example = worked.layers, worked.example
     values: list[Array] = [np.full(width, np.nan) for width in network.widths]
     values[0] = layers[0].inputs[example, :BIAS]
-    picture = replace(picture, stage=stage, values=values)
+    # A neuron takes the colour of its value once the walk has worked that out.
+    reached = stage.layer + (stage.kind != "sum") if stage.kind in FORWARD else len(layers)
+    reached = 0 if walk.is_quiz else reached
+    known = [
+        values[0],
+        *(layer.values[example] for layer in layers[:reached]),
+        *values[reached + 1 :],
+    ]
+    found = None if snapshot.is_estimate else health(snapshot)
+    colours = plain_pictures(snapshot, known)
+    picture = DiagramData(
+        colours, network.blocks, values, "weights", found, row=worked.row, stage=stage
+    )
     if walk.is_quiz:
         return picture
     if stage.kind == "gradients":

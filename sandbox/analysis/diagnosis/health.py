@@ -19,8 +19,12 @@ SATURATION_MARGIN = 0.01
 class Health:
     dead: frozenset[Node] = frozenset()
     saturated: frozenset[Node] = frozenset()
+    # Every training row is right. A neuron that is sure of itself is then no fault.
+    is_right: bool = False
 
     def describe(self) -> str:
+        if self.is_right and not self.dead:
+            return "Every training row is right."
         counts = {"dead": len(self.dead), "saturated": len(self.saturated)}
         parts = [f"{count} {kind}" for kind, count in counts.items() if count]
         if not parts:
@@ -45,7 +49,7 @@ def health(snapshot: Snapshot) -> Health:
                 break
     nodes = {Node(at, int(unit)) for at, mask in enumerate(stuck) for unit in np.flatnonzero(mask)}
     saturated = frozenset(node for node in nodes if network.neuron(node).function.saturates)
-    return Health(frozenset(nodes - saturated), saturated)
+    return Health(frozenset(nodes - saturated), saturated, snapshot.accuracy == 1)
 
 
 def _stuck(layer: LayerRecord, rows: Mask) -> Mask:

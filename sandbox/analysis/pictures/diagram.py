@@ -17,6 +17,7 @@ from sandbox.engine.network import Neuron
 from sandbox.engine.places import BIAS
 from sandbox.engine.running.inference import feed
 from sandbox.engine.state import State
+from sandbox.engine.targets import class_probabilities
 
 MOST_PIXELS = 200_000
 
@@ -32,25 +33,61 @@ class DiagramData:
     mode: str
     # None in a frame that had no time for a pass over every row.
     health: Health | None
+    is_estimate: bool = False
+    # The row that `values` are of, if they are a row's; and its probability for each class.
+    row: int | None = None
+    chances: Array | None = None
     # During the backprop walk-through.
     stage: Stage | None = None
 
 
 def diagram_data(
-    snapshot: Snapshot, plane: Plane, side: int, mode: str, example: Example | None
+    snapshot: Snapshot,
+    plane: Plane,
+    side: int,
+    mode: str,
+    example: Example | None,
+    row: int | None = None,
 ) -> DiagramData:
     """In "values" mode an edge stands for what it carries: its weight times its source."""
     network = snapshot.network
-    numbers, values = network.blocks, None
-    if mode == "gradients":
-        numbers = network.split(snapshot.gradient)
-    elif mode == "values" and example is not None:
+    found = None if snapshot.is_estimate else health(snapshot)
+    if mode == "values" and example is not None:
         layers = feed(network, np.array([example]))
         numbers = [layer.weights * layer.inputs.T for layer in layers]
         values = [layers[0].inputs[0, :BIAS], *(layer.values[0] for layer in layers)]
+        chances = class_probabilities(values[-1][None], network.outputs)
+        return DiagramData(
+            plain_pictures(snapshot, values),
+            numbers,
+            values,
+            mode,
+            found,
+            row=row,
+            chances=chances[0] if chances is not None and snapshot.data.classes else None,
+        )
+    numbers = network.split(snapshot.gradient) if mode == "gradients" else network.blocks
     side = max(4, min(side, int((MOST_PIXELS / sum(network.widths)) ** 0.5)))
-    found = None if snapshot.skip_evaluation else health(snapshot)
-    return DiagramData(_pictures(snapshot, plane, side), numbers, values, mode, found)
+    pictures = _pictures(snapshot, plane, side)
+    return DiagramData(pictures, numbers, None, mode, found, snapshot.is_estimate)
+
+
+def plain_pictures(snapshot: Snapshot, values: Sequence[Array]) -> Array:
+    """Each unit all in the colour of its value on one example, and blank where that is NaN."""
+    network, shown = snapshot.network, snapshot.shown
+    inputs = (Neuron("linear"),) * network.inputs
+    in_data = [shown[0].inputs[:, :BIAS], *(layer.values for layer in shown[:-1])]
+    strengths = [
+        signed(layer, np.vstack([own, others]).T)[:, 0]
+        for layer, own, others in zip((inputs, *network.layers), values, in_data, strict=False)
+    ]
+    strengths.append(_output_strengths(snapshot.state, values[-1][:, None])[:, 0])
+    # An output for each class is drawn from white, at −1, to that class's colour.
+    blank = np.zeros(sum(network.widths))
+    if snapshot.data.classes and len(network.outputs) > 1:
+        blank[-len(network.outputs) :] = -1
+    known = np.where(np.isnan(np.concatenate(values)), blank, np.concatenate(strengths))
+    return known[:, None, None]
 
 
 def feature_pictures(state: State, plane: Plane, features: Sequence[Feature], side: int) -> Array:
@@ -71,10 +108,13 @@ def _pictures(snapshot: Snapshot, plane: Plane, side: int) -> Array:
     strengths: list[Any] = [clip_for_drawing(inputs / reach[:, None]).astype(np.float32)]
     if hidden := tuple(neuron for layer in network.layers[:-1] for neuron in layer):
         strengths.append(signed(hidden, np.vstack([layer.values.T for layer in layers[:-1]])))
-    outputs = enumerate(layers[-1].values.T)
-    strengths.append(np.array([output_strength(snapshot.state, v, unit) for unit, v in outputs]))
+    strengths.append(_output_strengths(snapshot.state, layers[-1].values.T))
     pictures = np.vstack(strengths).reshape(-1, rows, side)
     return filled_curves(pictures) if plane.is_line else pictures
+
+
+def _output_strengths(state: State, values: Array) -> Array:
+    return np.array([output_strength(state, own, unit) for unit, own in enumerate(values)])
 
 
 def filled_curves(curves: Array) -> Array:

@@ -1,60 +1,60 @@
 """The data, and the grid that it lies on, in the coordinates of a hidden layer."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from sandbox.analysis import names
-from sandbox.analysis.pictures.components import principal_plane
 from sandbox.analysis.pictures.lines import NeuronLine, neuron_lines
 from sandbox.analysis.pictures.plane import Box, Plane
 from sandbox.analysis.pictures.scatter import Scatter, scatter
 from sandbox.analysis.pictures.shading import (
+    NO_LINES,
     Shading,
     boundary,
     grid_side,
     separated,
     shade,
 )
+from sandbox.analysis.pictures.turning import Cube
+from sandbox.analysis.pictures.viewpoints import (
+    HiddenSpace,
+    Viewpoint,
+    Wordings,
+    has_flat_borders,
+    viewpoint,
+)
 from sandbox.analysis.snapshot import Example, Snapshot
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.engine.network import Network
-from sandbox.engine.places import Node
 from sandbox.engine.running.inference import layer_outputs
-from sandbox.notation import percent
 
 GRID_LINES = 11
 # Points along each line, while the network changes and once it has stopped.
-GRID_POINTS = {False: 41, True: 161}
-
-
-@dataclass(frozen=True)
-class HiddenSpace:
-    layer: int
-    # Two neurons, or None for principal components.
-    axes: tuple[int, int] | None = None
-    # From 0 at the input, each layer adds 1 for its linear map and 1 for its squash. None is all.
-    progress: float | None = None
-    # The components of the frame before, so that the new ones can point the same way.
-    previous: Array | None = field(default=None, compare=False)
+GRID_POINTS = {False: 31, True: 161}
+# An axis along which the points spread less than this, against their size, shows only rounding.
+FLAT = 1e-5
 
 
 @dataclass(frozen=True)
 class HiddenMap:
     box: Box
-    axis_names: tuple[str, str]
+    axis_names: list[Wordings]
     scatter: Scatter
     grid: Array
-    # Only where the plot shows all that the later layers see, so that they are exact.
-    shading: Shading | None
-    boundary: Array
-    components: Array | None
     example: Array | None
+    # The directions to keep for the next frame.
+    widest: Array | None
+    # Only where the plot shows all that the later layers see, so that they are exact.
+    shading: Shading | None = None
+    boundary: Array = field(default_factory=lambda: NO_LINES)
     # The output's line, where this is the last hidden layer and has two neurons.
-    lines: list[NeuronLine]
+    lines: list[NeuronLine] = field(default_factory=list)
+    # In a turned view: the box around the points, and the faces between the classes.
+    cube: Cube | None = None
+    faces: list[Array] = field(default_factory=list)
 
 
 class Pose(NamedTuple):
@@ -62,44 +62,44 @@ class Pose(NamedTuple):
 
     places: Array
     box: Box
-    axis_names: tuple[str, str]
-    basis: Array
+    axis_names: list[Wordings]
+    seen_from: Viewpoint | None = None
+    cube: Cube | None = None
 
 
 def hidden_map(
-    snapshot: Snapshot, plane: Plane, space: HiddenSpace | None, example: Example | None = None
+    snapshot: Snapshot,
+    plane: Plane,
+    space: HiddenSpace | None,
+    example: Example | None = None,
+    aspect: float = 1.0,
+    zoom: Box | None = None,
 ) -> HiddenMap | None:
     if space is None:
         return None
-    network, layer, count = snapshot.network, space.layer, len(snapshot.shown_rows)
+    count, end = len(snapshot.shown_rows), 2 * space.layer + 2
     grid_lines = _grid_lines(plane, GRID_POINTS[snapshot.fine])
     extras = grid_lines.reshape(-1, grid_lines.shape[-1])
     extras = extras if example is None else np.vstack([extras, example])
-    end = 2 * layer + 2
     progress = end if space.progress is None else min(space.progress, end)
     stop, share = int(progress), progress % 1
-    pose = _pose(snapshot, plane, space, extras, stop)
+    pose = _pose(snapshot, plane, space, extras, stop, aspect)
     if share:
-        pose = _between(pose, _pose(snapshot, plane, space, extras, stop + 1), share)
+        pose = _between(pose, _pose(snapshot, plane, space, extras, stop + 1, aspect), share)
 
-    moved, width = pose.places[count:], len(network.layers[layer])
-    grid = separated(moved[: grid_lines[..., 0].size].reshape(len(grid_lines), -1, 2))
-    shading, line, lines = None, grid[:0], []
-    if progress == end and width <= 2:
-        shading, line = _later_layers(snapshot, layer, pose.box, pose.basis)
-        if width == 2 and layer == network.hidden_depth - 1 and len(network.outputs) == 1:
-            lines = neuron_lines(snapshot.state, layer + 1, np.zeros(2), pose.basis)
-    return HiddenMap(
+    moved, seen_from = pose.places[count:], pose.seen_from if progress == end else None
+    picture = HiddenMap(
         pose.box,
         pose.axis_names,
-        scatter(snapshot, pose.places[:count], pose.box),
-        grid,
-        shading,
-        line,
-        pose.basis if progress == end and width > 2 and space.axes is None else space.previous,
+        scatter(snapshot, pose.places[:count], zoom or pose.box, space.output),
+        separated(moved[: grid_lines[..., 0].size].reshape(len(grid_lines), -1, 2)),
         None if example is None else moved[-1],
-        lines if snapshot.data.classes else [],
+        seen_from.widest if seen_from else space.previous,
+        cube=pose.cube,
     )
+    if seen_from and seen_from.later:
+        return _with_answers(snapshot, picture, space, seen_from, zoom or pose.box)
+    return picture
 
 
 def morph_caption(progress: float) -> str:
@@ -107,49 +107,69 @@ def morph_caption(progress: float) -> str:
     return f"layer {layer + 1}: {('linear map', 'squash')[part]}" if progress else "input"
 
 
-def _pose(snapshot: Snapshot, plane: Plane, space: HiddenSpace, extras: Array, stop: int) -> Pose:
+def _with_answers(
+    snapshot: Snapshot, picture: HiddenMap, space: HiddenSpace, seen_from: Viewpoint, box: Box
+) -> HiddenMap:
+    """With what the later layers answer at each place."""
+    state, later = snapshot.state, seen_from.later
+    assert later
+    is_last = bool(state.data.classes) and not later.hidden_depth
+    if picture.cube:
+        is_flat = is_last and has_flat_borders(later.outputs)
+        return replace(picture, faces=picture.cube.borders(later) if is_flat else [])
+    side = grid_side(later, snapshot.fine) // 2
+    sums, values = (g.T.reshape(-1, side, side) for g in layer_outputs(later, box.grid(side, side)))
+    lines = []
+    if is_last and len(seen_from.units) == 2 and len(later.outputs) == 1:
+        lines = neuron_lines(state, space.layer + 1, np.zeros(2), seen_from.matrix.T)
+    return replace(
+        picture,
+        shading=shade(state, box, values, space.output),
+        boundary=boundary(state, box, sums, values),
+        lines=lines,
+    )
+
+
+def _pose(
+    snapshot: Snapshot, plane: Plane, space: HiddenSpace, extras: Array, stop: int, aspect: float
+) -> Pose:
     network, count = snapshot.network, len(snapshot.shown_rows)
     if not stop:
         places = plane.project(np.vstack([snapshot.data.x[snapshot.shown_rows], extras]))
-        return Pose(clip_for_drawing(places), plane.box, plane.axis_names, plane.basis)
+        return Pose(clip_for_drawing(places), plane.box, [(name,) for name in plane.axis_names])
+
     # Each layer has two stops: its sums, then its values.
     layer, is_squashed = divmod(stop - 1, 2)
-    width, is_last = len(network.layers[layer]), layer == space.layer
+    space = space if layer == space.layer else HiddenSpace(layer)
     shown = snapshot.shown[layer].sums, snapshot.shown[layer].values
-    carried = layer_outputs(network, extras, layer)
-    vectors = clip_for_drawing(np.vstack([shown[is_squashed], carried[is_squashed]]))
+    carried = layer_outputs(network, extras, layer, shown[0].dtype)
     # Without data, the grid has to set the view.
-    known = slice(count or None)
-    if width > 2 and not (is_last and space.axes):
-        # The sums are seen from the same side as the values, so the squash is only a squash.
-        values = clip_for_drawing(shown[1] if count else carried[1])
-        basis, shares = principal_plane(
-            values - values.mean(axis=0), space.previous if is_last else None
-        )
-        ranks = (1, 2) if shares[0] >= shares[1] else (2, 1)
-        symbols = [f"PC {rank}" for rank in ranks]
-        labels = [f"{name} ({percent(share)})" for name, share in zip(symbols, shares, strict=True)]
-        units, places = [], (vectors - vectors[known].mean(axis=0)) @ basis.T
-    else:
-        units = list(space.axes if is_last and space.axes else (0, 1))[:width]
-        basis = np.zeros((2, width))
-        basis[range(len(units)), units] = 1
-        symbols = [names.symbol(snapshot.state, Node(layer, unit)) for unit in units]
-        labels = list(symbols)
-        places = vectors @ basis.T
+    known, values = slice(count or None), clip_for_drawing(shown[1] if count else carried[1])
+    # The sums are seen from the same side as the values, so the squash is only a squash.
+    seen_from = viewpoint(snapshot.state, space, values)
+    matrix = seen_from.matrix.astype(values.dtype)
+    parts = (clip_for_drawing(part[is_squashed]) @ matrix for part in (shown, carried))
+    places = clip_for_drawing(np.vstack(list(parts)) + seen_from.shift)
+    labels, units = list(seen_from.axis_names), seen_from.units
     if not is_squashed:
-        units, labels = [], [f"sums, {symbol}" for symbol in symbols]
-    if width == 1:
+        labels, units = [(f"{n[-1]}, before the squash", f"{n[-1]}, sums") for n in labels], []
+    if len(labels) == 1:
         # One coordinate would hide every point behind its neighbours.
-        labels.append("row (spread out)")
+        labels.append(("row (spread out)", "row"))
         places[:count, 1] = snapshot.shown_rows + 1
-    return Pose(places, _box(network, layer, units, places[known]), (labels[0], labels[1]), basis)
+    low, high = _ranges(network, layer, units, places[known])
+    if space.turn and len(labels) == 3:
+        cube = Cube(low, high, space.turn)
+        return Pose(cube.flat(places), cube.box(aspect), labels, seen_from, cube)
+    return Pose(places, Box.around(low, high), labels, seen_from)
 
 
 def _between(start: Pose, end: Pose, share: float) -> Pose:
     box = Box(*((1 - share) * np.array(start.box) + share * np.array(end.box)).tolist())
-    across, up = (f"towards {name}" for name in end.axis_names)
-    return Pose((1 - share) * start.places + share * end.places, box, (across, up), end.basis)
+    labels: list[Wordings] = [("on the way",)] * 2
+    if not end.cube:
+        labels = [(*(f"towards {name}" for name in each), "on the way") for each in end.axis_names]
+    return Pose((1 - share) * start.places + share * end.places, box, labels)
 
 
 @lru_cache(maxsize=4)
@@ -163,25 +183,16 @@ def _grid_lines(plane: Plane, count: int) -> Array:
     return plane.inputs_at(np.concatenate([level, upright.swapaxes(0, 1)]))
 
 
-def _box(network: Network, layer: int, units: list[int], points: Array) -> Box:
+def _ranges(network: Network, layer: int, units: list[int], points: Array) -> tuple[Array, Array]:
     low, high = points.min(axis=0), points.max(axis=0)
     for axis, unit in enumerate(units):
         function = network.layers[layer][unit].function
         # A bounded neuron's whole range holds the picture still, unless the data is a speck in it.
-        if function.high == 1 and not 1e-9 < high[axis] - low[axis] < 0.1:
+        if function.high == 1 and not FLAT < high[axis] - low[axis] < 0.1:
             low[axis], high[axis] = function.low, function.high
+    size = max(np.abs([low, high]).max(), 1e-3)
+    spare = np.where(high - low <= FLAT * size, max(size, 1) / 4, 0)
+    low, high = low - spare, high + spare
     # Rounded outwards, so that the axes do not tremble from frame to frame.
-    span = np.where(high > low, high - low, 1)
-    notch = 2 ** np.floor(np.log2(span / 4))
-    return Box.around(np.floor(low / notch) * notch, np.ceil(high / notch) * notch)
-
-
-def _later_layers(snapshot: Snapshot, layer: int, box: Box, basis: Array) -> tuple[Shading, Array]:
-    network, state = snapshot.network, snapshot.state
-    later = Network.from_blocks(network.layers[layer + 1 :], network.blocks[layer + 1 :])
-    side = grid_side(later, snapshot.fine) // 2
-    sums, values = (
-        grid.T.reshape(-1, side, side)
-        for grid in layer_outputs(later, box.grid(side, side) @ basis)
-    )
-    return shade(state, box, values), boundary(state, box, sums, values)
+    notch = 2 ** np.floor(np.log2((high - low) / 4))
+    return np.floor(low / notch) * notch, np.ceil(high / notch) * notch

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sandbox.analysis import names
-from sandbox.analysis.pictures.components import principal_plane
+from sandbox.analysis.pictures.components import principal_directions
 from sandbox.analysis.pictures.plane import Box, Plane
 from sandbox.analysis.pictures.shading import Shading, zero_line
 from sandbox.arrays import Array, clip_for_drawing
@@ -19,7 +19,7 @@ from sandbox.notation import counted, percent
 
 SIDES = (13, 31, 71)
 MOST_ROWS = 500
-MOST_PATH_POINTS = 150
+MOST_PATH_POINTS, MOST_PATH_NUMBERS = 150, 300_000
 CONTOURS = 10
 
 
@@ -35,7 +35,8 @@ class Landscape:
     contours: Array
 
     def track(self, path: Sequence[Array]) -> Array:
-        return self.plane.project(clip_for_drawing(np.array(thinned(path))))
+        points = thinned(path, MOST_PATH_NUMBERS // len(path[0]))
+        return self.plane.project(clip_for_drawing(np.array(points)))
 
     def holds(self, state: State) -> bool:
         """Whether `state` is a point of this landscape."""
@@ -48,16 +49,21 @@ class Landscape:
         return bool(is_inside) and np.allclose(self.plane.inputs_at(point), parameters, 1e-9, 1e-9)
 
 
-def _set_up(state: State) -> object:
+def _set_up(state: State) -> tuple[object, ...]:
     network, training = state.network, state.training
     return (
         state.data,
         network.widths,
-        network.layers,
-        network.encoding,
+        [[neuron.function for neuron in layer] for layer in network.layers],
+        network.encoding.numbers,
         training.loss,
         training.reduction,
     )
+
+
+def shares_landscape(one: State, other: State) -> bool:
+    """Whether the same parameters have the same loss in both."""
+    return _set_up(one)[1:] == _set_up(other)[1:] and one.data.has_same_rows(other.data)
 
 
 def has_moved(path: Sequence[Array]) -> bool:
@@ -65,13 +71,19 @@ def has_moved(path: Sequence[Array]) -> bool:
 
 
 def landscapes(
-    state: State, path: Sequence[Array], edges: tuple[Edge, Edge] | None, aspect: float
+    state: State,
+    path: Sequence[Array],
+    edges: tuple[Edge, Edge] | None,
+    aspect: float,
+    others: Sequence[Array] = (),
 ) -> Iterator[Landscape | None]:
-    """Ever finer pictures, over two parameters or else the plane that best holds the path.
+    """Ever finer pictures, over two parameters or else the plane that best holds the paths.
 
     It gives None between pieces of work, so that whoever runs it can pause or stop.
     """
-    visited = clip_for_drawing(np.array([*thinned(path), state.network.parameters]))
+    affordable = MOST_PATH_NUMBERS // state.network.parameters.size // (len(others) + 1)
+    points = [point for each in (*others, path) for point in thinned(list(each), affordable)]
+    visited = clip_for_drawing(np.array([*points, state.network.parameters]))
     plane, note = _two_parameters(state, visited, edges) if edges else _along_path(visited, aspect)
     table = example_tables(state.data, state.network)[0]
     scale = 1.0
@@ -83,17 +95,19 @@ def landscapes(
     runs = max(1, min(PIECE_VALUES // size, SIDES[0] ** 2))
     objective = Objective(state, np.zeros((runs, visited.shape[1])))
     for side in SIDES:
-        points, losses = plane.box.grid(side, side), []
-        for start in range(0, len(points), runs):
-            objective.parameters[...] = plane.inputs_at(np.resize(points[start:][:runs], (runs, 2)))
+        places, losses = plane.box.grid(side, side), []
+        for start in range(0, len(places), runs):
+            objective.parameters[...] = plane.inputs_at(np.resize(places[start:][:runs], (runs, 2)))
             losses.append(objective.loss(table) * scale)
             yield None
-        grid = np.concatenate(losses)[: len(points)].reshape(side, side)
+        grid = np.concatenate(losses)[: len(places)].reshape(side, side)
         yield Landscape(state, plane, note, grid, *_drawn(plane.box, grid))
 
 
-def thinned(path: Sequence[Array]) -> Sequence[Array]:
-    return [*path[: -1 : len(path) // MOST_PATH_POINTS + 1], *path[-1:]]
+def thinned(path: Sequence[Array], most: int = MOST_PATH_POINTS) -> Sequence[Array]:
+    """With its two ends."""
+    most = max(min(most, MOST_PATH_POINTS) - 1, 1)
+    return [*path[: -1 : (len(path) - 1) // most + 1], *path[-1:]]
 
 
 def _two_parameters(state: State, visited: Array, edges: tuple[Edge, Edge]) -> tuple[Plane, str]:
@@ -115,7 +129,7 @@ def _two_parameters(state: State, visited: Array, edges: tuple[Edge, Edge]) -> t
 
 def _along_path(visited: Array, aspect: float) -> tuple[Plane, str]:
     origin = visited[-1]
-    basis, shares = principal_plane(visited - origin)
+    basis, shares = principal_directions(visited - origin)
     track = (visited - origin) @ basis.T
     low, high = track.min(axis=0), track.max(axis=0)
     reach = 0.2 * (high - low).max()

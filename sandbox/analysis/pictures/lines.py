@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sandbox.analysis.pictures.plane import Box
+from sandbox.analysis.pictures.shading import ROUNDING
 from sandbox.arrays import Array
 from sandbox.engine.network import Network
 from sandbox.engine.places import BIAS, Node
@@ -36,6 +37,8 @@ class NeuronLine:
         ]
         across, up = self.normal.tolist()
         heights = [across * x + up * y + self.offset for x, y in corners]
+        if max(map(abs, heights)) < ROUNDING:
+            return None
         ends = {}
         for at in range(4):
             (x, y), (next_x, next_y), here, there = (

@@ -1,17 +1,13 @@
 """The flat piece of input space that pictures are drawn over."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from sandbox.analysis.pictures.components import principal_plane
-from sandbox.analysis.snapshot import sample_rows
 from sandbox.arrays import Array, clip_for_drawing, freeze
-from sandbox.data.dataset import Dataset
-from sandbox.engine.encoding import Scale
-from sandbox.notation import percent
 
 MARGIN = 0.12
 
@@ -33,6 +29,11 @@ class Box(NamedTuple):
             span = np.array([aspect, 1]) * max(span[0] / aspect, span[1])
         (left, bottom), (right, top) = (centre - span / 2).tolist(), (centre + span / 2).tolist()
         return cls(left, right, bottom, top)
+
+    @classmethod
+    def holding(cls, boxes: Iterable["Box"]) -> "Box":
+        lefts, rights, bottoms, tops = zip(*boxes, strict=True)
+        return cls(min(lefts), max(rights), min(bottoms), max(tops))
 
     @property
     def width(self) -> float:
@@ -91,40 +92,3 @@ def _grid_inputs(plane: Plane, columns: int, rows: int) -> Array:
     inputs = np.asfortranarray(plane.inputs_at(plane.box.grid(columns, rows)))
     freeze(inputs)
     return inputs
-
-
-@lru_cache(maxsize=8)
-def input_plane(
-    data: Dataset,
-    axes: tuple[int, int] | None = (0, 1),
-    aspect: float = 1.0,
-    zoom: Box | None = None,
-) -> Plane:
-    """Through two inputs, with the others held at their average; or the principal plane."""
-    if zoom:
-        return replace(input_plane(data, axes, aspect), box=zoom, is_zoomed=True)
-    low, high = (ends[: data.inputs] for ends in data.bounds)
-    if data.inputs == 1:
-        box = Box.around(np.append(low, -1), np.append(high, 1))
-        return Plane(np.zeros(1), np.array([[1.0], [0.0]]), box, (data.input_names[0], ""))
-    if axes is None and len(data) > 1:
-        return _principal(data, aspect)
-    chosen = list(axes) if axes and max(axes) < data.inputs else [0, 1]
-    origin, basis = data.centre.copy(), np.zeros((2, data.inputs))
-    origin[chosen], basis[[0, 1], chosen] = 0, 1
-    # Named columns have units of their own, so equal scales would mean nothing.
-    box = Box.around(low[chosen], high[chosen], None if data.columns else aspect)
-    across, up = (data.input_names[axis] for axis in chosen)
-    return Plane(origin, basis, box, (across, up))
-
-
-def _principal(data: Dataset, aspect: float) -> Plane:
-    """Of the standardised inputs, so that a column in grams does not outweigh one in tonnes."""
-    rows = clip_for_drawing(data.x[sample_rows(data)])
-    scale = Scale.fit(rows)
-    standard = (rows - scale.shift) / scale.spread
-    basis, shares = principal_plane(standard)
-    points = standard @ basis.T
-    box = Box.around(points.min(axis=0), points.max(axis=0), aspect)
-    across, up = (f"PC {index + 1} ({percent(shares[index])})" for index in range(2))
-    return Plane(scale.shift, basis * scale.spread, box, (across, up), (basis / scale.spread).T)

@@ -24,7 +24,7 @@ from sandbox.arrays import Array, clip_for_drawing
 from sandbox.engine.network import Neuron
 from sandbox.engine.places import Node
 from sandbox.engine.running.inference import layer_outputs
-from sandbox.engine.targets import targets
+from sandbox.engine.targets import decide, targets
 
 CURVE_POINTS = 300
 
@@ -43,6 +43,11 @@ class Region:
     lines: list[NeuronLine] = field(default_factory=list)
     creases: Array = field(default_factory=lambda: NO_LINES)
     contributions: list[Array] = field(default_factory=list)
+    # On the training and the held-out rows.
+    accuracies: tuple[float | None, float | None] = (None, None)
+    is_estimate: bool = False
+    # Of a slice through more than two inputs.
+    agreement: float | None = None
 
     def place_of(self, example: Example) -> Array | None:
         """With one input, that is on the curve."""
@@ -64,6 +69,10 @@ def region(
     """With a `neuron`, its value stands in for the output, and its sum's zero for the boundary."""
     network = snapshot.network
     picture = (_along_line if plane.is_line else _over_plane)(snapshot, plane, neuron, output)
+    accuracies = snapshot.accuracy, snapshot.held_out_accuracy
+    picture = replace(picture, accuracies=accuracies, is_estimate=snapshot.is_estimate)
+    if snapshot.data.inputs > 2 and len(snapshot.data) and not neuron:
+        picture = replace(picture, agreement=agreement(snapshot, plane, output))
     if not plane.is_line and network.encoding.is_linear:
         origin, *tips = network.encoding.encode(plane.inputs_at(np.eye(3, 2, -1)))
         picture = replace(picture, lines=neuron_lines(snapshot.state, 0, origin, tips - origin))
@@ -72,6 +81,21 @@ def region(
         if plane.is_line and not neuron and not snapshot.data.classes:
             picture = replace(picture, contributions=contributions(snapshot, plane, output))
     return picture
+
+
+def agreement(snapshot: Snapshot, plane: Plane, output: int = 0) -> float:
+    """The share of the points that lie on the colour of the network's real answer for them.
+
+    For a regression, the share of the real answers' variance that the colours account for.
+    """
+    network, x = snapshot.network, snapshot.data.x[snapshot.shown_rows]
+    precision = np.float32 if snapshot.is_estimate else np.float64
+    values = layer_outputs(network, plane.inputs_at(plane.project(x)), dtype=precision)[1]
+    if snapshot.data.classes:
+        return float(np.mean(decide(values, network.outputs) == snapshot.shown_predicted))
+    real = clip_for_drawing(snapshot.shown_outputs[:, output])
+    missed = np.mean((clip_for_drawing(network.encoding.decode(values)[:, output]) - real) ** 2)
+    return float(max(1 - missed / real.var(), 0) if real.var() else missed == 0)
 
 
 def _over_plane(snapshot: Snapshot, plane: Plane, neuron: Node | None, output: int) -> Region:

@@ -11,6 +11,7 @@ from sandbox.arrays import Array, Indexes, Mask, clip_for_drawing
 
 # Up to this many points, those that would hide one another count as having landed together.
 FEW_POINTS = 32
+FEW_RINGS, MOST_RINGS = 8, 80
 NEAR, SAME = 0.02, 1e-9
 
 
@@ -23,11 +24,14 @@ class Scatter:
     strengths: Array | None
     held_out: Mask
     wrong: Mask
-    # For points that land together: how many they are, and each one's turn among them.
+    # For points that land together: how many they are, and the first of them.
     crowd: Indexes
-    turn: Indexes
-    # Training and held out, over all rows; None in a frame that had no time to count.
-    accuracies: tuple[float | None, float | None] | None
+    leader: Indexes
+
+    @property
+    def rings_mistakes(self) -> bool:
+        """Too many rings would hide what they ring."""
+        return int(self.wrong.sum()) <= min(max(len(self.rows) // 5, FEW_RINGS), MOST_RINGS)
 
 
 def scatter(
@@ -44,7 +48,6 @@ def scatter(
         data.held_out[rows],
         snapshot.shown_wrong[among],
         *_crowds(points, box),
-        None if snapshot.skip_evaluation else (snapshot.accuracy, snapshot.held_out_accuracy),
     )
 
 
@@ -55,10 +58,8 @@ def _crowds(points: Array, box: Box) -> tuple[Indexes, Indexes]:
     if len(points) <= FEW_POINTS:
         group = (np.abs(places[:, None] - places) < NEAR).argmax(axis=1)
     elif np.diff(np.sort(places.real + 0.618 * places.imag)).min() > SAME:
-        return np.ones(len(points), np.intp), np.zeros(len(points), np.intp)
+        return np.ones(len(points), np.intp), np.arange(len(points))
     else:
-        group = np.unique(np.round(places / SAME), return_inverse=True)[1]
-    order = np.argsort(group, kind="stable")
-    turn = np.empty(len(points), np.intp)
-    turn[order] = np.arange(len(points)) - np.searchsorted(group[order], group[order])
-    return np.bincount(group)[group], turn
+        _, firsts, which = np.unique(np.round(places / SAME), True, True)
+        group = firsts[which]
+    return np.bincount(group)[group], group

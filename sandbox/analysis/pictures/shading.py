@@ -14,6 +14,8 @@ from sandbox.engine.state import State
 # Grid sides. The cost of a grid is bounded in neuron values, so large networks get coarser ones.
 MOVING_SIDE, MOVING_VALUES = 72, 300_000
 FINE_SIDE, FINE_VALUES = 280, 4_000_000
+# Sums this close to 0 count as 0. Moving pictures are worked out to about seven digits.
+ROUNDING = 1e-6
 NO_LINES, GAP = np.empty((0, 2)), np.full((1, 2), np.nan)
 
 
@@ -112,6 +114,10 @@ def boundary(state: State, box: Box, sums: Array, values: Array) -> Array:
 
 def zero_line(box: Box, field: Array) -> Array:
     """Lines between where a field is negative and where it is at least 0."""
+    # A network that answers one half leaves sums of either sign that are only rounding.
+    field = np.where(np.abs(field) < ROUNDING, 0, field)
+    if not field.min() < 0 <= field.max():
+        return NO_LINES
     xs, ys = box.ticks(field.shape[1], field.shape[0])
     generator = contour_generator(xs, ys, -field, line_type=LineType.ChunkCombinedNan)
     points = generator.lines(0.0)[0][0]

@@ -15,6 +15,7 @@ from sandbox.engine.places import BIAS
 from sandbox.engine.running.buffers import Buffers, piece_size, replay, stack
 from sandbox.engine.running.recording import Call
 from sandbox.engine.state import State
+from sandbox.engine.step import penalty
 from sandbox.engine.targets import example_tables
 
 
@@ -25,6 +26,8 @@ class Metrics:
     loss: float | None
     held_out_loss: float | None
     gradient_norms: tuple[float, ...]
+    # Training lowers the sum of the loss and this.
+    penalty: float = 0.0
 
     @property
     def is_finite(self) -> bool:
@@ -54,7 +57,7 @@ class Objective:
         self.parameters = network.parameters.copy() if runs is None else stack(network, runs)
         self.gradient = np.zeros_like(self.parameters)
         self.training_table, self.held_out_table = example_tables(state.data, network)
-        self._loss = LOSSES[state.training.loss]
+        self._training, self._loss = state.training, LOSSES[state.training.loss]
         self._averages = state.training.reduction == "mean"
         self._piece = piece_size(network)
         if runs is not None:
@@ -113,6 +116,7 @@ class Objective:
             float(self.differentiate(training, outputs)) if len(training) else None,
             float(self.loss(held_out, outputs)) if len(held_out) else None,
             tuple(norm(block[:BIAS]) for block in self.network.split(self.gradient)),
+            penalty(self.network, self._training, self.parameters),
         )
         return Evaluation(metrics, self.gradient.copy(), outputs)
 

@@ -19,7 +19,9 @@ from sandbox.formats.project.arrays import numbers
 from sandbox.formats.project.history import read_history
 from sandbox.formats.project.read_data import fit_rows, read_rows
 from sandbox.formats.project.read_network import read_network, read_scaling
+from sandbox.notation import one_line
 from sandbox.workspace.document import Document
+from sandbox.workspace.pins import Pin
 from sandbox.workspace.timeline import Timeline
 
 
@@ -32,7 +34,17 @@ def read_document(project: schema.Project) -> Document:
         with at(place):
             return read_run(run, timeline.state.data)
 
-    pins = tuple(read(run, f"pins[{index}]") for index, run in enumerate(project.pins))
+    def read_pin(section: schema.Pin, place: str) -> Pin:
+        run = read(section, place)
+        end = run.state.network.parameters
+        path = (
+            numbers(section.path, (len(section.path), len(end)), f"{place}.path")
+            if section.path
+            else end[None]
+        )
+        return Pin(run, path, one_line(section.name))
+
+    pins = tuple(read_pin(pin, f"pins[{index}]") for index, pin in enumerate(project.pins))
     document = replace(
         Document.of(timeline.state, project.title, exercise), timeline=timeline, pins=pins
     )

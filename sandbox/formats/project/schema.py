@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, field
 
 from sandbox import limits
 from sandbox.exercises.pages import Exercise
-from sandbox.workspace.document import MOST_PINS
+from sandbox.workspace.pins import LONGEST_NAME, MOST_PINS
 
 FORMAT = "mlp-sandbox"
 VERSION = 2
@@ -145,6 +145,8 @@ class History(Section):
         list[tuple[Steps, Amount, Amount | None, list[Amount]]], Meta(max_length=10_000)
     ]
     last_edit: Steps | None = None
+    # One for each point, if there is a penalty.
+    penalties: list[Amount] = field(default_factory=list)
 
 
 class Run(Section, kw_only=True):
@@ -159,6 +161,12 @@ class Run(Section, kw_only=True):
     history: History | None = None
 
 
+class Pin(Run, kw_only=True):
+    name: Annotated[str, Meta(max_length=LONGEST_NAME)] = ""
+    # The parameters at some of its steps, for the landscape.
+    path: Annotated[Matrix, Meta(max_length=1000)] = field(default_factory=list)
+
+
 class Project(Section, kw_only=True):
     schema: str | None = field(name="$schema", default=None)
     format: Annotated[str, Meta(examples=[FORMAT])]
@@ -171,6 +179,6 @@ class Project(Section, kw_only=True):
     data: Data | None = None
     resume: Resume | None = None
     history: History | None = None
-    pins: Annotated[list[Run], Meta(max_length=MOST_PINS)] = field(default_factory=list)
+    pins: Annotated[list[Pin], Meta(max_length=MOST_PINS)] = field(default_factory=list)
     pages: Annotated[list[Run], Meta(max_length=50)] = field(default_factory=list)
     origin: Run | None = None

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import convert, structs
 from numpy.typing import NDArray
 
+from sandbox.analysis.pictures.landscape import thinned
 from sandbox.arrays import Array, Mask
 from sandbox.data.dataset import Column, Dataset
 from sandbox.engine.encoding import Scale
@@ -17,21 +18,23 @@ from sandbox.engine.state import State
 from sandbox.formats.project import schema
 from sandbox.formats.project.history import best_before_now, write_history
 from sandbox.workspace.document import Document
+from sandbox.workspace.pins import Pin
 from sandbox.workspace.timeline import Timeline
+
+MOST_PATH_NUMBERS, FEWEST_PATH_POINTS = 6000, 8
 
 
 def write_document(document: Document) -> schema.Project:
     data, origin = document.state.data, document.origin
     sections = structs.asdict(write_run(document.timeline))
     del sections["page"]
-    pins = (structs.replace(write_run(pin, data), resume=None) for pin in document.pins)
     has_origin = origin is not None and origin is not document.state
     return schema.Project(
         format=schema.FORMAT,
         version=schema.VERSION,
         title=document.title,
         exercise=document.exercise,
-        pins=list(pins),
+        pins=[_pin(pin, data) for pin in document.pins],
         pages=[write_run(work, data, at) for at, work in sorted(document.other_pages.items())],
         origin=write_run(Timeline.starting_at(origin), data) if origin and has_origin else None,
         **sections,
@@ -52,6 +55,15 @@ def write_run(
         resume=_resume(state, best_before_now(timeline)),
         history=write_history(timeline),
     )
+
+
+def _pin(pin: Pin, shared: Dataset) -> schema.Pin:
+    sections = structs.asdict(structs.replace(write_run(pin.run, shared), resume=None))
+    # A large network's path would be most of the file, so only a small one's is kept.
+    points = thinned(list(pin.path), affordable := MOST_PATH_NUMBERS // pin.path.shape[1])
+    is_kept = len(points) > 1 and affordable >= FEWEST_PATH_POINTS
+    path = [[float(f"{number:.6g}") for number in point] for point in points] if is_kept else []
+    return schema.Pin(**sections, name=pin.name, path=path)
 
 
 def _network(state: State) -> schema.Network:

@@ -4,49 +4,43 @@ import math
 
 from sandbox.engine.state import State
 
-FRAME_SECONDS = 1 / 60
+# A frame lasts from the first to the second of these. Every panel is drawn on each.
+FRAME_SECONDS, LONGEST_FRAME_SECONDS = 1 / 60, 1 / 33
 DRAG_SECONDS = 0.022
-# At top speed, training gets at least this much of each frame.
-TRAINING_SHARE = 0.47
-# While training runs, the decision region is drawn on every frame. The other views take turns if
-# there is no time for them all, but never fewer than this many a frame.
-FEWEST_TURNS, MOST_TURNS = 1.0, 8.0
-# Pictures of the network itself move the most, and take their turn more often than figures do.
+# Within that, training gets this much of a frame; and however slow the pictures are, the second.
+TRAINING_SHARE, LEAST_TRAINING_SHARE = 0.5, 0.15
+# During a drag the decision region is drawn on every frame. If there is no time for all the other
+# panels they take turns, and pictures of the network have theirs more often than figures do.
 EVERY_FRAME, PICTURE, FIGURES = math.inf, 2.0, 1.0
+FEWEST_TURNS, MOST_TURNS = 2.0, 8.0
 # A slow measurement is made only so often that it takes no more than this share of the time.
-MEASURING_SHARE = 0.1
+MEASURING_SHARE = 0.04
 # Rows × parameters. Below this, a slow measurement was a hiccup, and must not thin the loss curve.
 LEAST_SKIPPED_WORK = 100_000
 
 
 class FrameBudget:
     def __init__(self) -> None:
-        # Of a frame, all but the training; and of that and the training, the latter as it was.
-        self._overhead = self._training = 0.0
-        self._turns, self._turns_owed = MOST_TURNS, 0.0
+        # Of a frame, all but the training.
+        self._overhead = 0.0
         self._drag_turns = 3.0
         self._measuring_seconds = self._measured_at = 0.0
 
     @property
     def training_seconds(self) -> float:
-        least = self._overhead * TRAINING_SHARE / (1 - TRAINING_SHARE)
-        return max(
-            FRAME_SECONDS - self._overhead, min(least, TRAINING_SHARE * FRAME_SECONDS), least / 2
+        frame = min(
+            max(self._overhead / (1 - TRAINING_SHARE), FRAME_SECONDS), LONGEST_FRAME_SECONDS
         )
-
-    def take_turns(self) -> int:
-        """How many of the other views to draw on this frame."""
-        turns, self._turns_owed = divmod(self._turns_owed + self._turns, 1)
-        return int(turns)
+        return max(frame - self._overhead, LEAST_TRAINING_SHARE * self._overhead)
 
     @property
     def drag_turns(self) -> int:
-        """The same during a drag. Those left out catch up as soon as the mouse stops."""
+        """How many panels to draw on a frame of a drag. The rest catch up when the mouse stops."""
         return int(self._drag_turns)
 
     def note_drag_frame(self, seconds: float) -> None:
         change = -1 if seconds > DRAG_SECONDS else 0.1
-        self._drag_turns = min(max(self._drag_turns + change, 2), MOST_TURNS)
+        self._drag_turns = min(max(self._drag_turns + change, FEWEST_TURNS), MOST_TURNS)
 
     def should_skip_evaluation(self, state: State, now: float) -> bool:
         if len(state.data) * state.network.parameters.size < LEAST_SKIPPED_WORK:
@@ -59,6 +53,3 @@ class FrameBudget:
 
     def note_frame(self, seconds: float, training: float) -> None:
         self._overhead += (min(seconds - training, 0.1) - self._overhead) / 8
-        self._training += (min(training, TRAINING_SHARE * FRAME_SECONDS) - self._training) / 8
-        spare = 1 - (self._overhead + self._training) / FRAME_SECONDS
-        self._turns = min(max(self._turns + spare / 2, FEWEST_TURNS), MOST_TURNS)

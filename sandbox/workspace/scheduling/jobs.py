@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sandbox.analysis.snapshot import Snapshot
+from sandbox.analysis.snapshot import Estimate, Snapshot
 from sandbox.engine.running.objective import Metrics
 from sandbox.engine.running.trainer import Checkpoint, Trainer
 from sandbox.engine.state import State
@@ -20,8 +20,8 @@ class Request(NamedTuple):
 
     draw: Callable[..., object]
     arguments: tuple[object, ...] = ()
-    # It needs no pass over every row.
-    is_light: bool = False
+    # It cannot make do with an estimate, and waits for a frame that goes over every row.
+    is_exact: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Job:
     # The pictures wanted of the state that the job ends on.
     requests: Mapping[object, Request] = field(default_factory=dict)
     fine: bool = False
-    # Skip measuring, which on large data costs many frames. Only light pictures are then drawn.
+    # Skip measuring, which on large data costs many frames. The figures are then estimates.
     skip_evaluation: bool = False
     # The last job's, so that the same state is not measured, or its steps recorded, again.
     snapshot: Snapshot | None = None
@@ -70,15 +70,17 @@ def run(job: Job) -> Result:
     moments, end, measuring = _train(job, trainer) if trainer else _Stretch([])
     spent = perf_counter() - began
     state = (moments[-1].state if moments else None) or job.state
-    if job.snapshot and job.snapshot.state is state and not job.snapshot.skip_evaluation:
+    if job.snapshot and job.snapshot.state is state and not job.snapshot.is_estimate:
         snapshot = job.snapshot
+    elif moments and not end:
+        snapshot = Estimate(state)
     else:
         snapshot = Snapshot(state, end.evaluation if end else None)
-    snapshot.fine, snapshot.skip_evaluation = job.fine, bool(moments) and not end
+    snapshot.fine = job.fine
     # A diverging network must still be drawn, so overflow is no surprise here.
     with np.errstate(all="ignore"):
         pictures = {key: ask.draw(snapshot, *ask.arguments) for key, ask in job.requests.items()}
-    metrics = None if snapshot.skip_evaluation else snapshot.metrics
+    metrics = None if snapshot.is_estimate else snapshot.metrics
     ending = (end.diverged, end.stopped) if end else (False, "")
     return Result(
         job, state, snapshot, metrics, tuple(moments), *ending, pictures, spent, measuring, trainer

@@ -21,7 +21,7 @@ CATCH_UP_SECONDS = 0.03
 
 
 class Client(Protocol):
-    # When panels must take turns, how often its own comes. `EVERY_FRAME` needs no turn.
+    # When panels must take turns in a drag, how often its own comes. `EVERY_FRAME` needs no turn.
     urgency: float
 
     def isVisible(self) -> bool: ...
@@ -70,7 +70,7 @@ class Scheduler:
             snapshot=self._snapshot,
             trainer=self._trainer,
         )
-        requests = self._requests(job, view, in_turns=is_running and not self.wants_frame)
+        requests = self._requests(job, view)
         self.wants_frame = self._wants_fine = False
         self._may_lag = bool(requests)
         is_needed = job.steps or requests or not workspace.timeline.now.metrics
@@ -86,7 +86,7 @@ class Scheduler:
         self._snapshot, self._trainer = result.snapshot, result.trainer
         if job.steps:
             self.pace.pay(result.state.step - job.state.step)
-            # Once a run ends, the panels that missed their turn catch up.
+            # Once a run ends, estimates give way to exact figures.
             self.wants_frame |= not workspace.runs
         # A measurement that a mark forced drew no figures, so it must not put off the next one.
         if result.measuring_seconds and not job.skip_evaluation:
@@ -96,7 +96,7 @@ class Scheduler:
     def present(self, result: Result) -> None:
         for client in (each for each in self._clients if each in result.pictures):
             self._drawn[client] = (result.state, result.job.requests[client], result.job.fine)
-            if result.snapshot.skip_evaluation:
+            if result.snapshot.is_estimate:
                 del self._drawn[client]
             client.present(result.pictures[client], result.state)
 
@@ -115,19 +115,16 @@ class Scheduler:
             return max(self.pace.wait(now), self._began + FRAME_SECONDS - now - 0.001)
         return None
 
-    def _requests(self, job: Job, view: ViewState, in_turns: bool) -> dict[Any, Request]:
+    def _requests(self, job: Job, view: ViewState) -> dict[Any, Request]:
         requests: dict[Any, Request] = {}
-        catches_up = not job.skip_evaluation and self._snapshot and self._snapshot.skip_evaluation
-        turns = self._budget.take_turns() if in_turns and not catches_up else len(self._clients)
-        if self.workspace.is_in_gesture:
-            turns = self._budget.drag_turns
+        turns = self._budget.drag_turns if self.workspace.is_in_gesture else len(self._clients)
         for client in sorted(self._clients, key=self._clients.__getitem__, reverse=True):
             self._clients[client] += client.urgency
             needs_turn = client.urgency != EVERY_FRAME
             if (needs_turn and not turns) or not client.isVisible():
                 continue
             request = client.request(job.state, view)
-            if not request or (job.skip_evaluation and not request.is_light):
+            if not request or (job.skip_evaluation and request.is_exact):
                 continue
             up_to_date = [(job.state, request, True), (job.state, request, job.fine)]
             if job.steps or self._drawn.get(client) not in up_to_date:

@@ -1,0 +1,1 @@
+"""Which panels are on show and where, as plain values."""
