@@ -34,6 +34,7 @@ from sandbox.workspace.document import Document
 from ui import theme
 from ui.app import prepare
 from ui.dialogs.table_dialog import TableDialog
+from ui.export.figures import OVERVIEW, Order
 from ui.window.window import Window
 
 # hidden widths, data, training rows, batch size
@@ -101,9 +102,9 @@ def close(window):
 
 
 def training_rates(window, seconds):
-    """Epochs a second, and new pictures a second in the decision region, diagram and loss."""
+    """Epochs a second, and new pictures a second in the panel that gets the fewest."""
     board, controller = window.board, window.controller
-    counts = dict.fromkeys((board.panels[key] for key in ("decision", "network", "loss")), 0)
+    counts = dict.fromkeys((card.front for card in board.cards), 0)
 
     def count(panel, *picture):
         counts[panel] += 1
@@ -114,7 +115,7 @@ def training_rates(window, seconds):
     first, began = controller.state.step, perf_counter()
     wait(seconds)
     took, state = perf_counter() - began, controller.state
-    return (state.step - first) / state.steps_per_epoch / took, *(n / took for n in counts.values())
+    return (state.step - first) / state.steps_per_epoch / took, min(counts.values()) / took
 
 
 def play(window, speed="top"):
@@ -178,7 +179,7 @@ def longest_stall(window, action):
 
 def stalls(folder):
     def sweep():
-        controller.set_view(tab="seeds")
+        window.board.reveal("seeds")
         controller.sweep_wanted.emit(Sweep(seeds=64, steps=3000))
         wait(2)
 
@@ -188,6 +189,10 @@ def stalls(folder):
             controller.stop()
             controller.workspace.saved = controller.document
             dialog.accept()
+
+    def picture(name):
+        order = Order(controller.document, controller.view, OVERVIEW, Path(name).suffix)
+        exports.write_picture(order, folder / name)
 
     def export(name, act):
         files.ask_where = lambda *_: folder / name
@@ -203,17 +208,15 @@ def stalls(folder):
         "add a neuron to 8 x 16 in training": partial(
             controller.edit, "", partial(add_neuron, layer=3)
         ),
-        "open the landscape": partial(controller.set_view, tab="landscape"),
-        "open the table": partial(controller.set_view, tab="table"),
+        "open the landscape": partial(window.board.reveal, "landscape"),
+        "open the table": partial(window.board.reveal, "table"),
         "sweep 64 seeds": sweep,
         "list the lessons": window.course.toggle_list,
         **{
-            f"export all panels as {kind}": partial(
-                export, f"f.{kind}", partial(exports.picture, None)
-            )
+            f"export all panels as {kind}": partial(picture, f"f.{kind}")
             for kind in ("png", "svg", "pdf")
         },
-        "export the run as gif": partial(export, "f.gif", partial(exports.animation, None)),
+        "export the run as gif": partial(picture, "f.gif"),
         "export ONNX": partial(export, "f.onnx", partial(exports.model, "", "onnx")),
         "import 100,000 rows of 20 columns": partial(files.open, table),
         "train on them": partial(play, window),
@@ -232,7 +235,7 @@ def stalls(folder):
 
 def main():
     start()
-    header("training", "epochs/s", "decision region, frames/s", "diagram", "loss")
+    header("training", "epochs/s", "frames/s of the slowest panel")
     for name, set_up, speed in [
         *((n, s, "top") for n, s in SET_UPS.items()),
         ("4-2, at 250 steps/s", USUAL, "watch"),

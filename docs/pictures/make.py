@@ -18,6 +18,7 @@ from sandbox.work import finish
 from ui import theme
 from ui.app import prepare
 from ui.dialogs.table_dialog import TableDialog
+from ui.window.layouts import named_layouts
 from ui.window.window import Window
 
 HERE = Path(__file__).parent
@@ -57,7 +58,7 @@ def main() -> None:
     photograph(window, "window")
 
     window = opened(BY_HAND)
-    window.controller.set_view(tab="backprop")
+    window.arranging.choose(named_layouts()["backprop"].layout)
     settle(window)
     window.board.panels["backprop"].move_by(7)
     photograph(window, "backprop")

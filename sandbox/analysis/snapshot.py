@@ -17,7 +17,8 @@ from sandbox.engine.state import State
 from sandbox.engine.step import penalty
 from sandbox.engine.targets import decide, targets
 
-SAMPLE_ROWS, GRADIENT_ROWS = 2000, 128
+# Plots show every row up to the first number, and a sample of the second beyond that.
+MOST_SHOWN, SAMPLE_ROWS, GRADIENT_ROWS = 2000, 1000, 128
 # One input, as a plain value that can be compared.
 Example = tuple[float, ...]
 
@@ -122,6 +123,13 @@ class Estimate(Snapshot):
 
     is_estimate = True
 
+    def __init__(self, state: State, objective: Objective) -> None:
+        """`objective` is the trainer's, which has this state's weights until it goes on."""
+        super().__init__(state)
+        table = objective.training_table
+        objective.differentiate(few := few_rows(table))
+        self._gradient = objective.gradient * self._scale(len(table), len(few))
+
     @cached_property
     def shown_outputs(self) -> Array:
         return self.network.encoding.decode(self.shown[-1].values)
@@ -145,13 +153,6 @@ class Estimate(Snapshot):
         pull = penalty(network, training, network.parameters)
         return Metrics(self._loss(held_out=False), self._loss(held_out=True), norms, pull)
 
-    @cached_property
-    def _gradient(self) -> Array:
-        objective = Objective(self.state)
-        table = objective.training_table
-        objective.differentiate(few := few_rows(table))
-        return objective.gradient * self._scale(len(table), len(few))
-
     def _loss(self, held_out: bool) -> float | None:
         data, network, output = self.data, self.network, self.shown[-1]
         chosen = data.held_out[self.shown_rows] == held_out
@@ -173,7 +174,7 @@ def few_rows(table: Array) -> Array:
 
 @lru_cache(maxsize=1)
 def sample_rows(data: Dataset) -> Indexes:
-    if len(data) <= SAMPLE_ROWS:
+    if len(data) <= MOST_SHOWN:
         return np.arange(len(data))
     return np.sort(np.random.default_rng(0).choice(len(data), SAMPLE_ROWS, replace=False))
 

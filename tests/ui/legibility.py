@@ -147,13 +147,12 @@ def plot(widget):
     inner = [(text, box.adjusted(4, 6, -4, -6)) for text, box in titles if text]
     yield from words_within(name, inner, QRectF(widget.rect()))
     for axis in (widget.across, widget.up):
-        yield from (f"“{text}” is cut on an axis" for _, text in axis.ticks(100) if "…" in text)
+        ticks = [(text, axis.mapRectToScene(box)) for text, box in axis.tick_boxes()]
+        yield from words_within(f"an axis of {name}", ticks, QRectF(widget.rect()))
     for group in widget.scene().items():
         if isinstance(group, Labels) and group.isVisible():
-            items = (item for item in group.childItems() if item.isVisible())
             words = [
-                (i.toPlainText(), i.textItem.sceneBoundingRect().adjusted(4, 6, -4, -6))
-                for i in items
+                (label.text, box) for label, box in zip(group.labels, group.boxes(), strict=True)
             ]
             yield from words_within(name, words, widget.area)
 

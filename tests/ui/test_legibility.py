@@ -26,6 +26,8 @@ both_ways = pytest.mark.parametrize("presenting", [False, True], ids=["usual", "
 def look_over(user, place, has_subject=True):
     for size in SCREENS:
         user.resize(size)
+        # A line that has wrapped moves the rest a moment later.
+        user.wait()
         assert faults(user.window) == [], (place, size)
         assert subject_share(user.window) >= 0.2 or not has_subject, (place, size)
 

@@ -194,4 +194,4 @@ def test_many_rows_are_plotted_as_a_stated_sample(sit_down):
     user = sit_down(built_in(recipe={"size": 20_000}, batch_size=32))
     user.press("E")
     assert user.state.step == 438
-    assert user.panels.decision.legend.entries[-1][1] == "2,000 of 20,000 rows"
+    assert user.panels.decision.legend.entries[-1][1] == "1,000 of 20,000 rows"

@@ -199,7 +199,7 @@ def test_a_double_click_on_a_title_enlarges_the_panel(sit_down):
     user = sit_down()
     panel = user.panels.decision
     user.double_click(panel.title)
-    assert panel.width() > 1400
+    assert user.board.card_of("decision").width() > 1400
     assert not user.panels.loss.isVisible()
     user.double_click(panel.title)
     assert all(card.isVisible() for card in user.board.cards) and len(user.board.cards) == 6

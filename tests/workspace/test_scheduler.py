@@ -21,7 +21,7 @@ def test_only_large_work_skips_measuring_after_a_slow_measurement():
         False,
         True,
     ]
-    assert not budget.should_skip_evaluation(large, now=2.5)
+    assert not budget.should_skip_evaluation(large, now=3.6)
 
 
 class Panel:
@@ -108,8 +108,10 @@ def test_even_in_slow_frames_every_panel_is_drawn_on_each():
 def test_training_leaves_time_for_thirty_frames_a_second(drawing):
     budget = FrameBudget()
     for _ in range(100):
-        budget.note_frame(drawing + budget.training_seconds, budget.training_seconds)
-    assert 0.15 * drawing <= budget.training_seconds < 1 / 30 - drawing
+        training = budget.training_seconds(is_counted=False)
+        budget.note_frame(drawing + training, training)
+    assert 0.15 * drawing <= training < 1 / 30 - drawing
+    assert budget.training_seconds(is_counted=True) > 0.99 * drawing
 
 
 def test_in_a_slow_drag_panels_take_turns_and_all_catch_up_at_the_end():

@@ -138,9 +138,8 @@ class Diagram(QWidget):
     def draw(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), QColor(theme.look.paper))
         if self.drawing:
-            self.drawing.paint(
-                painter, self._hovered, self.shows_buttons, self.pulse.currentValue()
-            )
+            pulse, is_moving = self.pulse.currentValue(), self.controller.workspace.is_on_long_run
+            self.drawing.paint(painter, self._hovered, self.shows_buttons, pulse, is_moving)
 
     def resizeEvent(self, _event: QEvent) -> None:
         self._pan_to(self.pan)

@@ -69,14 +69,19 @@ class Drawing:
         return self.number_at(point) or self.arrangement.node_at(point) or self.edges.at(point)
 
     def paint(
-        self, painter: QPainter, hovered: Target | None, with_buttons: bool = True, pulse: float = 1
+        self,
+        painter: QPainter,
+        hovered: Target | None,
+        with_buttons: bool = True,
+        pulse: float = 1,
+        is_moving: bool = False,
     ) -> None:
         look = theme.look
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.save()
         painter.setClipRect(self.body, Qt.ClipOperation.IntersectClip)
         self._paint_stage(painter)
-        self.edges.paint(painter)
+        self.edges.paint(painter, is_moving)
         self._paint_pulses(painter, pulse)
         self._paint_neurons(painter)
         self._paint_rings(painter)
@@ -136,10 +141,11 @@ class Drawing:
         corners = (np.concatenate(self.arrangement.centres) - size / 2).tolist()
         boxes = [QRectF(x, y, size, size) for x, y in corners]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        for box, picture in zip(boxes, pixels, strict=True):
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, side != size)
+        strip = painting.to_image(pixels.reshape(-1, side))
+        for at, box in enumerate(boxes):
             if self.area.intersects(box):
-                painter.drawImage(box, painting.to_image(picture))
+                painter.drawImage(box, strip, QRectF(0, at * side, side, side))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if is_framed:
             painter.setPen(QPen(QColor(theme.look.faint), 1))

@@ -16,7 +16,7 @@ from ui.editor.wiring import wire
 from ui.plots.painting import draw_segments, pen
 
 MOST_CURVED = 48
-MOST_DRAWN = 2200
+MOST_DRAWN, MOST_SMOOTH_IN_MOTION = 1900, 600
 LEVELS = 6
 PICK_DISTANCE = 5
 
@@ -115,7 +115,7 @@ class Edges:
                 return bundle.edge(int(distances.argmin()))
         return None
 
-    def paint(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter, is_moving: bool) -> None:
         dimming = 1.0 if self._selected is None else 0.5 if self.is_curved else 0.3
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if self.is_curved:
@@ -123,7 +123,11 @@ class Edges:
             self._paint_curves(painter, self.near, 1.0)
         else:
             crowding = min(1.0, max(0.55, 30 / self.drawn**0.5))
+            # Smoothing is most of the cost of a crowd of lines, and does not show while they move.
+            is_smooth = not is_moving or self.drawn <= MOST_SMOOTH_IN_MOTION
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth)
             self._paint_lines(painter, self.far, dimming * crowding)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_lines(painter, self.near, 1.0)
 
     def _strength(self, numbers: Array) -> Array:

@@ -120,11 +120,11 @@ class GradientPanel(Panel):
             above, under = (height - top) / down, (floor - height) / down
             if room <= pitch:
                 is_inside = above < 1.6 * look.small
-                place = Label(text, at, height, "", (0.5, float(not is_inside)))
+                place = Label(text, at, height, "", (0, 1 if is_inside else -1))
             elif pitch >= look.small and max(above, under) >= room + 4:
                 # Turned upright: over the bar if it fits there, else inside it.
                 is_inside = above < room + 4
-                place = Label(text, at, height, "", (float(is_inside), 0.5), 90)
+                place = Label(text, at, height, "", (0, 1 if is_inside else -1), is_upright=True)
             else:
                 continue
             labels.append(

@@ -41,6 +41,8 @@ class HiddenPanel(Panel):
         self.map: HiddenMap | None = None
         # While it is being turned: where the button went down, and the turn then.
         self._held: tuple[QPointF, tuple[float, float]] | None = None
+        # A wide layer's names take a while, so they are kept, with what they are the names of.
+        self._named: tuple[object, list[str]] = None, []
         self.layer = Choice("Layer", "The hidden layer whose values are the coordinates", "compact")
         self.layer.picked.connect(
             lambda layer: controller.set_view(hidden_layer=layer, hidden_axes=None, components=None)
@@ -119,12 +121,14 @@ class HiddenPanel(Panel):
             return
         self.morph.stops = 2 * space.layer + 2
         self.morph.caption.set_text(morph_caption(space.progress or 0))
-        layers = range(state.network.hidden_depth)
-        self.layer.offer(((layer, f"Layer {layer + 1}") for layer in layers), space.layer)
+        hidden = range(state.network.hidden_depth)
+        self.layer.offer(((layer, f"Layer {layer + 1}") for layer in hidden), space.layer)
         if width > 2:
             as_output, axes = can_see_as_output(state, space.layer), chosen_axes(state, space)
             views = [view for view in VIEWS.items() if as_output or view[0] != "output"]
-            units = names.layer_symbols(state, space.layer)
+            if (layers := (state.network.layers, space.layer)) != self._named[0]:
+                self._named = layers, names.layer_symbols(state, space.layer)
+            units = self._named[1]
             is_pair = isinstance(axes, tuple)
             self.across.offer([*views, *enumerate(units)], axes[0] if is_pair else axes)
             self.up.offer(enumerate(units) if is_pair else (), axes[1])

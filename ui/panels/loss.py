@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from sandbox.analysis.pictures.curves import dashes, thinned
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.running.objective import Metrics
 from sandbox.engine.state import State
@@ -98,7 +99,7 @@ class LossPanel(Panel):
                 Stroke(np.array([[state.step, box.bottom], [state.step, box.top]]), look.quiet)
             )
         self.plot.show_box(box)
-        self.curves.show_strokes(*strokes)
+        self.curves.show_strokes(*map(self._light, strokes))
         self.now.show_dots([(state.step, y, c) for y, (c, _) in zip(heights, styles, strict=True)])
         self.best.show_ring(best)
         since = " since the edit" if document.timeline.was_edited else ""
@@ -110,6 +111,10 @@ class LossPanel(Panel):
         now = [(own_name, look.ink)]
         self.pins.show_entries([((colour, False), name) for name, colour in pins + now])
         self.pins.setVisible(bool(pins))
+
+    def _light(self, stroke: Stroke) -> Stroke:
+        points = (dashes if stroke.dashed else thinned)(stroke.points, self.plot.pixel)
+        return stroke._replace(points=points, dashed=False)
 
     def _go_to_share(self, share: float) -> None:
         moments = self.controller.document.timeline.moments

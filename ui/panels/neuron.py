@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QScrollBar, QSizePolicy, QWidget
 
@@ -40,6 +40,9 @@ class NeuronPanel(Panel):
         self.node = Node(0, 0)
         self.rows: list[NumberRow] = []
         self._close_up: CloseUp | None = None
+        # Whether the gradients fit, and the locks. That is known once the rows have their words.
+        self._columns, self._retitle = (True, True), QTimer(self, singleShot=True)
+        self._retitle.timeout.connect(self._refresh)
 
         self.place = Text(role="strong", room="")
         self.formula = Text(role="formula", room="")
@@ -174,7 +177,7 @@ class NeuronPanel(Panel):
         # The column's title gives way to a two-input neuron's third number.
         height = self._numbers.height() + ROW_GAP
         title = self._column_title.sizeHint().height() + ROW_GAP
-        has_title = self._columns_that_fit()[0] and height - title >= min(inputs + 1, 3) * pitch
+        has_title = self._columns[0] and height - title >= min(inputs + 1, 3) * pitch
         self._column_title.setVisible(has_title)
         # The bias keeps the last row, however far the weights are scrolled.
         shown = min(inputs, max(1, (height - title * has_title) // pitch - 1))
@@ -192,16 +195,16 @@ class NeuronPanel(Panel):
                 show_number(found.gradients[source], "gradients") if found and is_known else ""
             )
             line.show(state, Edge(*node, source), gradient)
-        # Again, now that the rows have their words.
-        columns = self._columns_that_fit()
-        for line in self.rows[: len(sources)]:
-            line.show_columns(*columns)
         for line in self.rows[len(sources) :]:
             line.hide()
+        before, self._columns = self._columns, self._columns_that_fit(self.rows[: len(sources)])
+        for line in self.rows[: len(sources)]:
+            line.show_columns(*self._columns)
+        if self._columns != before:
+            self._retitle.start()
 
-    def _columns_that_fit(self) -> tuple[bool, bool]:
+    def _columns_that_fit(self, rows: list[NumberRow]) -> tuple[bool, bool]:
         """Whether there is room for the gradients, and for the locks, which come first."""
-        rows = [self.rows[0], *(line for line in self.rows if not line.field.isHidden())]
         label, _, field, gradient, lock, cut = (
             max(widget.sizeHint().width() for widget in widgets) + ROW_GAP + 1
             for widgets in zip(*(line.widgets for line in rows), strict=True)

@@ -6,11 +6,12 @@ from html import escape
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from sandbox.notation import significant, superscript
 from ui import theme
-from ui.plots.painting import fitting, pen, text_width
+from ui.plots.painting import draw_text, fitting, pen, text_box, text_width
 
 Ticks = list[tuple[float, str]]
 
@@ -25,8 +26,7 @@ class Axis(pg.AxisItem):
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
         self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
-        self.setStyle(tickLength=0, maxTickLevel=0, tickTextOffset=4, tickAlpha=1.0)
-        self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 1)])
+        self.setStyle(tickLength=0, hideOverlappingLabels=False)
 
     @property
     def title(self) -> str:
@@ -51,11 +51,7 @@ class Axis(pg.AxisItem):
         title = fitting(self.wordings, length + look.px(14))
         if (shown := (title, round(length), look)) != self._shown:
             self._shown = shown
-            self.setTicks(None if self._named is None else [self._thinned(self._named, length)])
-            self.setTickFont(theme.font(look.small))
-            self.setPen(None if self.grid is False else pen(look.rule))
-            self.setTickPen(pen(look.rule))
-            self.setTextPen(look.quiet)
+            self.update()
             self.label.setFont(theme.font(look.small))
             self.setLabel(escape(shown[0]), color=look.quiet)
             # Only this centres the new label.
@@ -72,14 +68,42 @@ class Axis(pg.AxisItem):
             self.setWidth(width)
 
     def boundingRect(self) -> QRectF:
-        """A label is drawn only if it is inside this, and those at the ends stick out."""
+        """The numbers at the ends stick out."""
         return QRectF(super().boundingRect()).adjusted(0, -theme.look.small, 0, theme.look.small)
+
+    def tick_boxes(self) -> list[tuple[str, QRectF]]:
+        """Each tick's number or name, and where it stands."""
+        (low, high), size = self.range, self.size()
+        is_upright = self.orientation == "left"
+        length, boxes = size.height() if is_upright else size.width(), []
+        for value, text in self.ticks(length):
+            along = (value - low) / (high - low) * length
+            centre = QPointF(along, 4 + 0.6 * theme.look.small)
+            if is_upright:
+                centre = QPointF(size.width() - 5 - text_width(text) / 2, length - along)
+            if -0.5 <= along <= length + 0.5:
+                box = text_box(text, centre)
+                # The last may have to step back from the plot's edge.
+                over = self.mapRectToScene(box).right() - self.getViewWidget().width()
+                boxes.append((text, box.translated(-max(over, 0), 0)))
+        return boxes
+
+    def paint(self, painter: QPainter, *_options: Any) -> None:
+        """pyqtgraph's own takes a millisecond, and an axis may change on every frame."""
+        for text, box in self.tick_boxes():
+            draw_text(painter, text, box.center(), theme.look.quiet)
+            if self.grid is not False:
+                left, height = self.size().width(), round(box.center().y()) + 0.5
+                painter.setPen(pen(theme.look.rule))
+                painter.drawLine(QLineF(left, height, left + self.linkedView().width(), height))
 
     def ticks(self, length: float) -> Ticks:
         if self._named is not None:
-            return self._named
+            return self._thinned(self._named, length)
         ((spacing, values),) = self.tickValues(self.range[0], self.range[1], max(length, 1))
-        return list(zip(values, self.tickStrings(values, 1, spacing), strict=True))
+        return self._thinned(
+            list(zip(values, self.tickStrings(values, 1, spacing), strict=True)), length
+        )
 
     def labelString(self) -> str:
         """Without the space that pyqtgraph leaves for a unit."""
@@ -122,8 +146,10 @@ class Axis(pg.AxisItem):
         return min(widest, next(each for each in spacings if each >= rough))
 
     def _thinned(self, ticks: Ticks, length: float) -> Ticks:
-        is_upright = self.orientation == "left"
-        needed = sum(theme.look.small if is_upright else text_width(t) + 4 for _, t in ticks)
+        if self.orientation == "left":
+            needed: float = theme.look.small * len(ticks)
+        else:
+            needed = sum(text_width(text) * 1.25 + 2 for _, text in ticks)
         # From the end, so that the last, which is often the output, keeps its name.
         return ticks[:: -max(1, math.ceil(needed / max(length, 1)))]
 

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from sandbox.analysis import names
 from sandbox.analysis.pictures.scatter import Scatter
 from sandbox.analysis.pictures.shading import target_range
-from sandbox.analysis.snapshot import SAMPLE_ROWS
 from sandbox.engine.state import State
 from sandbox.notation import significant
 from ui import theme
@@ -134,6 +133,6 @@ def data_entries(state: State, scatter: Scatter, output: int = 0) -> list[Entry]
         entries.append(
             (markers.wrong_marker(), "wrong") if scatter.rings_mistakes else note("many wrong")
         )
-    if len(data) > SAMPLE_ROWS:
-        entries.append(note(f"{SAMPLE_ROWS:,} of {len(data):,} rows"))
+    if len(data) > len(scatter.rows):
+        entries.append(note(f"{len(scatter.rows):,} of {len(data):,} rows"))
     return entries

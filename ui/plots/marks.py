@@ -108,27 +108,42 @@ class Label(NamedTuple):
     x: float
     y: float
     colour: str
-    anchor: tuple[float, float] = (0.5, 0.5)
-    angle: float = 0
+    # Of its place: −1 is left or above, 1 is right or below, and 0 is on it.
+    side: tuple[int, int] = (0, 0)
+    is_upright: bool = False
 
 
-class Labels(Pool):
+class Labels(FillsView, pg.GraphicsObject):
+    """Words at places in the data. One item paints them all, far faster than an item each."""
+
     def __init__(self) -> None:
-        super().__init__(pg.TextItem)
+        super().__init__()
         self.labels: Sequence[Label] = ()
-        self._styles: dict[Any, object] = {}
 
     def show_labels(self, labels: Sequence[Label]) -> None:
-        self.labels = labels
-        for item, label in zip(self.take(len(labels)), labels, strict=True):
-            if self._styles.get(item) != (style := (*label[3:], theme.look)):
-                self._styles[item] = style
-                item.setFont(theme.font(theme.look.small))
-                item.setColor(label.colour)
-                item.setAnchor(label.anchor)
-                item.setAngle(label.angle)
-            item.setPlainText(label.text)
-            item.setPos(label.x, label.y)
+        if labels != self.labels:
+            self.labels = labels
+            self.update()
+
+    def boxes(self) -> list[QRectF]:
+        """In the plot's pixels."""
+        boxes = []
+        for label in self.labels:
+            across, down = label.side
+            box = painting.text_box(label.text, QPointF())
+            box = box.transposed() if label.is_upright else box
+            away = QPointF(across * (box.width() / 2 + 4), down * (box.height() / 2 + 4))
+            box.moveCenter(self.mapToScene(QPointF(label.x, label.y)) + away)
+            boxes.append(box)
+        return boxes
+
+    def paint(self, painter: QPainter, *_options: Any) -> None:
+        pixels = self.sceneTransform().inverted()[0] * painter.transform()
+        for label, box in zip(self.labels, self.boxes(), strict=True):
+            painter.setTransform(pixels)
+            painter.translate(box.center().toPoint())
+            painter.rotate(-90 * label.is_upright)
+            painting.draw_text(painter, label.text, QPointF(), label.colour)
 
 
 class Markers(FillsView, pg.ScatterPlotItem):
@@ -138,6 +153,7 @@ class Markers(FillsView, pg.ScatterPlotItem):
         self._kinds: Sequence[Marker] = ()
         self._which: Indexes = np.empty(0, np.intp)
         self._radius = 0.0
+        self.setFlag(self.GraphicsItemFlag.ItemHasNoContents)
 
     def show_markers(
         self,
@@ -155,6 +171,7 @@ class Markers(FillsView, pg.ScatterPlotItem):
         if is_same and np.array_equal(places, self.places):
             return
         self.places, self._kinds, self._which, self._radius = places, kinds, which, radius
+        self.setFlag(self.GraphicsItemFlag.ItemHasNoContents, not len(places))
         if is_same:
             # Styling the points again would take several times as long as drawing them.
             self.data["x"], self.data["y"] = places.T
@@ -166,10 +183,6 @@ class Markers(FillsView, pg.ScatterPlotItem):
             for part, name in enumerate(("symbol", "size", "pen", "brush"))
         }
         self.setData(*places.T, **each) if len(places) else self.clear()
-
-    def paint(self, *arguments: Any) -> None:
-        if len(self.places):
-            super().paint(*arguments)
 
     def draw(self, painter: QPainter) -> None:
         for at, (x, y) in zip(self._which.tolist(), self.places.tolist(), strict=True):

@@ -34,7 +34,8 @@ def draw_segments(painter: QPainter, segments: Array) -> None:
     if painter.pen().widthF() > 1:
         painter.drawLines([QLineF(*ends) for ends in segments.tolist()])
     elif len(segments):
-        painter.strokePath(pg.arrayToQPath(*segments.reshape(-1, 2).T, "pairs"), painter.pen())
+        path = pg.arrayToQPath(*segments.reshape(-1, 2).T, "pairs", finiteCheck=False)
+        painter.strokePath(path, painter.pen())
 
 
 def text_box(text: str, centre: QPointF) -> QRectF:

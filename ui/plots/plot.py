@@ -71,6 +71,7 @@ class Plot(pg.GraphicsView):
         self.fit.hide()
 
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(110, 70)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -91,6 +92,8 @@ class Plot(pg.GraphicsView):
         self._unzoomed = self._unzoomed if self._zoom else whole
         if [list(self.box[:2]), list(self.box[2:])] != self.view_box.viewRange():
             self.view_box.setRange(xRange=self.box[:2], yRange=self.box[2:], padding=0)
+            # Left until the plot is painted, this would have it painted a second time.
+            self.view_box.prepareForPaint()
         self.show_notice("")
 
     def show_zoom(self, zoom: Box | None) -> None:
@@ -157,10 +160,7 @@ class Plot(pg.GraphicsView):
                 item.draw(painter)
             else:
                 painter.setTransform(item.sceneTransform(), True)
-                if isinstance(item, Axis):
-                    item.drawPicture(painter, *item.generateDrawSpecs(painter))
-                else:
-                    item.paint(painter, QStyleOptionGraphicsItem(), None)
+                item.paint(painter, QStyleOptionGraphicsItem(), None)
             painter.restore()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -171,9 +171,11 @@ class Board(QWidget):
 
     def _measure(self) -> None:
         """Axes, legends and controls take their room first, and how much depends on the data."""
+        large = self._wanted_picture()
+        subject = self.subject if large else None
         for each in self.cards:
             panel, picture = each.front, each.front.picture_size
-            wanted = 0.99 * self._wanted_picture() if panel is self.subject else 0
+            wanted = 0.99 * large if panel is subject else 0
             is_flat = picture.height() < theme.look.room(LEAST_PICTURE)
             if panel.isVisible() and (is_flat or picture.width() * picture.height() < wanted):
                 trim, known = each.size() - picture, self._trims.get(panel.key, Size(0, 0))

@@ -6,6 +6,8 @@ from sandbox.arrays import Array
 
 # Up to this many columns, all the components are found.
 NARROW = 48
+# For finding a direction that only has to spread the points out.
+ENOUGH_ROWS = 250
 
 
 def principal_directions(
@@ -36,7 +38,7 @@ def principal_directions(
 
 def across(centred: Array, taken: Array, count: int, previous: Array | None = None) -> Array:
     """The widest directions at right angles to the orthonormal rows `taken`."""
-    taken = taken.astype(centred.dtype)
+    taken, centred = taken.astype(centred.dtype), centred[:: max(1, len(centred) // ENOUGH_ROWS)]
     widest = principal_directions(centred - centred @ taken.T @ taken, count, previous)[0]
     # Where the points have no width left, those may point anywhere, so they are set upright.
     return orthonormal(np.vstack([taken, widest]))[len(taken) :]

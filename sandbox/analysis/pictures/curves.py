@@ -7,6 +7,8 @@ import numpy as np
 from sandbox.analysis.pictures.plane import Box
 from sandbox.arrays import Array
 
+PIXELS_A_POINT, DASH_PITCH, MOST_DASHES = 4, 9, 5000
+
 
 def decades(values: Array, least: int = 1, headroom: float = 0.0) -> tuple[float, float]:
     """Whole powers of ten around the values, and at least `least` apart, so flat stays flat."""
@@ -28,6 +30,31 @@ def logarithm(values: Array, floor: float) -> Array:
 
 def log_curve(steps: Array, values: Array, floor: float) -> Array:
     return np.column_stack([steps, logarithm(values, floor)])
+
+
+def thinned(curve: Array, pixel: Array) -> Array:
+    """A point for every few pixels along the line. A spike is a long way, so its tip stays."""
+    curve, way = _measured(curve, pixel)
+    if len(curve) < 3:
+        return curve
+    return curve[[0, *(np.flatnonzero(np.diff(way[:-1] // PIXELS_A_POINT)) + 1), -1]]
+
+
+def dashes(curve: Array, pixel: Array) -> Array:
+    """The line as straight dashes, which are drawn many times faster than a dashed pen draws."""
+    curve, way = _measured(curve, pixel)
+    if len(curve) < 2:
+        return curve
+    # A plot that is zoomed far in would have millions, nearly all out of sight.
+    pitch = max(DASH_PITCH, way[-1] / MOST_DASHES)
+    ends = (np.arange(0, way[-1], pitch)[:, None] + [0, 0.45 * pitch, np.nan]).ravel()
+    return np.column_stack([np.interp(ends, way, along) for along in curve.T])
+
+
+def _measured(curve: Array, pixel: Array) -> tuple[Array, Array]:
+    """Its known points, and how many pixels along the line each lies."""
+    curve = curve[np.isfinite(curve[:, 1])]
+    return curve, np.cumsum(np.hypot(*(np.diff(curve, axis=0, prepend=curve[:1]) / pixel).T))
 
 
 def step_box(first: int, last: int, floor: float, top: float) -> Box:

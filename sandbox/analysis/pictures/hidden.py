@@ -32,8 +32,8 @@ from sandbox.engine.network import Network
 from sandbox.engine.running.inference import layer_outputs
 
 GRID_LINES = 11
-# Points along each line, while the network changes and once it has stopped.
-GRID_POINTS = {False: 31, True: 161}
+# Points along each line: in a large run, while any other network changes, and once it has stopped.
+FEWEST_POINTS, MOVING_POINTS, FINE_POINTS = 16, 31, 161
 # An axis along which the points spread less than this, against their size, shows only rounding.
 FLAT = 1e-5
 
@@ -78,7 +78,8 @@ def hidden_map(
     if space is None:
         return None
     count, end = len(snapshot.shown_rows), 2 * space.layer + 2
-    grid_lines = _grid_lines(plane, GRID_POINTS[snapshot.fine])
+    moving = FEWEST_POINTS if snapshot.is_estimate else MOVING_POINTS
+    grid_lines = _grid_lines(plane, FINE_POINTS if snapshot.fine else moving)
     extras = grid_lines.reshape(-1, grid_lines.shape[-1])
     extras = extras if example is None else np.vstack([extras, example])
     progress = end if space.progress is None else min(space.progress, end)

@@ -12,7 +12,7 @@ from sandbox.engine.network import Layer, Network
 from sandbox.engine.state import State
 
 # Grid sides. The cost of a grid is bounded in neuron values, so large networks get coarser ones.
-MOVING_SIDE, MOVING_VALUES = 72, 300_000
+MOVING_SIDE, MOVING_VALUES = 72, 200_000
 FINE_SIDE, FINE_VALUES = 280, 4_000_000
 # Sums this close to 0 count as 0. Moving pictures are worked out to about seven digits.
 ROUNDING = 1e-6

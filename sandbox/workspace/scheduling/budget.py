@@ -14,7 +14,7 @@ TRAINING_SHARE, LEAST_TRAINING_SHARE = 0.5, 0.15
 EVERY_FRAME, PICTURE, FIGURES = math.inf, 2.0, 1.0
 FEWEST_TURNS, MOST_TURNS = 2.0, 8.0
 # A slow measurement is made only so often that it takes no more than this share of the time.
-MEASURING_SHARE = 0.04
+MEASURING_SHARE = 0.02
 # Rows × parameters. Below this, a slow measurement was a hiccup, and must not thin the loss curve.
 LEAST_SKIPPED_WORK = 100_000
 
@@ -26,11 +26,10 @@ class FrameBudget:
         self._drag_turns = 3.0
         self._measuring_seconds = self._measured_at = 0.0
 
-    @property
-    def training_seconds(self) -> float:
-        frame = min(
-            max(self._overhead / (1 - TRAINING_SHARE), FRAME_SECONDS), LONGEST_FRAME_SECONDS
-        )
+    def training_seconds(self, is_counted: bool) -> float:
+        """Whoever asks for a number of steps waits for the last, so frames may then be longer."""
+        longest = math.inf if is_counted else LONGEST_FRAME_SECONDS
+        frame = min(max(self._overhead / (1 - TRAINING_SHARE), FRAME_SECONDS), longest)
         return max(frame - self._overhead, LEAST_TRAINING_SHARE * self._overhead)
 
     @property

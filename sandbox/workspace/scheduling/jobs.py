@@ -72,8 +72,8 @@ def run(job: Job) -> Result:
     state = (moments[-1].state if moments else None) or job.state
     if job.snapshot and job.snapshot.state is state and not job.snapshot.is_estimate:
         snapshot = job.snapshot
-    elif moments and not end:
-        snapshot = Estimate(state)
+    elif trainer and not end:
+        snapshot = Estimate(state, trainer.objective)
     else:
         snapshot = Snapshot(state, end.evaluation if end else None)
     snapshot.fine = job.fine

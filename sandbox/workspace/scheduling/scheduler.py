@@ -66,7 +66,7 @@ class Scheduler:
             job,
             fine=(self._wants_fine or self.is_always_fine) and not job.steps,
             skip_evaluation=is_running and self._budget.should_skip_evaluation(job.state, now),
-            seconds=self._budget.training_seconds,
+            seconds=self._budget.training_seconds(is_counted=not workspace.is_playing),
             snapshot=self._snapshot,
             trainer=self._trainer,
         )
