@@ -10,6 +10,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import sandbox
+from sandbox.analysis.pictures.region import agreement
+from sandbox.analysis.pictures.slices import input_plane
+from sandbox.analysis.snapshot import Snapshot
 from sandbox.formats.scripts.writing import script
 from tests.data.test_course_tables import TABLES
 from tests.helpers import run_script
@@ -43,3 +46,12 @@ def test_the_pytorch_script_of_a_table_fills_its_gaps():
     module = run_script(script(made._state, "torch"))
     found = module.predict([module.row({"weight": 8.7, "coat": "shiny"})])
     assert found.item() == pytest.approx(made.outputs(made.x[0]).item())
+
+
+@pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer"])
+def test_the_plane_that_a_table_opens_on_agrees_with_its_network(tmp_path, name):
+    x, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+    np.savetxt(path := tmp_path / "t.txt", np.column_stack([x, y]))
+    for seed in range(3):
+        state = sandbox.new(path, x.shape[1] + 1, seed=seed).train(2000)._state
+        assert agreement(Snapshot(state), input_plane(state.data)) >= 0.95

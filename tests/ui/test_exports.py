@@ -1,3 +1,4 @@
+import base64
 import csv
 import os
 import re
@@ -30,6 +31,8 @@ from tests.helpers import (
 )
 from tests.ui.test_cli import ROOT
 from tests.ui.user import pressing, typing
+from ui import theme
+from ui.export import films
 from ui.widgets.dialogs import Button
 
 RIGHT = Qt.MouseButton.RightButton
@@ -224,3 +227,35 @@ def test_the_command_reads_logits_when_told_to(command, tmp_path):
     assert "--task classes" in command(*arguments, tmp_path / "a.json")[2]
     assert command(*arguments, tmp_path / "b.json", "--task", "classes")[2] == ""
     assert load(tmp_path / "b.json").network.has_softmax
+
+
+def test_a_film_has_the_size_asked_for_fixed_axes_and_a_step_counter(
+    command, saved, tmp_path, monkeypatch
+):
+    frames, photograph = [], films.to_image
+
+    def watch(figure, size):
+        frames.append((figure.counter.text(), figure.panels["hidden"].plot.box))
+        return photograph(figure, size)
+
+    monkeypatch.setattr(films, "to_image", watch)
+    monkeypatch.setattr(films, "FRAMES", 9)
+    options = "--panel", "hidden", "--steps", 300, "--size", "500x400"
+    assert command("export", saved(built_in(hidden=[8])), tmp_path / "f.gif", *options)[0] == 0
+    counters, boxes = zip(*frames, strict=True)
+    assert (counters[0], counters[-1], len(set(boxes))) == ("step 0", "step 300", 1)
+    with Image.open(tmp_path / "f.gif") as film:
+        assert film.size == (500, 400)
+
+
+def test_an_svg_carries_its_typeface(command, saved, tmp_path):
+    command("export", saved(built_in()), path := tmp_path / "f.svg", "--panel", "loss")
+    style = ElementTree.parse(path).find(".//{http://www.w3.org/2000/svg}style").text
+    faces = [base64.b64decode(face) for face in re.findall(r"base64,([^)]+)", style)]
+    assert faces == [file.read_bytes() for file in theme.FONT_FILES.values()]
+
+
+@pytest.mark.parametrize("size", ["10x10", "9000x2000", "3000x200", "wide"])
+def test_a_size_that_cannot_be_drawn_is_refused(command, saved, tmp_path, size):
+    status, _, error = command("export", saved(built_in()), tmp_path / "f.png", "--size", size)
+    assert (status, error.count("\n"), (tmp_path / "f.png").exists()) == (2, 1, False)

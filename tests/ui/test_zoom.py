@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
+from PySide6.QtWidgets import QApplication
 
 from sandbox.editing.weights import set_weight
 from sandbox.engine.places import Edge
@@ -102,3 +104,20 @@ def test_a_zoom_has_limits_and_its_ticks_always_tell_the_scale(sit_down, key, wa
         labels = [label for _, label in plot.up.ticks(plot.area.height())]
         assert len(set(labels)) == len(labels) > 1, plot.box
     assert 1e-3 <= plot.box.height / whole.height <= 30
+
+
+def test_a_pinch_zooms_a_plot_and_the_diagram(sit_down):
+    user = sit_down()
+    plot, width = user.panels.decision.plot, user.panels.decision.plot.box.width
+    for widget in (plot.viewport(), user.diagram):
+        place = QPointF(widget.rect().center())
+        places = place, place, widget.mapToGlobal(place)
+        kind, device = (
+            Qt.NativeGestureType.ZoomNativeGesture,
+            QPointingDevice.primaryPointingDevice(),
+        )
+        QApplication.sendEvent(
+            widget, QNativeGestureEvent(kind, device, 2, *places, 0.25, QPointF())
+        )
+        user.wait()
+    assert (width / plot.box.width, user.diagram.zoom) == pytest.approx((1.25, 1.25))

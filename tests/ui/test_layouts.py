@@ -1,0 +1,73 @@
+import pytest
+from PySide6.QtCore import QPointF
+
+from resources import lesson_files
+from sandbox.engine.places import Edge, Node
+from tests.helpers import case
+
+
+def in_front(user):
+    return sorted(key for key, panel in user.board.panels.items() if panel.isVisible())
+
+
+def rearrange(user, key, *path):
+    user.click(user.board.card_of(key).menu_button)
+    user.menu(*path)
+
+
+def test_any_panel_stands_beside_any_other_and_that_is_remembered(sit_down):
+    user = sit_down()
+    user.press("Ctrl+4")
+    rearrange(user, "decision", "Show here instead", "Errors")
+    rearrange(user, "errors", "Put below it", "Table")
+    rearrange(user, "table", "Make it the large one")
+    assert (in_front(user), user.board.subject.key) == (["errors", "hidden", "table"], "table")
+    rearrange(user, "hidden", "Close it")
+    user.press("Ctrl+2")
+    assert user.window.close()
+
+    user = sit_down()
+    assert in_front(user) == ["decision", "loss", "network"]
+    user.press("Ctrl+9")
+    assert in_front(user) == ["errors", "table"]
+
+
+@pytest.mark.parametrize("presenting", [False, True])
+def test_the_truth_table_stays_in_view_while_a_bias_is_dragged(sit_down, presenting):
+    user = sit_down(case("xor-or-nand"), size=(1280, 720))
+    if presenting:
+        user.present()
+    user.press("Ctrl+3")
+    before, bias = in_front(user), Edge(1, 0, -1)
+    user.click(user.diagram, user.neuron(Node(1, 0)))
+    start, weight = user.number(bias).box.center(), user.state.network.weight(bias)
+    user.drag(user.diagram, start, start + QPointF(40, 0))
+    assert user.state.network.weight(bias) > weight
+    assert in_front(user) == before and "table" in before
+
+
+def test_a_page_has_only_its_own_controls_until_everything_is_asked_for(sit_down):
+    user = sit_down()
+    user.press("Ctrl+4")
+    user.window.course.open_lesson(lesson_files()[0])
+    user.wait()
+    own, rate = in_front(user), user.toolbar.controls["learning_rate"]
+    assert own == sorted(user.document.page.panels) and not rate.isVisible()
+    user.click(user.toolbar.everything)
+    assert len(in_front(user)) > len(own)
+    user.click(user.toolbar.everything)
+    assert in_front(user) == own
+    user.click(user.window.course.shut)
+    assert in_front(user) == ["decision", "hidden"] and rate.isVisible()
+
+
+def test_a_first_launch_offers_three_ways_in_and_a_second_does_not(sit_down):
+    user = sit_down()
+    welcome = user.window.welcome
+    welcome.offer_once()
+    assert list(welcome.buttons) == ["Watch it learn", "Take the lessons", "Open a table"]
+    user.click(welcome.buttons["Watch it learn"])
+    assert user.state.step > 0 and in_front(user) == ["decision", "loss", "network"]
+    user.press("Space")
+    welcome.offer_once()
+    assert not welcome.isVisible()
