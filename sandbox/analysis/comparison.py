@@ -44,7 +44,7 @@ def miniature(state: State, side: int) -> Shading:
 
 
 def run_summary(snapshot: Snapshot, side: int) -> RunSummary:
-    metrics, size = snapshot.metrics, counted(snapshot.network.parameters.size, "parameter")
+    metrics = snapshot.metrics
     parts = {
         "train": (snapshot.accuracy, metrics.loss),
         "held out": (snapshot.held_out_accuracy, metrics.held_out_loss),
@@ -57,7 +57,7 @@ def run_summary(snapshot: Snapshot, side: int) -> RunSummary:
         for part, (accuracy, loss) in parts.items()
         if loss is not None
     ]
-    return RunSummary(miniature(snapshot.state, side), [*scores, size])
+    return RunSummary(miniature(snapshot.state, side), scores)
 
 
 def settings(state: State) -> dict[str, str]:
@@ -92,11 +92,16 @@ def settings(state: State) -> dict[str, str]:
     }
 
 
-def differences(states: list[State]) -> list[list[str]]:
-    """For each state, its value of every setting on which they do not all agree."""
-    each = list(map(settings, states))
-    differing = [key for key in each[0] if len({own[key] for own in each}) > 1]
-    return [[own[key] for key in differing if own[key]] for own in each]
+def differences(states: list[State], named: list[str]) -> list[list[str]]:
+    """For each state, its value of every setting that differs, unless all their names say it."""
+    each = [settings(s) | {"size": counted(s.network.parameters.size, "parameter")} for s in states]
+    differing = [
+        key
+        for key in each[0]
+        if len({own[key] for own in each}) > 1
+        and not all(own[key] in name for own, name in zip(each, named, strict=True))
+    ]
+    return [[own[key] for key in differing] for own in each]
 
 
 def run_names(states: list[State]) -> list[str]:

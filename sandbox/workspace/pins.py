@@ -19,7 +19,8 @@ MOST_PATH_NUMBERS = 1_000_000
 class Pin:
     # Its curves, and its last state.
     run: Timeline
-    # The parameters along the way, a row for each of some of its steps.
+    # Some of its steps, and a row of parameters for each.
+    steps: tuple[int, ...]
     path: Array
     # The user's own. Without one, it is named by what differs.
     name: str = ""
@@ -27,7 +28,9 @@ class Pin:
     @classmethod
     def of(cls, timeline: Timeline) -> "Pin":
         affordable = MOST_PATH_NUMBERS // timeline.state.network.parameters.size
-        return cls(timeline.up_to_now(), np.array(thinned(timeline.path(), affordable)))
+        states = thinned(timeline.waypoints(), affordable)
+        path = np.array([state.network.parameters for state in states])
+        return cls(timeline.up_to_now(), tuple(state.step for state in states), path)
 
     @property
     def state(self) -> State:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sandbox.editing.weights import rewind
+from sandbox.work import Work, finish
 from sandbox.workspace.document import Document
 from sandbox.workspace.marks import next_point
 from sandbox.workspace.scheduling import jobs
@@ -20,29 +21,34 @@ def with_history(timeline: Timeline, more_steps: int = 0) -> tuple[Timeline, lis
     """The saved run and `more_steps` past it, with a note if it had to be made again."""
     notes: list[str] = []
     if timeline.state.step and len(timeline.moments) == 1:
-        timeline, notes = replayed(timeline)
+        timeline, notes = finish(replay(timeline))
         notes = notes or [REPLAYED]
     return trained(timeline, more_steps), notes
 
 
-def replayed(timeline: Timeline) -> tuple[Timeline, list[str]]:
+def replay(timeline: Timeline) -> Work[tuple[Timeline, list[str]]]:
     """The same run with weights all along it; or as it is, with a note, if it was edited."""
     state = timeline.state
     steps = state.step if len(state.data.training_rows) else 0
-    again = trained(Timeline.starting_at(rewind(state)), steps)
+    again = yield from _training(Timeline.starting_at(rewind(state)), steps)
     is_same = np.allclose(again.state.network.parameters, state.network.parameters)
     return (again, []) if is_same and again.state.step == state.step else (timeline, [EDITED])
 
 
 def trained(timeline: Timeline, steps: int) -> Timeline:
+    return finish(_training(timeline, steps))
+
+
+def _training(timeline: Timeline, steps: int) -> Work[Timeline]:
     workspace, trainer = Workspace(Document(timeline.evaluated())), None
     if steps:
         workspace.request_steps("training", steps)
     while workspace.runs:
         job = workspace.next_job(0)
         # From one point of the curve to the next, so that they do not depend on timing.
-        steps = min(job.steps, next_point(job.state, job.state.step) - job.state.step)
-        result = jobs.run(replace(job, steps=steps, seconds=math.inf, trainer=trainer))
+        stride = min(job.steps, next_point(job.state, job.state.step) - job.state.step)
+        result = jobs.run(replace(job, steps=stride, seconds=math.inf, trainer=trainer))
         workspace.commit(result)
         trainer = result.trainer
+        yield (result.state.step - timeline.state.step) / steps
     return workspace.timeline

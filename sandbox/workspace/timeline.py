@@ -14,7 +14,7 @@ from sandbox.engine.running.trainer import waypoint_stride
 from sandbox.engine.state import State
 from sandbox.workspace import marks
 
-MOST_MOMENTS = 600
+MOST_MOMENTS, LONGEST_STRETCH = 600, 12
 NEARLY_BEST = 1.05
 CHECKPOINT_BYTES = 48_000_000
 
@@ -146,11 +146,19 @@ class Timeline:
             if m.metrics and m.is_mark
         )
 
-    def path(self) -> list[Array]:
-        """The parameters at each checkpoint up to the cursor that has the present shape."""
+    def waypoints(self) -> list[State]:
+        """The checkpoints up to the cursor that have the present shape."""
         states = (moment.state for moment in self.moments[: self.cursor + 1])
         widths = self.state.network.widths
-        return [s.network.parameters for s in states if s and s.network.widths == widths]
+        return [state for state in states if state and state.network.widths == widths]
+
+    def path(self) -> list[Array]:
+        return [state.network.parameters for state in self.waypoints()]
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether long stretches have no weights, as in a run that was opened from a file."""
+        return bool((np.diff(self.checkpoints) > LONGEST_STRETCH).any())
 
     def bytes_not_in(self, other: "Timeline") -> int:
         """About how much memory it takes to keep this timeline as well as `other`."""

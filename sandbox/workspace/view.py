@@ -90,7 +90,6 @@ class ViewState:
             "shows_lines",
             "shows_pieces",
             "gradient_mode",
-            "morph",
             "decimals",
         )
         return ViewState(**{key: getattr(self, key) for key in kept})

@@ -200,7 +200,7 @@ def test_a_pinned_run_shows_beside_the_present_one(sit_down):
     user.choose(user.toolbar.controls["activation"], "ReLU")
     user.open_tab("compare")
     pinned, now = user.panels.compare.thumbnails.tiles
-    assert (pinned.lines[0], pinned.lines[-2:]) == ("tanh", ["25 parameters", "step 2"])
+    assert (pinned.lines[0], pinned.lines[3:]) == ("tanh", ["step 2"])
     assert now.lines[0] == "now: ReLU"
     assert len(user.panels.loss.curves.strokes[0].points) == 3
     assert len(user.panels.gradients.curves.strokes) == 1

@@ -259,3 +259,24 @@ def test_an_svg_carries_its_typeface(command, saved, tmp_path):
 def test_a_size_that_cannot_be_drawn_is_refused(command, saved, tmp_path, size):
     status, _, error = command("export", saved(built_in()), tmp_path / "f.png", "--size", size)
     assert (status, error.count("\n"), (tmp_path / "f.png").exists()) == (2, 1, False)
+
+
+def test_each_neuron_of_an_svg_has_a_picture_of_its_own(command, saved, tmp_path):
+    command("export", saved(built_in()), path := tmp_path / "f.svg", "--panel", "network")
+    pictures = re.findall(r"data:image/png;base64,([^\"]+)", path.read_text(encoding="utf-8"))
+    assert len(set(pictures)) == 2 + 4 + 2 + 1
+
+
+def test_the_window_replays_a_reopened_run_for_its_film(sit_down, tmp_path, monkeypatch):
+    monkeypatch.setattr(films, "FRAMES", 8)
+    in_api(built_in()).train(400).save(tmp_path / "p.json")
+    user = sit_down(sandbox.load(tmp_path / "p.json")._document)
+    assert "straight between saved steps" in user.open_tab("landscape").legend.entries[0][1]
+    for name in ("f.png", "f.gif"):
+        with user.answering(ordering("Loss", "Film of the run (GIF)"), typing(tmp_path / name)):
+            user.press("Ctrl+E")
+        assert (
+            ("must end in .gif" in user.status) == (name == "f.png") != (tmp_path / name).exists()
+        )
+    with Image.open(tmp_path / "f.gif") as film:
+        assert film.n_frames == 8

@@ -71,3 +71,15 @@ def test_a_first_launch_offers_three_ways_in_and_a_second_does_not(sit_down):
     user.press("Space")
     welcome.offer_once()
     assert not welcome.isVisible()
+
+
+@pytest.mark.parametrize("lesson", [1, 2, 4])
+def test_showing_everything_on_a_projector_keeps_the_subject_in_view(sit_down, lesson):
+    user = sit_down(size=(1280, 720))
+    user.present()
+    user.window.course.open_lesson(lesson_files()[lesson])
+    user.wait()
+    subject = user.board.subject
+    user.click(user.toolbar.everything)
+    assert subject.isVisible() and len(in_front(user)) > 1
+    assert sorted(user.board.shown.area.keys) == sorted(user.board.panels)

@@ -74,7 +74,7 @@ def test_optimisers_race_from_one_start_under_their_names(sit_down):
     landscape, loss = user.panels.landscape, user.panels.loss
     for legend in (landscape.legend, loss.pins):
         assert [name.split(",")[0] for _, name in legend.entries] == ["plain", "now: Momentum"]
-    _, pinned, own = (stroke.points for stroke in landscape.lines.strokes)
+    _, _, pinned, own = (stroke.points for stroke in landscape.lines.strokes)
     assert pinned[0] == pytest.approx(own[0]) and pinned[-1] != pytest.approx(own[-1])
     assert loss.legend.entries[-1][1].startswith("penalty")
 

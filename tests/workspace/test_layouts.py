@@ -44,7 +44,7 @@ def test_a_fitted_layout_has_every_panel_once_and_squeezes_none(layout, width, h
     area = fitted(layout, room, Needs(LEAST, 8, part * width * height))
     assert sorted(area.keys) == sorted(set(layout.area.keys)) and layout.subject in area.keys
     found = sizes(area, room)
-    for key, size in found.items():
+    for key, size in ((each.panels[0], found[each.panels[0]]) for each, _ in area.cards()):
         assert size.width >= LEAST[key].width - 1e-6 and size.height >= LEAST[key].height - 1e-6
     assert found[layout.subject].width * found[layout.subject].height >= part * width * height
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from sandbox.errors import InputError, unknown
 from sandbox.exercises.pages import Page
 from sandbox.exercises.rules import CONTROLS
+from sandbox.workspace.layouts.areas import Layout
 from ui.course.spotlight import Spotlight
 from ui.window.board import Board
 from ui.window.layouts import page_layout, six_panels
@@ -40,7 +41,14 @@ class PageView(QObject):
         if self.controller.view.controls is None:
             self.open_page()
         else:
-            self.controller.set_view(page_layout=six_panels(), controls=None, enlarged=None)
+            # Where there is no room for all, the page's own panels stay in front.
+            own = self.board.wanted
+            self.controller.set_view(
+                page_layout=Layout(six_panels().area, own.subject),
+                asked_for=(own.subject, *own.area.keys),
+                controls=None,
+                enlarged=None,
+            )
 
     def _point(self) -> None:
         page = self.controller.document.page

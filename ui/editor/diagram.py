@@ -39,7 +39,7 @@ from ui.widgets.text import show_tip
 
 MOST_ZOOM = 16
 # Of the width.
-MOST_NAME_ROOM = 0.3
+MOST_NAME_ROOM = 0.42
 DRAG_THRESHOLD = 3
 PULSE_MILLISECONDS = 900
 
@@ -96,7 +96,9 @@ class Diagram(QWidget):
 
     def arrangement(self, state: State) -> Arrangement:
         px, zoom = theme.look.px, self.zoom
-        names_room = max(map(text_width, state.data.input_names[:20])) if state.data.columns else 0
+        has_room = state.network.inputs * px(13) <= (self.height() - px(headings.HEIGHT)) * zoom
+        shown = state.data.input_names[:40] if state.data.columns and has_room else ()
+        names_room = max(map(text_width, shown), default=0)
         left, top = (
             min(max(px(20), names_room + 6), MOST_NAME_ROOM * self.width()),
             px(headings.HEIGHT),

@@ -145,7 +145,8 @@ class Drawing:
         strip = painting.to_image(pixels.reshape(-1, side))
         for at, box in enumerate(boxes):
             if self.area.intersects(box):
-                painter.drawImage(box, strip, QRectF(0, at * side, side, side))
+                # Cut out first, for an SVG would show the whole strip in each box.
+                painter.drawImage(box, strip.copy(0, at * side, side, side))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if is_framed:
             painter.setPen(QPen(QColor(theme.look.faint), 1))

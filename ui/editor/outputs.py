@@ -71,7 +71,8 @@ def paint_class(painter: QPainter, shown: ClassLabel) -> None:
         painter.fillRect(bar, QColor(look.ground))
         filled = bar.adjusted(0, 0, (shown.chance - 1) * bar.width(), 0)
         painter.fillRect(filled, theme.tint(look.class_colour(shown.label), 0.5))
-        figure = percent(shown.chance)
+        # As one that is not certain never reads 100%, so its rival never reads 0%.
+        figure = percent(max(shown.chance, 0.001) if shown.chance else 0)
         taken = look.px(MARKER) + text_width(shown.name) + 4 if bar == box else 0
         if taken + text_width(figure) <= bar.width():
             centre = QPointF(bar.right() - text_width(figure) / 2 - 1, bar.center().y())

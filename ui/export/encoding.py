@@ -109,14 +109,16 @@ def saved(frames: Sequence[QImage], **options: Any) -> bytes:
         samples = np.vstack(
             [np.asarray(image) for image in images[:: len(images) // 3]] + [np.asarray(images[-1])]
         )
-        palette = Image.fromarray(samples[::2, ::2]).quantize(255, Image.Quantize.MAXCOVERAGE)
-        # Pillow matches colours only roughly, so those close to the paper's become it.
-        colours, paper = (
-            np.reshape(palette.getpalette() or [], (-1, 3)),
-            np.asarray(images[0])[0, 0],
+        # Half of it for what covers the most, such as a smooth shading, and half for rare colours.
+        sample, ways = Image.fromarray(samples[::3, ::3]), Image.Quantize
+        halves = (
+            sample.quantize(127, way).getpalette() for way in (ways.MEDIANCUT, ways.MAXCOVERAGE)
         )
+        colours = np.reshape([level for half in halves for level in half or []], (-1, 3))
+        # Pillow matches colours only roughly, so those close to the paper's become it.
+        paper = np.asarray(images[0])[0, 0]
         colours[np.abs(colours - paper).max(axis=1) < 8] = paper
-        palette.putpalette(colours.ravel().tolist())
+        (palette := Image.new("P", (1, 1))).putpalette(colours.ravel().tolist())
         images = [image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images]
         options |= {"save_all": True, "append_images": images[1:]}
     images[0].save(content := io.BytesIO(), **options)

@@ -9,11 +9,13 @@ from typing import TypeVar
 from PySide6.QtWidgets import QApplication
 
 from sandbox.analysis.backprop.trace import trace
+from sandbox.errors import InputError
 from sandbox.formats import exporting, project
 from sandbox.formats.files import Content
 from sandbox.formats.worked_step import markdown
 from sandbox.work import Work, in_one_go
 from sandbox.workspace.layouts.areas import card
+from sandbox.workspace.replay import replay
 from ui.control.files import Files
 from ui.control.waiting import wait_for
 from ui.dialogs.exercise_dialog import ExerciseDialog
@@ -42,10 +44,22 @@ class Exports:
 
     def write_picture(self, order: Order, path: Path) -> None:
         """A picture's extension, as the user has typed it, decides its kind."""
-        if order.suffix != ".gif" and path.suffix.lower() in (".png", ".svg", ".pdf"):
-            order = replace(order, suffix=path.suffix.lower())
-        if make := self._wait(picture_file(order)):
-            self._write(path, make)
+        suffix, notes = path.suffix.lower(), list[str]()
+        fitting = [".gif"] if order.suffix == ".gif" else [".png", ".svg", ".pdf"]
+        if suffix not in fitting:
+            what = "film" if order.suffix == ".gif" else "picture"
+            self.controller.complain(
+                InputError(f"a {what}'s name must end in {' or '.join(fitting)}")
+            )
+            return
+        document = order.document
+        if suffix == ".gif" and not order.of_morph and document.timeline.has_gaps:
+            work = replay(document.timeline)
+            if not (again := self.files.wait_for("Replaying the run", "Cannot replay it", work)):
+                return
+            document, notes = replace(document, timeline=again[0]), again[1]
+        if make := self._wait(picture_file(replace(order, document=document, suffix=suffix))):
+            self._write(path, make, notes)
 
     def copy_picture(self, key: str | None = None) -> None:
         controller, area = self.controller, card(key) if key else self.board.in_front

@@ -13,7 +13,7 @@ from sandbox.errors import InputError, choose
 from sandbox.work import Work, finish
 from sandbox.workspace.document import Document
 from sandbox.workspace.layouts.areas import card
-from sandbox.workspace.replay import replayed, trained, with_history
+from sandbox.workspace.replay import replay, trained, with_history
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.app import prepare
@@ -41,7 +41,7 @@ def draw(
         raise InputError("--morph needs a hidden layer")
     if (suffix == ".gif" and not of_morph) or panel == "landscape":
         # A film and a path need the weights all along the run, which no file has.
-        timeline, notes = replayed(timeline)
+        timeline, notes = finish(replay(timeline))
         is_new = not document.state.step or (notes and len(timeline.moments) == 1)
         timeline = trained(
             timeline, steps or (USUAL_FILM_STEPS if is_new and suffix == ".gif" else 0)

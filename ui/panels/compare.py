@@ -50,13 +50,12 @@ class ComparePanel(Panel):
     def present(self, picture: tuple[tuple[Pin, ...], list[RunSummary]], state: State) -> None:
         pins, summaries = picture
         colours = [*pin_colours()[: len(pins)], theme.look.ink]
-        differing = differences([*(pin.state for pin in pins), state])
+        named = pin_names(pins, state)
+        differing = differences([*(pin.state for pin in pins), state], named)
         tiles: list[Tile] = []
-        for shown, name, colour, own in zip(
-            summaries, pin_names(pins, state), colours, differing, strict=True
-        ):
-            lines = [name, *shown.scores, *(setting for setting in own if setting not in name)]
-            tip = ", ".join(lines) + (
+        for shown, name, colour, own in zip(summaries, named, colours, differing, strict=True):
+            lines = [name, *shown.scores[::-1], *own]
+            tip = ", ".join(filter(None, lines)) + (
                 ". Click to name it or unpin it." if len(tiles) < len(pins) else ""
             )
             tiles.append(Tile(shown.shading, lines, (colour, False), tip))

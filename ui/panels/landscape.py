@@ -1,12 +1,14 @@
 """The loss over a plane through the present weights, with the path that training took."""
 
+from bisect import bisect
+
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from sandbox.analysis import names
 from sandbox.analysis.pictures.landscape import Landscape, has_moved, landscapes, shares_landscape
-from sandbox.arrays import Array
+from sandbox.arrays import Array, clip_for_drawing
 from sandbox.editing.weights import move_to
 from sandbox.engine.places import Edge, Node
 from sandbox.engine.state import State
@@ -144,7 +146,8 @@ class LandscapePanel(Panel):
     def _show(self, landscape: Landscape) -> None:
         self.landscape, plane = landscape, landscape.plane
         self._tracks = [
-            (pin, landscape.track(list(pin.path))) for pin in self._rivals(landscape.state)
+            (pin, plane.project(clip_for_drawing(pin.path)))
+            for pin in self._rivals(landscape.state)
         ]
         self.shade.show_shading(landscape.shading, 0.5)
         for axis, name in zip((self.plot.across, self.plot.up), plane.axis_names, strict=True):
@@ -152,8 +155,8 @@ class LandscapePanel(Panel):
         self.plot.show_box(plane.box)
         low, high = (significant(float(pick(landscape.losses))) for pick in (np.min, np.max))
         scale = f"Loss {low} (blue) to {high}."
-        notes = [f"{scale} {landscape.note} Click to move there.", f"{scale} {landscape.note}"]
-        self.note.set_text(*notes, f"{scale} A slice.", scale, "")
+        notes = [f"{scale} {landscape.note}{end}" for end in (" Click to move there.", "")]
+        self.note.set_text(*notes[self.is_figure :], f"{scale} A slice.", scale, "")
         self._draw_paths(self.controller.state)
 
     def _draw_paths(self, state: State) -> None:
@@ -163,16 +166,24 @@ class LandscapePanel(Panel):
             return
         *named, own_name = pin_names(document.pins, state)
         styles = dict(zip(document.pins, zip(named, pin_colours(), strict=False), strict=True))
-        runs = [(*styles[pin], track) for pin, track in self._tracks if pin in styles]
-        runs.append((own_name, look.ink, shown.track(document.timeline.path())))
-        contours = Stroke(shown.contours, theme.tint(look.ink, 0.2), 1 / look.weight)
-        self.lines.show_strokes(contours, *(Stroke(track, colour, 2) for _, colour, track in runs))
-        self.dots.show_dots([(track[-1, 0], track[-1, 1], colour) for _, colour, track in runs])
-        entries: list[Entry] = [((colour, False), name) for name, colour, _ in runs]
-        if left_out := len(document.pins) + 1 - len(runs):
+        strokes = [Stroke(shown.contours, theme.tint(look.ink, 0.2), 1 / look.weight)]
+        entries, dots = list[Entry](), []
+        for pin, track in ((pin, track) for pin, track in self._tracks if pin in styles):
+            # It runs beside the open one, and what lies ahead of it is pale.
+            (name, colour), so_far = styles[pin], track[: max(1, bisect(pin.steps, state.step))]
+            strokes += [Stroke(track, theme.tint(colour, 0.45), 1), Stroke(so_far, colour, 2)]
+            entries.append(((colour, False), name))
+            dots.append((so_far[-1, 0], so_far[-1, 1], colour))
+        own, has_gaps = shown.track(document.timeline.path()), document.timeline.has_gaps
+        self.lines.show_strokes(*strokes, Stroke(own, look.ink, 2, dashed=has_gaps))
+        self.dots.show_dots([*dots, (own[-1, 0], own[-1, 1], look.ink)])
+        entries.append(
+            ((look.ink, has_gaps), own_name + ", straight between saved steps" * has_gaps)
+        )
+        if left_out := len(document.pins) + 1 - len(entries):
             entries.append(note(f"{counted(left_out, 'pin')} elsewhere"))
         self.legend.show_entries(entries)
-        self.legend.setVisible(bool(document.pins))
+        self.legend.setVisible(bool(document.pins) or has_gaps)
 
     def _grab(self, pixel: QPointF) -> None:
         self.controller.hold(self.plot.drag)

@@ -18,7 +18,7 @@ from ui import theme
 from ui.control.controller import Controller
 from ui.panels.panel import Panel
 from ui.plots.legend import Legend, pin_colours
-from ui.plots.marks import Lines, Markers, Stroke
+from ui.plots.marks import Label, Labels, Lines, Markers, Stroke
 from ui.widgets.controls import Slider, small_button
 from ui.widgets.layouts import row
 from ui.widgets.text import plain_tip
@@ -39,6 +39,7 @@ class LossPanel(Panel):
             plot.add(Markers()),
             plot.add(Markers()),
         )
+        self.best_name = plot.add(Labels(is_backed=True))
         plot.across.configure("step", "whole")
         plot.up.configure("loss", "log")
         plot.pressed.connect(lambda: controller.hold(plot.drag))
@@ -101,7 +102,10 @@ class LossPanel(Panel):
         self.plot.show_box(box)
         self.curves.show_strokes(*map(self._light, strokes))
         self.now.show_dots([(state.step, y, c) for y, (c, _) in zip(heights, styles, strict=True)])
-        self.best.show_ring(best)
+        self.best.show_dots([(*best, look.held_out)] if best else [])
+        is_late = best and best[0] > (box.left + box.right) / 2
+        side = (-1 if is_late else 1, 1 if best and best[1] > (box.bottom + box.top) / 2 else -1)
+        self.best_name.show_labels([Label("best", *best, look.held_out, side)] if best else [])
         since = " since the edit" if document.timeline.was_edited else ""
         if best:
             self.to_best.setToolTip(

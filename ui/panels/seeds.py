@@ -162,13 +162,14 @@ class SeedsPanel(Panel):
             ending = "diverged" if run.diverged else f"loss {significant(run.scores.loss or 0)}"
             name = f"Seed {run.seed}" if value is None else f"{value}, seed {run.seed}"
             tip = f"{name}: {ending}. Click to open it."
-            lines = [f"{'✓' if succeeded else '✗'} {run.seed if value is None else value}"]
+            lines = [f"{'✓' if succeeded else '✗'} {run.seed}"]
             if len(trials) <= 8:
                 lines.append(significant(run.scores.loss or 0, 3))
             tiles.append(
                 Tile(run.kept, lines, (look.good if succeeded else look.alert, not succeeded), tip)
             )
-        self.thumbnails.show_tiles(tiles)
+        label = VARIATIONS[found.vary].label if found.vary else ""
+        self.thumbnails.show_tiles(tiles, [f"{label}: {value}" for value in found.groups if label])
         self._show_tally()
         known = [
             (k, o.label.capitalize()) for k, o in OUTCOMES.items() if o.read(trials[0]) is not None

@@ -19,7 +19,7 @@ INSET = 0.06
 def cube_labels(plot: Plot, cube: Cube, names: Sequence[Sequence[str]]) -> list[Label]:
     """Each stands just outside its edge. One that has no room is left out."""
     ends, labels, taken = cube.axis_ends(), [], list[QRectF]()
-    wanted = [(axis, 0.5, names[axis]) for axis in range(3)] + [
+    wanted = [(axis, 0.5, names[axis][-2:]) for axis in range(3)] + [
         (axis, share, [significant(bounds[axis])])
         for axis in range(3)
         for share, bounds in ((INSET, cube.low), (1 - INSET, cube.high))

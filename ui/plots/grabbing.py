@@ -43,6 +43,7 @@ class NeuronLines:
         self._grip: Grip | None = None
         self._held_at: Array | None = None
         self._strokes, self._handles = plot.add(Lines()), plot.add(Markers())
+        self._handles.setZValue(2)
         plot.dragged.connect(self._drag)
         plot.drag.ended.connect(self._let_go)
 

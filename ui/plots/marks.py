@@ -116,9 +116,12 @@ class Label(NamedTuple):
 class Labels(FillsView, pg.GraphicsObject):
     """Words at places in the data. One item paints them all, far faster than an item each."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_backed: bool = False) -> None:
+        """Words that are `is_backed` lie on patches of paper, over any line that crosses them."""
         super().__init__()
         self.labels: Sequence[Label] = ()
+        self._is_backed = is_backed
+        self.setZValue(is_backed)
 
     def show_labels(self, labels: Sequence[Label]) -> None:
         if labels != self.labels:
@@ -141,6 +144,8 @@ class Labels(FillsView, pg.GraphicsObject):
         pixels = self.sceneTransform().inverted()[0] * painter.transform()
         for label, box in zip(self.labels, self.boxes(), strict=True):
             painter.setTransform(pixels)
+            if self._is_backed:
+                painter.fillRect(box.adjusted(-2, 0, 2, 0), theme.tint(theme.look.paper, 0.85))
             painter.translate(box.center().toPoint())
             painter.rotate(-90 * label.is_upright)
             painting.draw_text(painter, label.text, QPointF(), label.colour)

@@ -24,8 +24,8 @@ class Points:
         self.plot = plot
         self.scatter: Scatter | None = None
         self.hovered_row: int | None = None
-        self.rings, self.under, self.markers = (plot.add(Markers()) for _ in range(3))
-        self.captions, self._halo = plot.add(Labels()), plot.add(Markers())
+        self.under, self.markers, self.rings = (plot.add(Markers()) for _ in range(3))
+        self.captions, self._halo = plot.add(Labels(is_backed=True)), plot.add(Markers())
 
     def show(self, scatter: Scatter | None, captions: Sequence[str] = ()) -> None:
         """After the plot has its box. `captions` has one for each point, if they are few."""

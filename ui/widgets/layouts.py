@@ -59,5 +59,5 @@ class WithSidebar(QWidget):
         self._both.setDirection(way.LeftToRight if is_wide else way.TopToBottom)
         self._controls.setDirection(way.TopToBottom if is_wide else way.LeftToRight)
         self._side.setFixedWidth(
-            min(self.width() * 2 // 5, theme.look.px(150)) if is_wide else self.width()
+            min(self.width() // 2, theme.look.px(150)) if is_wide else self.width()
         )

@@ -142,7 +142,8 @@ class Board(QWidget):
             least[key] = Size(
                 least[key].width, max(least[key].height, trim.height + look.room(LEAST_PICTURE))
             )
-        needs = Needs(least, theme.GAP, picture, self._trims.get(layout.subject, Size(0, 0)))
+        trim = self._trims.get(layout.subject, Size(0, 0))
+        needs = Needs(least, theme.GAP, picture, trim, view.in_front)
         area, before = fitted(layout, Size(self.width(), self.height()), needs), self._area
         self._area, focused = area, self.window().focusWidget()
         if not self._root or area.outline != before.outline:

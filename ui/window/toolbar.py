@@ -22,6 +22,7 @@ FIRST_TO_GO = (
     *("l2", "batch_size", "optimizer", "seed"),
     *("activation", "learning_rate", "speed", "data"),
 )
+FOR_A_RACE = ("optimizer", "learning_rate")
 SPACING = 10
 
 
@@ -113,7 +114,8 @@ class Toolbar(QFrame):
         self.menu.setVisible(theme.look.is_enlarged)
         self.everything.setVisible(bool(page and page.panels))
         self.everything.setText("Show less" if view.controls is None else "Show everything")
-        needed = (*page.controls, page.point_at) if page else ()
+        is_race = view.layout is not None and view.layout.subject == "landscape"
+        needed = (*page.controls, page.point_at) if page else FOR_A_RACE * is_race
         # What the page needs goes last, and Speed before that, for it has keys of its own.
         for key in sorted(FIRST_TO_GO, key=lambda key: key in needed and key != "speed"):
             self._bar.invalidate()
@@ -133,7 +135,7 @@ class Toolbar(QFrame):
         # While a weight is dragged, none of this changes.
         shown: tuple[object, ...] = (state.training, state.init, state.data, state.network.layers)
         shown += (playing, controller.scheduler.pace.speed, look, id(controller.document.exercise))
-        shown += (controller.view.controls,)
+        shown += (controller.view.controls, controller.view.layout)
         if shown == self._shown:
             return
         self._shown = shown

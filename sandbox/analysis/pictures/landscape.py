@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from sandbox.engine.state import State
 from sandbox.engine.targets import example_tables
 from sandbox.notation import counted, percent
 
+T = TypeVar("T")
 SIDES = (13, 31, 71)
 MOST_ROWS = 500
 MOST_PATH_POINTS, MOST_PATH_NUMBERS = 150, 300_000
@@ -104,7 +106,7 @@ def landscapes(
         yield Landscape(state, plane, note, grid, *_drawn(plane.box, grid))
 
 
-def thinned(path: Sequence[Array], most: int = MOST_PATH_POINTS) -> Sequence[Array]:
+def thinned(path: Sequence[T], most: int = MOST_PATH_POINTS) -> Sequence[T]:
     """With its two ends."""
     most = max(min(most, MOST_PATH_POINTS) - 1, 1)
     return [*path[: -1 : (len(path) - 1) // most + 1], *path[-1:]]

@@ -42,7 +42,10 @@ def read_document(project: schema.Project) -> Document:
             if section.path
             else end[None]
         )
-        return Pin(run, path, one_line(section.name))
+        steps = tuple(section.path_steps if section.path else [run.state.step])
+        if len(steps) != len(path):
+            raise InputError(f"{place}.path_steps: it needs a step for each row of the path")
+        return Pin(run, steps, path, one_line(section.name))
 
     pins = tuple(read_pin(pin, f"pins[{index}]") for index, pin in enumerate(project.pins))
     document = replace(

@@ -163,7 +163,8 @@ class Run(Section, kw_only=True):
 
 class Pin(Run, kw_only=True):
     name: Annotated[str, Meta(max_length=LONGEST_NAME)] = ""
-    # The parameters at some of its steps, for the landscape.
+    # For the landscape: some of its steps, and the parameters at each.
+    path_steps: list[Steps] = field(default_factory=list)
     path: Annotated[Matrix, Meta(max_length=1000)] = field(default_factory=list)
 
 

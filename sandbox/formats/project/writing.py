@@ -60,10 +60,12 @@ def write_run(
 def _pin(pin: Pin, shared: Dataset) -> schema.Pin:
     sections = structs.asdict(structs.replace(write_run(pin.run, shared), resume=None))
     # A large network's path would be most of the file, so only a small one's is kept.
-    points = thinned(list(pin.path), affordable := MOST_PATH_NUMBERS // pin.path.shape[1])
-    is_kept = len(points) > 1 and affordable >= FEWEST_PATH_POINTS
-    path = [[float(f"{number:.6g}") for number in point] for point in points] if is_kept else []
-    return schema.Pin(**sections, name=pin.name, path=path)
+    kept = thinned(range(len(pin.path)), affordable := MOST_PATH_NUMBERS // pin.path.shape[1])
+    kept = kept if len(kept) > 1 and affordable >= FEWEST_PATH_POINTS else []
+    path = [[float(f"{number:.6g}") for number in pin.path[at]] for at in kept]
+    return schema.Pin(
+        **sections, name=pin.name, path_steps=[pin.steps[at] for at in kept], path=path
+    )
 
 
 def _network(state: State) -> schema.Network:

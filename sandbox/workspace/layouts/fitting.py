@@ -1,7 +1,8 @@
 """Fits a layout to the screen. A panel that has no room becomes a tab; it is never squeezed."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ class Size(NamedTuple):
     height: float
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Needs:
     """In pixels."""
 
@@ -27,27 +28,35 @@ class Needs:
     # The area that the subject's picture should have, and what its card takes around that.
     picture: float = 0.0
     trim: Size = Size(0, 0)  # noqa: RUF009
+    # Which of a card's tabs is in front.
+    front: Callable[[Sequence[str]], str] = itemgetter(0)
 
 
 def fitted(layout: Layout, room: Size, needs: Needs) -> Area:
     """The nearest arrangement that fits, with each area's share as its length in pixels."""
     subject = layout.subject
-    for area in _arrangements(layout):
-        least = least_size(area, needs)
+    # The layout itself must hold any of its tabs, or a click on one would move them all.
+    widest = {
+        key: Size(*map(max, zip(*(needs.least[k] for k in each.panels), strict=True)))
+        for each, _ in layout.area.cards()
+        for key in each.panels
+    }
+    roomy = dataclasses.replace(needs, least=widest)
+    for area, own_needs in ((layout.area, roomy), *((each, needs) for each in _folded(layout))):
+        least = least_size(area, own_needs)
         if least.width > room.width or least.height > room.height:
             continue
         for factor in GROWTH:
             sizes: dict[str, Size] = {}
-            placed = _placed(_grown(area, subject, factor), room, needs, sizes)
+            placed = _placed(_grown(area, subject, factor), room, own_needs, sizes)
             width, height = sizes[subject]
             if (width - needs.trim.width) * (height - needs.trim.height) >= needs.picture:
                 return placed
     return card(subject, *(key for each in layout.companions for key in each.panels))
 
 
-def _arrangements(layout: Layout) -> Iterator[Area]:
-    """The layout itself; then others around its subject, with ever fewer cards."""
-    yield layout.area
+def _folded(layout: Layout) -> Iterator[Area]:
+    """Arrangements around its subject, with ever fewer cards."""
     subject, companions = card(layout.subject, share=SUBJECT_SHARE), layout.companions
     comes_first = layout.area.keys[0] == layout.subject
     for count in range(len(companions), 0, -1):
@@ -59,11 +68,10 @@ def _arrangements(layout: Layout) -> Iterator[Area]:
 
 
 def least_size(area: Area, needs: Needs) -> Size:
-    sizes = [needs.least[key] for key in area.panels] or [least_size(p, needs) for p in area.parts]
-    widths, heights = zip(*sizes, strict=True)
-    gaps = needs.gap * (len(sizes) - 1)
     if area.panels:
-        return Size(max(widths), max(heights))
+        return needs.least[needs.front(area.panels)]
+    widths, heights = zip(*(least_size(part, needs) for part in area.parts), strict=True)
+    gaps = needs.gap * (len(widths) - 1)
     if area.is_row:
         return Size(sum(widths) + gaps, max(heights))
     return Size(max(widths), sum(heights) + gaps)
