@@ -55,9 +55,8 @@ class WithSidebar(QWidget):
         self.setLayout(self._both)
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
-        is_wide, way = self.width() > 1.6 * self.height(), QBoxLayout.Direction
+        side, way = theme.look.px(150), QBoxLayout.Direction
+        is_wide = self.width() > max(1.6 * self.height(), 2.6 * side)
         self._both.setDirection(way.LeftToRight if is_wide else way.TopToBottom)
         self._controls.setDirection(way.TopToBottom if is_wide else way.LeftToRight)
-        self._side.setFixedWidth(
-            min(self.width() // 2, theme.look.px(150)) if is_wide else self.width()
-        )
+        self._side.setFixedWidth(side if is_wide else self.width())
