@@ -9,6 +9,7 @@ PARTS = {
     "engine": "training beside plain NumPy, scikit-learn, PyTorch and JAX",
     "window": "frame rates, drags, stalls and launch; needs a screen, real or virtual",
     "wide": "every other wait, at the usual size and at ten times that",
+    "explain": "how often planted faults are named and cured; only when asked for",
     "soak": "ten minutes at top speed; only when asked for",
 }
 

@@ -7,14 +7,17 @@
 """
 
 from sandbox.analysis.report import LayerReport, Report
+from sandbox.api.explanation import Explanation, Reason
 from sandbox.api.making import build, import_from, load, new
 from sandbox.api.project import Project, Run
 from sandbox.errors import InputError
 
 __all__ = [
+    "Explanation",
     "InputError",
     "LayerReport",
     "Project",
+    "Reason",
     "Report",
     "Run",
     "build",

@@ -120,13 +120,13 @@ assert window.board.panels["rows"].count == len(made.x)
 
 
 def test_a_finding_is_one_entry(changed):
-    entry = '"tiny": Kind(lambda case: "Too small.", BLOW_UP, "Widen", remedies.widen),'
+    entry = 'Cause("tiny", lambda _: Clue("Too small.", evidence.FAULT), remedies.more_neurons),'
     script = """
 sandbox.new("moons").train(5).save("p.json")
 settle(window := window_on("p.json"))
 assert window.status.message.text() == "Too small."
 """
-    changed("sandbox/analysis/diagnosis/findings.py", entry, WINDOW + script, after="\nKINDS = {")
+    changed("sandbox/analysis/diagnosis/causes.py", entry, WINDOW + script, after="\nCAUSES = [")
 
 
 def test_a_goal_is_one_entry(changed):

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
@@ -11,6 +12,7 @@ import sandbox
 from resources import example_files, lesson_files
 from sandbox.data.real import REAL
 from sandbox.data.tables.table import read_table
+from sandbox.editing.settings import set_training
 from sandbox.engine.places import Node
 from sandbox.formats import project
 from sandbox.formats.importing import table_source
@@ -56,6 +58,14 @@ def main() -> None:
     window.controller.step(400)
     window.controller.set_view(selected=Node(0, 1))
     photograph(window, "window")
+
+    window = opened(MOONS)
+    window.controller.edit("", partial(set_training, l2=0.3))
+    window.controller.step(1000)
+    settle(window)
+    window.resize(1100, 560)
+    window.controller.why_wanted.emit()
+    photograph(window, "why")
 
     window = opened(BY_HAND)
     window.arranging.choose(named_layouts()["backprop"].layout)

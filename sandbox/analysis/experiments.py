@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sandbox import limits
-from sandbox.analysis.diagnosis.findings import baseline_loss
+from sandbox.analysis.diagnosis.yardsticks import has_succeeded
 from sandbox.analysis.pictures.curves import decades, log_curve, logarithm, step_box
 from sandbox.analysis.pictures.plane import Box
 from sandbox.arrays import Array, clip_for_drawing
@@ -22,8 +22,6 @@ from sandbox.engine.state import State
 from sandbox.errors import InputError, choose
 from sandbox.notation import parse_count, parse_number
 from sandbox.work import Work, part
-
-SUCCESS_ACCURACY, SUCCESS_LOSS_SHARE = 0.95, 0.1
 
 
 class Variation(NamedTuple):
@@ -64,9 +62,9 @@ class Experiment:
     def change_since(self, now: State) -> str:
         """What the user has changed that opening a run would take back, if anything."""
         set_ups = {self.start, *(trial.run.set_up for trial in self.trials)}
-        if any(not _difference(set_up, now) for set_up in set_ups):
+        if any(not difference(set_up, now) for set_up in set_ups):
             return ""
-        return _difference(self.start, now)
+        return difference(self.start, now)
 
     @property
     def groups(self) -> dict[Any, list[Trial]]:
@@ -97,7 +95,7 @@ class Experiment:
         return box, (heights := logarithm(scores, box.bottom)), np.median(heights, axis=1)
 
 
-def _difference(old: State, new: State) -> str:
+def difference(old: State, new: State) -> str:
     """Other than in the seed, the step and the weights that are free to train."""
 
     def design(state: State) -> object:
@@ -199,9 +197,7 @@ def experiment(
         runs = yield from part(
             sweep(set_up, seeds, steps, keep), at / len(set_ups), (at + 1) / len(set_ups)
         )
-        enough = SUCCESS_LOSS_SHARE * baseline_loss(set_up)
         for run in runs:
-            loss, accuracy = run.scores.loss or 0, run.scores.accuracy
-            succeeded = loss <= enough if accuracy is None else accuracy >= SUCCESS_ACCURACY
+            succeeded = has_succeeded(set_up, run.scores.loss or 0, run.scores.accuracy)
             trials.append(Trial(value, run, succeeded and not run.diverged))
     return Experiment(state, vary, trials)

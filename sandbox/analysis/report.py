@@ -11,6 +11,7 @@ import numpy as np
 from sandbox.analysis import names
 from sandbox.analysis.diagnosis.findings import Finding
 from sandbox.analysis.diagnosis.health import health
+from sandbox.analysis.diagnosis.yardsticks import baseline_accuracy, majority
 from sandbox.analysis.flow import depth_ratio
 from sandbox.analysis.neuron import formulas, in_own_units
 from sandbox.analysis.snapshot import Snapshot
@@ -68,6 +69,8 @@ class Report:
     layers: tuple[LayerReport, ...]
     #: What weight decay and the L1 penalty add to the loss in training.
     penalty: float = 0.0
+    #: Where the classes are uneven, the accuracy of always answering the commonest.
+    baseline_accuracy: float | None = None
 
     def for_json(self) -> dict[str, object]:
         """With the activations as iterators, for there may be more of them than memory holds."""
@@ -90,6 +93,7 @@ def report(snapshot: Snapshot, findings: Sequence[Finding]) -> Report:
             for at, (gradient, norm) in enumerate(layers)
         ),
         metrics.penalty,
+        baseline_accuracy(snapshot.data),
     )
 
 
@@ -149,9 +153,16 @@ def _scores(snapshot: Snapshot) -> list[str]:
     return [
         f"{part}: {counted(len(rows), 'row')}, loss {loss:.9g} ({kind})"
         + ("" if accuracy is None else f", accuracy {percent(accuracy)}")
+        + _guessing(snapshot.state, held_out=rows is data.held_out_rows)
         for part, (rows, loss, accuracy) in parts.items()
         if len(rows)
     ] + [pull] * bool(metrics.penalty)
+
+
+def _guessing(state: State, held_out: bool) -> str:
+    if (share := baseline_accuracy(state.data, held_out)) is None:
+        return ""
+    return f" (always {names.class_name(state, majority(state.data).label)}: {percent(share)})"
 
 
 def _flow(snapshot: Snapshot) -> list[str]:

@@ -12,9 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sandbox.analysis.diagnosis.case import Case
 from sandbox.analysis.diagnosis.findings import Finding, diagnose, is_untrained, setback
+from sandbox.analysis.diagnosis.yardsticks import baseline_accuracy
 from sandbox.analysis.report import Report, describe, report, summary
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.api.explanation import Explanation, Reason
 from sandbox.arrays import Array
 from sandbox.editing.settings import set_training
 from sandbox.engine.running.inference import answers
@@ -110,6 +113,11 @@ class Project:
         """The names of the classes; empty for regression."""
         return self._state.data.classes
 
+    @property
+    def baseline_accuracy(self) -> float | None:
+        """Where the classes are uneven, the training accuracy of always answering the commonest."""
+        return baseline_accuracy(self._state.data)
+
     def outputs(self, x: ArrayLike) -> Array:
         """The output layer's values, a row for each row of `x`, with any scaling applied."""
         outputs = answers(self._state.network, as_inputs(x, self.x.shape[1]))
@@ -168,12 +176,31 @@ class Project:
             timeline = timeline.extended([*moments, Moment.reached(end.state, end.metrics)])
         document, notes = replace(self._document, timeline=timeline), [end.stopped]
         if end.diverged:
-            notes = [diagnose(Snapshot(end.state), diverged=True)[0].text]
+            findings = diagnose(Snapshot(end.state), diverged=True)
+            notes = [each.text for each in findings if each.kind in ("penalty", "learning_rate")]
         return Project(document, tuple(filter(None, notes)), end.diverged, self._state)
 
     def inspect(self) -> Report:
         """Losses, accuracies, outputs, every layer's values and gradients, and what is wrong."""
-        return report(snapshot := Snapshot(self._state), self._findings(snapshot))
+        return report(self._snapshot, self._findings)
+
+    @np.errstate(all="ignore")
+    def explain(self, progress: Callable[[float], object] | None = None) -> Explanation:
+        """Find out by trials why it is not learning. `progress` hears the share that is done."""
+        from sandbox.analysis.diagnosis.explanation import explain
+
+        timeline = self._evaluated.timeline
+        case = Case(self._snapshot, timeline.since_last_edit())
+        inquiry = finish(explain(case), progress)
+        for first in inquiry.verdicts[:1]:
+            if first.trial:
+                timeline = timeline.edited(first.trial.remedy.edit(self._state))
+            elif first.step is not None:
+                timeline = timeline.at(first.step)
+        findings = tuple(Reason(each.kind, each.text, each.remedy) for each in inquiry.verdicts)
+        return Explanation(
+            findings, inquiry.summary, Project(replace(self._document, timeline=timeline))
+        )
 
     def describe(self) -> str:
         """What the data is taken to be: its rows, inputs and target."""
@@ -181,9 +208,7 @@ class Project:
 
     def summary(self) -> str:
         """The main figures of `inspect` in a few lines, for people."""
-        return summary(
-            snapshot := Snapshot(self._state), self._findings(snapshot), self._document.title
-        )
+        return summary(self._snapshot, self._findings, self._document.title)
 
     def sweep(
         self,
@@ -314,8 +339,13 @@ class Project:
         """Training leaves its waypoints unmeasured, since a script may never ask about them."""
         return replace(self._document, timeline=self._document.timeline.evaluated())
 
-    def _findings(self, snapshot: Snapshot) -> list[Finding]:
-        return diagnose(snapshot, self._evaluated.timeline.since_last_edit(), self.diverged)
+    @cached_property
+    def _snapshot(self) -> Snapshot:
+        return Snapshot(self._state)
+
+    @cached_property
+    def _findings(self) -> list[Finding]:
+        return diagnose(self._snapshot, self._evaluated.timeline.since_last_edit(), self.diverged)
 
     def _named(self, labels: NDArray[np.intp]) -> NDArray[Any]:
         is_numeric = all(

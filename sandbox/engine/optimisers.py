@@ -23,6 +23,8 @@ class Optimiser:
     direction: Callable[..., Array]
     slots: tuple[str, ...]
     usual_rate: float
+    # The size of its steps does not depend on the size of the gradient.
+    is_adaptive: bool = False
 
 
 def gradient_descent(g: Array, t: Array) -> Array:
@@ -50,6 +52,6 @@ def adam(g: Array, t: Array, mean: Array, mean_square: Array) -> Array:
 OPTIMISERS = {
     "sgd": Optimiser("Gradient descent", gradient_descent, (), 0.1),
     "momentum": Optimiser("Momentum", momentum, ("velocity",), 0.03),
-    "rmsprop": Optimiser("RMSprop", rmsprop, ("mean_square",), 0.01),
-    "adam": Optimiser("Adam", adam, ("mean", "mean_square"), 0.01),
+    "rmsprop": Optimiser("RMSprop", rmsprop, ("mean_square",), 0.01, is_adaptive=True),
+    "adam": Optimiser("Adam", adam, ("mean", "mean_square"), 0.01, is_adaptive=True),
 }

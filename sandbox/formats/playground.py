@@ -30,6 +30,10 @@ FEATURES = dict(
     )
 )
 # Their controls, and ours that do the same.
+L1_DIFFERS = (
+    "Playground sets a weight to 0 for good once L1 pushes it across. Here, as in PyTorch, it "
+    "flickers around 0."
+)
 CONTROLS = {
     "playButton": ["play"],
     "stepButton": ["step"],
@@ -115,7 +119,7 @@ def from_link(link: str) -> tuple[Document, list[str]]:
     exercise = Exercise(text=text, hide=tuple(hide)) if hide else None
     ignored = ", ".join(key[:40] for key in list(settings.unused)[:40])
     document = Document.of(State(network, data, training, init), "From a Playground link", exercise)
-    return document, [f"Ignored: {ignored}."] if ignored else []
+    return document, [f"Ignored: {ignored}."] * bool(ignored) + [L1_DIFFERS] * bool(training.l1)
 
 
 def _recipe(settings: Settings, is_regression: bool) -> Recipe:

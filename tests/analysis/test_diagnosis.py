@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sandbox.analysis.diagnosis.findings import KINDS, diagnose
+from sandbox.analysis.diagnosis.findings import diagnose
 from sandbox.analysis.flow import gains
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import OFFERED
@@ -26,30 +26,28 @@ def with_biases(state, bias):
 
 
 ILL = {
-    "learning_rate": (lambda: case("diverges"), 2000, "learning rate, 3, is too large"),
-    "penalty": (lambda: built_in(learning_rate=1, l2=2.5), 5000, "L2 penalty is the cause"),
+    "learning_rate": (lambda: case("diverges"), 2000, "diverged at learning rate 3"),
+    "penalty": (lambda: built_in(learning_rate=1, l2=2.5), 5000, "rate 1 × decay 2.5 is above 2"),
     "step_units": (lambda: case("xor-or-nand"), 1, "slope is 0"),
     "identical_units": (lambda: drawn(built_in(), "zeros", 1), 100, "4 neurons of layer 1"),
     "linear_layers": (lambda: built_in("circles", activation="linear"), 100, "3 layers add up"),
     "dead_units": (lambda: with_biases(built_in(activation="relu"), -9), 10, "4 of the 4"),
-    "saturated_units": (lambda: with_biases(built_in(), 9), 10, "4 of the 4"),
+    "saturated_units": (lambda: with_biases(built_in(), 9), 10, "100% of its values"),
     "vanishing": (lambda: case("deep-sigmoid"), 0, "1592 times smaller"),
     "exploding": (
         lambda: drawn(built_in(hidden=[16] * 8, activation="relu"), "normal", 2),
         0,
         "times larger",
     ),
-    "stall": (lambda: case("xor-two-units"), 3000, "near 0.347"),
+    "stall": (lambda: case("xor-two-units"), 1200, "hardly fallen"),
 }
 
 
 @pytest.mark.parametrize("kind", ILL)
-def test_each_fault_is_found_and_its_remedy_cures_it(kind):
+def test_the_evidence_of_each_fault_is_found_without_a_trial(kind):
     make, steps, evidence = ILL[kind]
     first = findings(make(), steps)[0]
     assert (first.kind, evidence in first.text) == (kind, True), first
-    cured = KINDS[kind].remedy(train(make(), steps).state)
-    assert kind not in [finding.kind for finding in findings(cured, steps)]
 
 
 def test_a_run_that_is_blowing_up_is_caught_before_it_overflows():

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import sandbox
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.errors import InputError
 from sandbox.formats.playground import from_link
@@ -108,3 +109,8 @@ def test_the_data_has_playgrounds_shapes(fragment, truth):
 def test_a_bad_link_is_explained(link, message):
     with pytest.raises(InputError, match=message):
         from_link(link)
+
+
+def test_a_link_with_l1_says_that_playground_differs():
+    notes = sandbox.import_from(SITE + "regularization=L1&regularizationRate=0.01").notes
+    assert "flickers around 0" in notes[0]

@@ -4,7 +4,6 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.weights import set_locked, set_weight
 from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.exercises.pages import Exercise
@@ -223,17 +222,3 @@ def test_the_drop_through_eight_sigmoids_can_be_read_off(sit_down):
     user.click(gradients.mode.buttons["why"])
     assert [words for _, words in gradients.legend.entries] == ["weights ×136", "slopes ÷109,103"]
     assert gradients.ratio.shown_text().endswith("inputs ÷1.98, gives ÷1,592")
-
-
-def test_a_finding_is_cured_by_one_click_that_can_be_undone(sit_down):
-    user = sit_down(start := built_in("circles", activation="linear", learning_rate=0.5))
-    assert user.status.startswith("Every hidden neuron is linear")
-    user.click(user.window.status.remedy)
-    assert user.status.startswith("Paused")
-    assert Snapshot(trained(user.state, 1000)).accuracy > 0.95
-    user.press("Ctrl+Z")
-    assert (user.state, user.window.status.remedy.isVisible()) == (start, True)
-
-
-def test_train_prints_the_same_findings(command):
-    assert "Stalled: the loss" in command("train", CASES / "xor-two-units.json", "--steps", 3000)[1]

@@ -36,7 +36,7 @@ def open_window(options: Namespace) -> int:
 
 
 def inspect(options: Namespace) -> int:
-    _report(sandbox.load(options.file), options.json)
+    _report(sandbox.load(options.file), options.json, options.file)
     return DONE
 
 
@@ -68,25 +68,36 @@ def train(options: Namespace) -> int:
     else:
         # Another program may have saved the file while this one trained.
         end.save(out, replace=options.force or (seen is not None and seen == fingerprint(out)))
-    _report(end, options.json)
+    _report(end, options.json, out if out and out.exists() else file)
     tell(*notes)
     return NOT_ACHIEVED if end.setback else DONE
 
 
+def explain(options: Namespace) -> int:
+    out = options.out
+    if options.force and not out:
+        raise sandbox.InputError("--force applies only with --out")
+    loaded = sandbox.load(options.file)
+    if out:
+        require_writable(out)
+    with at(options.file), _share_bar(100, "%") as progress:
+        found = loaded.explain(progress)
+    print(compact(found.for_json()).decode() if options.json else found)
+    if out:
+        found.remedied.save(out, replace=options.force)
+        remedy = found.findings[0].remedy if found.findings else None
+        tell(f"Wrote {out}: {remedy}." if remedy else f"There is no remedy; {out} is a plain copy.")
+    return DONE
+
+
 def sweep(options: Namespace) -> int:
-    start, done = sandbox.load(options.file), 0
+    start = sandbox.load(options.file)
     vary, _, listed = (options.vary or "").partition("=")
     values = listed.split(",") if listed else []
     total = len(options.seeds) * options.steps * max(len(values), 1)
-    with at(options.file), _progress_bar(total) as progress:
-
-        def hear(share: float) -> None:
-            nonlocal done
-            progress(round(share * total) - done)
-            done = round(share * total)
-
+    with at(options.file), _share_bar(total, "step") as progress:
         runs = start.sweep(
-            options.seeds, options.steps, vary=vary or None, values=values, progress=hear
+            options.seeds, options.steps, vary=vary or None, values=values, progress=progress
         )
     if options.json:
         print(compact({"runs": runs}).decode())
@@ -101,6 +112,8 @@ def sweep(options: Namespace) -> int:
         value = f"{run.value!s:{room}}" if vary else ""
         print(f"{value}{run.seed:6}{figures}{ending if run.step < options.steps else ''}")
     print(f"{sum(run.succeeded for run in runs)} of {len(runs)} succeeded.")
+    if (guessing := start.baseline_accuracy) is not None:
+        print(f"Always answering the commonest class has accuracy {percent(guessing)}.")
     return DONE
 
 
@@ -245,21 +258,36 @@ def _could_be_run(path: Path, start: sandbox.Project, steps: int) -> bool:
     return saved.step == start.step + steps
 
 
-def _report(shown: sandbox.Project, as_json: bool) -> None:
+def _report(shown: sandbox.Project, as_json: bool, file: Path) -> None:
     if as_json:
         sys.stdout.writelines(map(bytes.decode, compact_pieces(shown.inspect().for_json())))
         print()
     else:
         print(shown.summary())
+        if shown.inspect().findings:
+            print(one_line(f"To test the cause and find a remedy: mlp-sandbox explain {file}"))
 
 
 @contextmanager
-def _progress_bar(steps: int) -> Iterator[Callable[[int], object]]:
+def _share_bar(total: int, unit: str) -> Iterator[Callable[[float], object]]:
+    done = 0
+
+    def hear(share: float) -> None:
+        nonlocal done
+        progress(round(share * total) - done)
+        done = round(share * total)
+
+    with _progress_bar(total, unit) as progress:
+        yield hear
+
+
+@contextmanager
+def _progress_bar(steps: int, unit: str = "step") -> Iterator[Callable[[int], object]]:
     """On a terminal only, and only once the wait is long enough to notice."""
     if not sys.stderr.isatty():
         yield lambda _done: None
         return
     from tqdm import tqdm
 
-    with tqdm(total=steps, unit="step", unit_scale=True, delay=0.5, leave=False) as bar:
+    with tqdm(total=steps, unit=unit, unit_scale=True, delay=0.5, leave=False) as bar:
         yield bar.update

@@ -66,6 +66,9 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     train = command("train", commands.train, "make more updates, then report")
     train("--out", type=Path, metavar="FILE", help="save the trained project here")
 
+    explain = command("explain", commands.explain, "find out by trials why it is not learning")
+    explain("--out", type=Path, metavar="FILE", help="save it here, with the first remedy applied")
+
     sweep = command("sweep", commands.sweep, "train afresh from each of many seeds")
     sweep("--seeds", type=_typed(notation.parse_seeds), required=True, help="such as 0-7 or 1,4,9")
 
@@ -125,11 +128,11 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         help="classes reads a linear last layer as logits",
     )
 
-    for add in (train, new, predict, export, bring_in):
+    for add in (train, explain, new, predict, export, bring_in):
         add("--force", action="store_true", help="replace a file that holds something else")
     for add in (train, sweep):
         add("--steps", type=count, required=True, metavar="N")
-    for add in (inspect, train, sweep):
+    for add in (inspect, train, explain, sweep):
         add("--json", action="store_true", help="report every number, as JSON")
     for add in (new, predict):
         add(

@@ -34,6 +34,7 @@ class Controller(QObject):
     shown = Signal()
     opened = Signal()
     sweep_wanted = Signal(Sweep)
+    why_wanted = Signal()
     # A panel's key. Nothing asks for one but the user, or a page.
     panel_wanted = Signal(str)
     # A message for the user, and whether it is about something wrong.

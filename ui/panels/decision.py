@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QBoxLayout
 
 from sandbox.analysis import names
+from sandbox.analysis.diagnosis.yardsticks import baseline_accuracy
 from sandbox.analysis.pictures.pieces import has_pieces
 from sandbox.analysis.pictures.region import Region, region
 from sandbox.engine.state import State
@@ -129,7 +130,14 @@ class DecisionPanel(Panel):
         if shares:
             worded = " · ".join(f"{part} {share}" for part, share in shares.items())
             last = [f"{part} {share}" for part, share in shares.items()][-1]
-            self.score.set_text(worded, last, " · ".join(shares.values()), last.split()[-1], "")
+            wordings = [worded, last, " · ".join(shares.values())]
+            if (guess := baseline_accuracy(data, "held out" in shares)) is not None:
+                # Without this beside it, the accuracy would flatter.
+                wordings = [f"{words} · guessing {percent(guess)}" for words in (worded, last)]
+                wordings += [
+                    f"{last.split()[-1]} · {word} {guess:.0%}" for word in ("guessing", "guess")
+                ]
+            self.score.set_text(*wordings, last.split()[-1], "")
         elif len(state.network.outputs) > 1 and not data.classes:
             self.score.set_text(f"output {picture.output + 1} of {len(state.network.outputs)}")
         else:

@@ -30,7 +30,11 @@ from ui.widgets.fields import Field, finish_typing
 from ui.widgets.layouts import column, holding, row
 from ui.widgets.text import Text
 
-SUCCESS = "A run succeeds with 95% of its training rows right, or a tenth of the loss of guessing."
+SUCCESS = (
+    "A run succeeds with 95% of its training rows right, and at most half the mistakes of "
+    "guessing; "
+    "a regression, with a tenth of the loss of guessing, or as little as the noise allows."
+)
 TILE_SIDE = 40
 
 

@@ -199,6 +199,7 @@ class Menus(QObject):
         self._add(menu, "Backprop: next stage", partial(self._walk, 1), "F")
         self._add(menu, "Backprop: stage before", partial(self._walk, -1), "B")
         menu.addSeparator()
+        self._add(menu, "Why isn’t it learning?", controller.why_wanted.emit, "W")
         self._add(menu, "Pin this run", controller.pin, "P")
         self._add(menu, "Rewind", controller.rewind, "R")
         self._add(menu, "New weights", toolbar.draw_new_weights, "N")

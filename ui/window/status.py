@@ -1,6 +1,7 @@
 """The line at the foot of the window: what is happening, and what is wrong when something is."""
 
-from sandbox.analysis.diagnosis.findings import BLOW_UP, KINDS, Finding, History, diagnose
+from sandbox.analysis.diagnosis.case import History
+from sandbox.analysis.diagnosis.findings import Finding, diagnose
 from sandbox.analysis.diagnosis.health import Health, health
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.state import State
@@ -24,16 +25,16 @@ class StatusLine(Live):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.message = WrappingText(role="quiet")
-        self.remedy = small_button("", "Apply the remedy. Undo takes it back.", self._apply_remedy)
-        policy = self.remedy.sizePolicy()
+        self.why = small_button("Why?", "Find the cause by trials (W)", controller.why_wanted.emit)
+        policy = self.why.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
-        self.remedy.setSizePolicy(policy)
-        self.remedy.hide()
+        self.why.setSizePolicy(policy)
+        self.why.hide()
         self.file = Text(role="quiet", align=RIGHT, room="")
         self.finding: Finding | None = None
         self._health = Health()
         self._said = ("", False)
-        self.setLayout(line := row(self.message, self.remedy, (self.file, 1)))
+        self.setLayout(line := row(self.message, self.why, (self.file, 1)))
         line.setContentsMargins(theme.PADDING + 2, 0, theme.PADDING + 2, 4)
         controller.said.connect(self._hear)
         controller.changed.connect(self._refresh)
@@ -59,25 +60,11 @@ class StatusLine(Live):
         text, is_problem = self._said
         finding = None if text else self.finding
         if finding:
-            text, is_problem = finding.text, KINDS[finding.kind].rank == BLOW_UP
-            self.remedy.setText(KINDS[finding.kind].remedy_label)
+            text = finding.text
         elif not text:
             text = (
                 f"{'Training' if workspace.is_on_long_run else 'Paused'}. {self._health.describe()}"
             )
-        # An exercise is for the learner to put right.
-        is_offered = finding is not None and workspace.document.exercise is None
-        if finding and finding.step is not None:
-            # Weights are not kept for every step.
-            nearest = workspace.timeline.at(finding.step).now.step
-            is_offered &= abs(nearest - finding.step) <= finding.step / 4
-        self.remedy.setVisible(is_offered)
+        self.why.setVisible(finding is not None and not self.controller.hides("why_panel"))
         self.message.set_text(text, text.split(". ")[0].removesuffix(".") + ".")
         set_role(self.message, "alert" if is_problem else "notice" if finding else "quiet")
-
-    def _apply_remedy(self) -> None:
-        finding, self.finding = self.finding, None
-        if finding and (remedy := KINDS[finding.kind].remedy):
-            self.controller.edit(KINDS[finding.kind].remedy_label.lower(), remedy)
-        elif finding and finding.step is not None:
-            self.controller.go_to_step(finding.step)

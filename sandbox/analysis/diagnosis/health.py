@@ -34,16 +34,17 @@ class Health:
 
 @lru_cache(maxsize=1)
 def health(snapshot: Snapshot) -> Health:
-    """Of hidden neurons only: a confident output is no fault."""
+    """An output can be dead, but not saturated: a confident output is no fault."""
     data, network = snapshot.data, snapshot.network
     if not len(data.training_rows):
         return Health()
     # The rows on show clear most neurons at no cost. Any that are left face all the others.
     is_training = ~data.held_out[snapshot.shown_rows]
-    stuck = [_stuck(layer, is_training) for layer in snapshot.shown[:-1]]
+    stuck = [_stuck(layer, is_training) for layer in snapshot.shown]
+    stuck[-1] &= [neuron.function.can_die for neuron in network.outputs]
     if len(snapshot.shown_rows) < len(data) and any(map(np.any, stuck)):
         for rows, layers in feed_in_pieces(network, data.x):
-            for layer, still in zip(layers, stuck, strict=False):
+            for layer, still in zip(layers, stuck, strict=True):
                 still &= _stuck(layer, ~data.held_out[rows])
             if not any(map(np.any, stuck)):
                 break

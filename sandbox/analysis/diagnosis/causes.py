@@ -1,0 +1,52 @@
+"""Every reason that a run may not learn. To add one, list it in `CAUSES`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sandbox.analysis.diagnosis import evidence
+from sandbox.analysis.diagnosis.case import Case
+from sandbox.analysis.diagnosis.evidence import Clue
+from sandbox.editing import remedies
+from sandbox.editing.remedies import Remedy
+from sandbox.engine.state import State
+
+
+class Cause(NamedTuple):
+    kind: str
+    find: Callable[[Case], Clue | None]
+    remedies: Callable[[State], list[Remedy]]
+    # Another fault can bring it about. It is then a cause only if it was there from the start.
+    is_also_symptom: bool = False
+
+
+class Guess(NamedTuple):
+    """Tried when no cause has a cure. `text` is said only if the trial helps."""
+
+    kind: str
+    text: str
+    remedies: Callable[[State], list[Remedy]]
+
+
+# One that can explain another comes before it.
+CAUSES = [
+    Cause("output_range", evidence.output_range, remedies.suitable_output),
+    Cause("step_units", evidence.step_units, remedies.smooth_units),
+    Cause("penalty", evidence.penalty, remedies.less_penalty),
+    Cause("locked", evidence.locked, remedies.unlocking),
+    Cause("unscaled_inputs", evidence.unscaled_inputs, remedies.scaling),
+    Cause("identical_units", evidence.identical_units, remedies.usual_weights, True),
+    Cause("linear_layers", evidence.linear_layers, remedies.bent_units),
+    Cause("saturated_units", evidence.saturated_units, remedies.usual_weights, True),
+    Cause("exploding", evidence.exploding, remedies.usual_weights, True),
+    Cause("dead_units", evidence.dead_units, remedies.living_units, True),
+    Cause("vanishing", evidence.vanishing, remedies.steeper_units, True),
+    Cause("learning_rate", evidence.learning_rate, remedies.lower_rates),
+    Cause("rate_too_small", evidence.rate_too_small, remedies.higher_rates),
+]
+GUESSES = [
+    Guess("too_small", "Some inputs do not reach the network.", remedies.missing_inputs),
+    Guess("bad_start", "These starting weights lead to a dead end.", remedies.other_seeds),
+    Guess("rate_too_small", "The learning rate is too small.", remedies.higher_rates),
+    Guess("stall", "No fault was found, but another setting helps.", remedies.other_settings),
+    Guess("too_small", "No fault was found, but more neurons help.", remedies.more_neurons),
+]
