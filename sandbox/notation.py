@@ -38,7 +38,7 @@ def scientific(value: float, decimals: int = 1) -> str:
 def significant(value: float, digits: int = 3) -> str:
     """So many significant digits, without trailing zeros, for numbers of any size."""
     if not 1e-4 <= abs(value) < 1e6:
-        return scientific(value, min(digits - 1, 5))
+        return re.sub(r"\.?0*×", "×", scientific(value, min(max(digits - 1, 1), 5)))
     if abs(value) >= 10 ** (digits - 1):
         return f"{value:.0f}".replace("-", "−")
     return f"{value:.{digits}g}".replace("-", "−")

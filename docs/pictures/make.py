@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 import sandbox
 from resources import example_files, lesson_files
-from sandbox.data.real import REAL
+from sandbox.data.real import PENGUINS
 from sandbox.data.tables.table import read_table
 from sandbox.editing.settings import set_training
 from sandbox.engine.places import Node
@@ -79,7 +79,7 @@ def main() -> None:
     photograph(window, "lesson")
 
     window = opened(MOONS)
-    table = finish(read_table(table_source(REAL["penguins"].path)))
+    table = finish(read_table(table_source(PENGUINS)))
     dialog = TableDialog(window.controller, window, "penguins.csv", table, lambda *_: None)
     dialog.show()
     settle(window)

@@ -107,7 +107,7 @@ def summary(snapshot: Snapshot, findings: Sequence[Finding], title: str) -> str:
         lines[-1] += ", inputs scaled"
     lines.append(f"Step {state.step:,}")
     is_plain = not network.encoding.inputs or unscaled(network)
-    if state.data.columns and is_plain and not network.hidden_depth:
+    if state.data.columns and not state.data.kind and is_plain and not network.hidden_depth:
         for node in islice(network.nodes(0), MOST_LISTED):
             forms = in_own_units(state, node) or formulas(state, node)
             lines.append(f"In the data's units: {forms[0]}")
@@ -123,12 +123,15 @@ def describe(data: Dataset) -> str:
         return one_line(", ".join(words[:MOST_LISTED])) + (f" and {rest} more" if rest > 0 else "")
 
     inputs = [column.name + _how_read(column) for column in data.named_columns]
+    about_inputs = f"{counted(len(inputs), 'input')}: {listed(inputs)}"
+    if data.kind:
+        about_inputs = f"Inputs: {data.kind.describe(data.inputs)}"
     task = "each 0 or 1" if data.has_bit_targets else "regression"
     if data.classes:
         task = f"{len(data.classes)} classes: {listed(data.classes)}"
     return (
         f"{counted(len(data), 'row')}, {len(data.held_out_rows):,} of them held out.\n"
-        f"{counted(len(inputs), 'input')}: {listed(inputs)}.\n"
+        f"{about_inputs}.\n"
         f"{'Targets' if data.y.shape[1] > 1 else 'Target'}: {listed(data.named_targets)} ({task})."
         + (f"\n{one_line(data.credit)}" if data.credit else "")
     )

@@ -34,6 +34,8 @@ from sandbox.workspace.document import Document
 from sandbox.workspace.timeline import Moment
 
 File = str | os.PathLike[str]
+# By name, or by number from 1.
+ColumnName = str | int
 
 
 @dataclass(frozen=True)
@@ -155,11 +157,22 @@ class Project:
         read = table_from_file(Path(table), column_names(self._state.data), sheet, header)
         with at(table):
             pieces, notes = predictions(self._state, read, decimal or "")
-        if is_untrained(Snapshot(self._state)):
-            notes.append(
-                "These predictions are from an untrained network; train and save it first."
-            )
-        return pieces, notes
+        return pieces, notes + self._if_untrained
+
+    def predict_pictures(self, files: Iterable[File]) -> tuple[Iterator[str], list[str]]:
+        """As `predict_table`, with a row for each picture file. Folders are searched."""
+        from sandbox.formats.spreadsheets import picture_predictions
+
+        pieces, notes = picture_predictions(self._state, list(map(Path, files)))
+        return pieces, notes + self._if_untrained
+
+    def generate(
+        self, start: str = "", count: int = 10, seed: int = 0, temperature: float = 1.0
+    ) -> list[str]:
+        """New items from a network for text, each beginning with `start`."""
+        from sandbox.analysis.sampling import samples
+
+        return samples(self._state, start, count, seed, temperature)
 
     def with_training(self, **settings: object) -> "Project":
         """With other values for these keys of the file's `training` section, and no others."""
@@ -338,6 +351,11 @@ class Project:
     def _evaluated(self) -> Document:
         """Training leaves its waypoints unmeasured, since a script may never ask about them."""
         return replace(self._document, timeline=self._document.timeline.evaluated())
+
+    @property
+    def _if_untrained(self) -> list[str]:
+        note = "These predictions are from an untrained network; train and save it first."
+        return [note] * is_untrained(self._snapshot)
 
     @cached_property
     def _snapshot(self) -> Snapshot:

@@ -9,6 +9,7 @@ import numpy as np
 
 from sandbox import limits
 from sandbox.arrays import Array, Indexes, Mask, freeze
+from sandbox.data.kinds import END, Kind, Letters
 from sandbox.errors import InputError
 from sandbox.notation import subscript
 
@@ -74,6 +75,8 @@ class Dataset:
     # Of public data.
     name: str = ""
     credit: str = ""
+    # None is points: numbers, or a table's columns.
+    kind: Kind | None = None
 
     def __post_init__(self) -> None:
         limits.require(len(self.x), limits.ROWS, "rows")
@@ -141,6 +144,23 @@ class Dataset:
         numbered = [f"target {at + 1}" for at in range(count)] if count > 1 else ["target"]
         return self.target_names or tuple(numbered)
 
+    @property
+    def reconstructs(self) -> bool:
+        return self.kind is not None and self.kind.reconstructs
+
+    @cached_property
+    def items(self) -> Indexes:
+        """For each row, the number of the item that it is part of. Only text has longer items."""
+        if not isinstance(self.kind, Letters):
+            return np.arange(len(self))
+        is_end = self.labels == self.classes.index(END)
+        return np.asarray(np.cumsum(is_end) - is_end)
+
+    def rows(self, kept: Mask | Indexes) -> "Dataset":
+        x = self.x[kept]
+        y = x if self.y is self.x else self.y[kept]
+        return replace(self, x=x, y=y, held_out=self.held_out[kept], recipe=None)
+
     def has_same_rows(self, other: "Dataset") -> bool:
         pairs = zip(
             (self.x, self.y, self.held_out), (other.x, other.y, other.held_out), strict=True
@@ -155,9 +175,7 @@ class Dataset:
             return self
         kept = self.held_out.copy()
         kept[np.random.RandomState(0).permutation(self.training_rows)[:count]] = True
-        return replace(
-            self, x=self.x[kept], y=self.y[kept], held_out=self.held_out[kept], recipe=None
-        )
+        return self.rows(kept)
 
     def cell(self, row: int, column: int) -> str | float:
         """As the user gave it. `column` counts the named inputs, then the targets."""
@@ -239,6 +257,11 @@ def split(data: Dataset, share: float, seed: int = 0) -> Dataset:
     if not 0 <= share <= MOST_HELD_OUT:
         raise InputError(f"the held-out share must be from 0 to {MOST_HELD_OUT:.0%}")
     groups = data.labels if data.classes else np.zeros(len(data), np.intp)
+    if isinstance(data.kind, Letters) and len(data):
+        # Whole items, or the network would have seen how each held-out one begins.
+        firsts = np.flatnonzero(np.diff(data.items, prepend=-1))
+        by_item = _hold_out(np.zeros_like(firsts), share, seed, data.held_out[firsts])
+        return replace(data, held_out=by_item[data.items])
     held_out = _hold_out(groups, share, seed, data.held_out)
     if share * len(data) <= len(data.held_out_rows):
         held_out &= data.held_out

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sandbox.arrays import Array
+from sandbox.arrays import Array, Indexes
 
 MOST_ROWS = 300
 # Of a Gaussian kernel, against the mean squared distance between rows; and ridge penalties.
@@ -23,6 +23,17 @@ def unavoidable_mistakes(x: Array, one_hot: Array) -> float:
         float(np.mean((wanted + shares).argmax(axis=1) != (said + shares).argmax(axis=1)))
         for wanted, said in _fits(x, one_hot - shares)
     )
+
+
+def conflicts(x: Array, labels: Indexes, rows: Indexes) -> float | None:
+    """The share of the rows that lose a vote among equal inputs; None unless most have company."""
+    keys = (x @ np.asarray(np.random.default_rng(0).uniform(1, 2, x.shape[1]), x.dtype))[rows]
+    distinct, groups = np.unique(keys, return_inverse=True)
+    if len(distinct) > len(rows) / 4:
+        return None
+    votes = np.zeros((len(distinct), labels.max() + 1))
+    np.add.at(votes, (groups, labels[rows]), 1)
+    return 1 - float(votes.max(axis=1).sum()) / len(rows)
 
 
 def _fits(x: Array, y: Array) -> Iterator[tuple[Array, Array]]:

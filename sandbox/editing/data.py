@@ -8,6 +8,7 @@ import numpy as np
 
 from sandbox.arrays import Array, with_item
 from sandbox.data.dataset import Dataset, numbered_classes, split
+from sandbox.data.kinds import Letters
 from sandbox.data.tables import cells
 from sandbox.data.tables.columns import category_finder
 from sandbox.editing.settings import with_fitting_loss
@@ -29,7 +30,12 @@ def add_points(state: State, x: Array, y: Array) -> State:
     if x.shape[1] != data.inputs or y.shape[1] != data.y.shape[1]:
         raise InputError("those points are for other data")
     held_out = np.append(data.held_out, np.zeros(len(x), bool))
-    return _changed(state, x=np.vstack([data.x, x]), y=np.vstack([data.y, y]), held_out=held_out)
+    return _changed(
+        state,
+        x=np.vstack([data.x, x], dtype=data.x.dtype),
+        y=np.vstack([data.y, y]),
+        held_out=held_out,
+    )
 
 
 def change_point(state: State, row: int, x: Array | None = None, y: Array | None = None) -> State:
@@ -49,6 +55,8 @@ def remove_points(state: State, rows: Sequence[int]) -> State:
 
 
 def add_class(state: State, name: str | None = None) -> State:
+    if isinstance(state.data.kind, Letters):
+        raise InputError("that letter is not in the text that this network is for")
     classes = state.data.classes
     unused = next(str(n) for n in range(len(classes), 3 * len(classes)) if str(n) not in classes)
     data = replace(state.data, classes=(*classes, name or unused), recipe=None)
@@ -115,6 +123,8 @@ def _spelt(text: str, known: Sequence[str]) -> str | None:
 
 
 def _changed(state: State, **arrays: Any) -> State:
+    if state.data.reconstructs:
+        arrays["y"] = arrays["x"]
     data = replace(state.data, recipe=None, **arrays)
     return with_fitting_loss(replace(state, data=data))
 

@@ -40,7 +40,7 @@ def _untrained(state: State) -> State:
 
 def _digests(data: Dataset, rows: Mask) -> Digests:
     """Equal rows have equal digests, and others almost never do."""
-    bits = np.hstack([data.x[rows], data.y[rows]]).view(np.uint64)
+    bits = np.hstack([data.x[rows], data.y[rows]], dtype=float).view(np.uint64)
     odd_factors = np.random.PCG64(0).random_raw(bits.shape[1]) | np.uint64(1)
     digests: Digests = ((bits ^ (bits >> np.uint64(32))) * odd_factors).sum(axis=1)
     return digests

@@ -105,6 +105,8 @@ def bent_units(_state: State) -> list[Remedy]:
 
 def living_units(state: State) -> list[Remedy]:
     remedies = suitable_output(state) if state.network.outputs[0].function.can_die else []
+    if state.init.bias < 0:
+        remedies.append(Remedy(f"biases of 0 in place of {significant(state.init.bias)}", _redrawn))
     if _has_hidden(state, "relu"):
         leaky = partial(_swapped, old="relu", new="leaky_relu")
         remedies += [
@@ -162,7 +164,7 @@ def other_seeds(state: State) -> list[Remedy]:
 def other_settings(state: State) -> list[Remedy]:
     training, remedies = state.training, []
     if not training.shuffle and state.steps_per_epoch > 1:
-        remedies.append(_setting("shuffled rows", shuffle=True))
+        remedies += shuffling(state)
     if training.loss != natural_loss(state.data, state.network.outputs) == "cross_entropy":
         remedies.append(_setting("cross-entropy", loss="cross_entropy"))
     if (training.optimizer, training.learning_rate) != ("adam", OPTIMISERS["adam"].usual_rate):
@@ -180,17 +182,21 @@ def missing_inputs(state: State) -> list[Remedy]:
 
 
 def more_neurons(state: State) -> list[Remedy]:
-    """If that alone is not enough, then yet more, with whatever else makes training easy."""
-    hidden = state.network.widths[1:-1]
-    wider = [max(2 * width, 8) for width in hidden] or [8]
-    widest = [max(width, 16) for width in wider + [16] * (len(wider) < 2)]
-    if max(widest) * (state.network.inputs + sum(widest)) > LARGEST:
-        return []
+    return _if_affordable(state, _wider(state))
+
+
+def everything(state: State) -> list[Remedy]:
+    """Yet more neurons, with whatever else makes training easy."""
+    widest = [max(width, 16) for width in _wider(state) + [16] * (state.network.hidden_depth < 2)]
     is_off_scale = not state.network.encoding.inputs and np.abs(state.data.centre).max() > 1
     aids = [_with_adam()] * (state.training.optimizer != "adam") + scaling(state) * bool(
         is_off_scale
     )
-    return [_with_widths(wider), together([_with_widths(widest), *aids])]
+    return [together([grown, *aids]) for grown in _if_affordable(state, widest)]
+
+
+def shuffling(_state: State) -> list[Remedy]:
+    return [_setting("shuffled rows", shuffle=True)]
 
 
 def together(remedies: list[Remedy]) -> Remedy:
@@ -207,8 +213,14 @@ def _with_adam() -> Remedy:
     return _setting("Adam at its usual rate", optimizer="adam", learning_rate=None)
 
 
-def _with_widths(widths: list[int]) -> Remedy:
-    return _afresh(_shape(widths), lambda state: _redrawn(set_hidden_widths(state, widths)))
+def _wider(state: State) -> list[int]:
+    return [max(2 * width, 8) for width in state.network.widths[1:-1]] or [8]
+
+
+def _if_affordable(state: State, widths: list[int]) -> list[Remedy]:
+    if max(widths) * (state.network.inputs + sum(widths)) > LARGEST:
+        return []
+    return [_afresh(_shape(widths), lambda state: _redrawn(set_hidden_widths(state, widths)))]
 
 
 def _afresh(name: str, change: Edit) -> Remedy:

@@ -8,6 +8,7 @@ import numpy as np
 
 from sandbox.arrays import Array
 from sandbox.data.dataset import Dataset
+from sandbox.data.kinds import Letters
 from sandbox.data.noise import unexplained_share
 from sandbox.engine.encoding import AS_GIVEN
 from sandbox.engine.initialisation import Init
@@ -47,6 +48,24 @@ def new_state(
 def built_in_state(data: Dataset, hidden: Sequence[int] | None = None, seed: int = 0) -> State:
     state = new_state(data, (8, 8) if hidden is None else hidden, init=Init(seed=seed))
     return replace(state, training=replace(state.training, optimizer="adam", learning_rate=0.01))
+
+
+def state_for(
+    data: Dataset, hidden: Sequence[int] | None = None, seed: int = 0, scale: bool = True
+) -> State:
+    """For real data of any kind. Pixels and letters lie between 0 and 1, and need no scaling."""
+    if data.kind is None:
+        return table_state(data, hidden, seed, scale)
+    state = new_state(data, (64,) if hidden is None else hidden, "relu", Init(seed=seed))
+    is_text = isinstance(data.kind, Letters)
+    training = Training(
+        natural_loss(data, state.network.outputs),
+        optimizer="adam",
+        learning_rate=0.005 if is_text else 0.003,
+        l2=0.0 if is_text else 0.001,
+        batch_size=64 if is_text else 32,
+    )
+    return replace(state, training=training)
 
 
 def table_state(

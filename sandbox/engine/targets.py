@@ -11,6 +11,7 @@ from sandbox.engine.network import Layer, Network
 
 # The label of a row whose outputs overflowed. It is wrong whatever the row's class.
 NO_CLASS = -1
+PIECE_CELLS = 2**18
 
 
 def targets(data: Dataset, outputs: Layer) -> Array:
@@ -47,10 +48,24 @@ def example_tables(data: Dataset, network: Network) -> tuple[Array, Array]:
 
 @lru_cache(maxsize=2)
 def _tables(data: Dataset, outputs: Layer, encoding: Encoding) -> tuple[Array, Array]:
-    table = np.hstack([encoding.encode_targets(targets(data, outputs)), encoding.encode(data.x)])
-    tables = table[data.training_rows], table[data.held_out_rows]
+    tables = [
+        _table(data, outputs, encoding, rows) for rows in (data.training_rows, data.held_out_rows)
+    ]
     freeze(*tables)
-    return tables
+    return tables[0], tables[1]
+
+
+def _table(data: Dataset, outputs: Layer, encoding: Encoding, rows: Indexes) -> Array:
+    """Filled a piece at a time, and in singles where the data is, for it may be very large."""
+    inputs = len(encoding.features or ()) or data.inputs
+    is_single = data.x.dtype == np.float32 and not (encoding.inputs or encoding.features)
+    table = np.empty((len(rows), len(outputs) + inputs), np.float32 if is_single else float)
+    wanted, size = targets(data, outputs), max(1, PIECE_CELLS // table.shape[1])
+    for start in range(0, len(rows), size):
+        own, piece = rows[start : start + size], table[start : start + size]
+        piece[:, : len(outputs)] = encoding.encode_targets(wanted[own])
+        piece[:, len(outputs) :] = encoding.encode(data.x[own])
+    return table
 
 
 def why_not_cross_entropy(

@@ -5,12 +5,16 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.arrays import Array
+from sandbox.data.kinds import Pictures
+from sandbox.data.pictures.examples import to_inputs
+from sandbox.data.pictures.tables import matched_pictures
 from sandbox.data.tables import cells
 from sandbox.data.tables.matching import matched_inputs
 from sandbox.data.tables.notes import Note
@@ -18,6 +22,7 @@ from sandbox.data.tables.table import Table, body
 from sandbox.engine.running import inference
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities, decide
+from sandbox.errors import InputError
 from sandbox.notation import counted
 
 ROWS_AT_ONCE = 500
@@ -39,7 +44,11 @@ def to_csv(rows: Iterable[Sequence[object]]) -> str:
 
 def predictions(state: State, table: Table, decimal: str = "") -> tuple[Iterator[str], list[str]]:
     """The table's own cells with the network's answers beside them, in pieces; and notes."""
-    x, kept, notes = matched_inputs(table, state.data, decimal)
+    if isinstance(kind := state.data.kind, Pictures):
+        greys, kept, said = matched_pictures(table, kind)
+        x, notes = to_inputs(greys), list(map(Note, said))
+    else:
+        x, kept, notes = matched_inputs(table, state.data, decimal)
     outputs = inference.answers(state.network, x)
     if (overflowed := np.isnan(outputs[:, 0])).any():
         lost = np.zeros_like(kept)
@@ -69,6 +78,26 @@ def predictions(state: State, table: Table, decimal: str = "") -> tuple[Iterator
             start = end
 
     return pieces(), list(map(str, notes))
+
+
+def picture_predictions(state: State, paths: list[Path]) -> tuple[Iterator[str], list[str]]:
+    from sandbox.data.pictures.files import files_in, read_picture
+
+    if not isinstance(kind := state.data.kind, Pictures):
+        raise InputError(f"{paths[0]}: this network takes one table, and no pictures")
+    files = [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
+    names, greys, notes = [], [], []
+    for file in files:
+        try:
+            greys.append(read_picture(file, kind))
+            names.append(as_text(str(file)))
+        except InputError as error:
+            notes.append(str(error))
+    if not greys:
+        raise InputError(notes[0] if notes else f"{paths[0]}: there is no picture in it")
+    answers = _answers(state, inference.answers(state.network, to_inputs(np.array(greys))))
+    rows = zip(names, *(answer.tolist() for answer in answers.values()), strict=True)
+    return iter([to_csv([list(map(as_text, ["file", *answers])), *rows])]), notes
 
 
 def _answers(state: State, outputs: Array) -> dict[str, NDArray[Any]]:

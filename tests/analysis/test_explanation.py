@@ -78,7 +78,7 @@ def test_evidence_that_a_trial_does_not_bear_out_is_no_cause():
         .explain()
         .findings
     )
-    assert (found.kind, "more neurons help" in found.text) == ("too_small", True)
+    assert (found.kind, "More neurons help" in found.text) == ("too_small", True)
 
 
 def test_if_nothing_helps_it_says_what_was_tried():
@@ -148,3 +148,35 @@ def test_two_faults_at_once_are_cured_together():
     found = in_api(state).train(1000).explain()
     assert found.findings[0].remedy == "Rewind with no penalty and tanh"
     assert found.remedied.train(1000).inspect().accuracy > 0.95
+
+
+def test_rows_sorted_by_class_are_named_and_shuffled():
+    data = built_in(recipe={"size": 20_000, "held_out_share": 0}).data
+    order = np.argsort(data.labels)
+    start = sandbox.build(
+        data.x[order], data.labels[order], [8], shuffle=False, batch_size=10, learning_rate=0.5
+    )
+    found = start.train(1000).explain().findings[0]
+    assert (found.kind, found.remedy) == ("row_order", "Rewind with shuffled rows")
+
+
+def test_a_tiny_rate_is_named_before_a_network_that_is_also_a_little_small():
+    for seed in range(4):
+        state = built_in(hidden=[8], activation="relu", seed=seed, learning_rate=1e-5)
+        assert first(in_api(state).train(2000).explain().findings) == "rate_too_small"
+
+
+def test_labels_that_mean_nothing_are_not_cured_by_memorising():
+    random = np.random.default_rng(0)
+    start = sandbox.build(
+        random.standard_normal((200, 5)), random.integers(2, size=200), [2], held_out=0.4
+    )
+    found = start.train(1000).explain()
+    assert "may not predict the target" in found.findings[-1].text
+    assert "but held-out rows gain little" in found.summary
+
+
+def test_a_code_for_a_missing_target_is_pointed_out():
+    x = np.linspace(-1, 1, 200)
+    start = sandbox.build(x, np.where(np.arange(200) % 50, x, -9999), [4])
+    assert "4 as far out as −9999" in start.inspect().findings[0].text

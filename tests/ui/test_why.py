@@ -89,3 +89,9 @@ def test_a_project_without_rows_has_nothing_to_explain(command, tmp_path):
 def test_the_trials_can_be_drawn_for_a_slide(application, tmp_path):
     in_api(sick("dead-output")._state).export(path := tmp_path / "why.svg", panel="why")
     assert "With a linear output" in path.read_text(encoding="utf-8")
+
+
+def test_a_tiny_rate_can_be_read_on_the_toolbar(sit_down):
+    user = sit_down(built_in(learning_rate=2.5e-6))
+    assert user.toolbar.controls["learning_rate"].field.text() == "2.5×10⁻⁶"
+    assert faults(user.window) == []

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import sandbox
+from sandbox.data import pictures
 from sandbox.errors import at
 from sandbox.formats import project
 from sandbox.formats.exporting import PICTURE_SUFFIXES, require_fitting
@@ -155,6 +156,9 @@ def new(options: Namespace) -> int:
         header=_is_yes(options.header),
         columns=_columns(options.column) if options.column else None,
         scale=not options.no_scaling,
+        text=options.text,
+        context=options.context,
+        pictures=_picture_size(options.pictures),
     )
     made.save(options.out, replace=options.force)
     print(made.describe())
@@ -165,16 +169,33 @@ def new(options: Namespace) -> int:
 def predict(options: Namespace) -> int:
     if options.force and not options.out:
         raise sandbox.InputError("--force applies only with --out")
-    for source in (options.file, options.table) if options.out else ():
+    for source in (options.file, *options.table) if options.out else ():
         require_writable(options.out, but_not=source)
-    pieces, notes = sandbox.load(options.file).predict_table(
-        options.table, decimal=options.decimal, sheet=options.sheet, header=_is_yes(options.header)
-    )
+    loaded, (first, *others) = sandbox.load(options.file), options.table
+    if others or first.is_dir() or first.suffix.lower() in pictures.PICTURE_SUFFIXES:
+        pieces, notes = loaded.predict_pictures(options.table)
+    else:
+        how = {
+            "decimal": options.decimal,
+            "sheet": options.sheet,
+            "header": _is_yes(options.header),
+        }
+        pieces, notes = loaded.predict_table(first, **how)
+        notes = [f"{first}: {note}" for note in notes]
     if options.out:
         write_atomically(options.out, map(str.encode, pieces), options.force)
     else:
         sys.stdout.writelines(pieces)
-    tell(*(f"{options.table}: {note}" for note in notes))
+    tell(*notes)
+    return DONE
+
+
+def generate(options: Namespace) -> int:
+    loaded = sandbox.load(options.file)
+    with at(options.file):
+        items = loaded.generate(options.start, options.count, options.seed, options.temperature)
+    sys.stdout.writelines(f"{one_line(item)}\n" for item in items)
+    tell(*["These are from an untrained network; train and save it first."] * (not loaded.step))
     return DONE
 
 
@@ -226,6 +247,12 @@ def tell(*messages: str) -> None:
 def _document(path: Path) -> Document:
     """A dash stands for standard input."""
     return project.decode(sys.stdin.buffer.read()) if str(path) == "-" else project.load(path)
+
+
+def _picture_size(text: str | None) -> tuple[int, int] | bool | None:
+    if text is None:
+        return None
+    return False if text.lower() == "no" else parse_size(text)
 
 
 def _as_classes(task: str | None) -> bool | None:

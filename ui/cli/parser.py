@@ -79,7 +79,17 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     check("--against", type=Path, metavar="HANDOUT", help="fail those that changed what it holds")
 
     new = command("new", commands.new, "make a project that is ready to train", on_file=False)
-    new("--data", required=True, metavar="NAME_OR_TABLE", help="built-in data, or a table")
+    new(
+        "--data",
+        required=True,
+        metavar="SOURCE",
+        help="built-in data, a table, a folder of pictures or a text",
+    )
+    new("--text", action="store_true", help="the file has an item on each line, such as a name")
+    new("--context", type=count, metavar="N", help="letters that predict the next; by default 3")
+    new(
+        "--pictures", metavar="WIDTHxHEIGHT", help="their size, such as 28x28; no for a plain table"
+    )
     new("--out", type=Path, required=True, metavar="FILE")
     new("--target", nargs="+", metavar="COLUMN", help="what to predict, by name or number from 1")
     new("--inputs", nargs="+", metavar="COLUMN", help="by default all that can be of use")
@@ -98,8 +108,20 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     )
 
     predict = command("predict", commands.predict, "write a table's rows with predictions, as CSV")
-    predict("table", type=Path)
+    predict("table", type=Path, nargs="+", help="a table; or picture files, and folders of them")
     predict("--out", type=Path, metavar="FILE", help="write here, not to standard output")
+
+    generate = command("generate", commands.generate, "print new items from a network for text")
+    generate("--start", default="", metavar="TEXT", help="how each begins")
+    generate("--count", type=count, default=10, metavar="N")
+    generate("--seed", type=count, default=0, metavar="N")
+    generate(
+        "--temperature",
+        type=_typed(notation.parse_number),
+        default=1.0,
+        metavar="T",
+        help="0 takes the likeliest letter; above 1 is wilder",
+    )
 
     trace = command("trace", commands.trace, "write one training step out in full, as Markdown")
     trace("--row", type=count, metavar="N", help="the example, counting from 1")

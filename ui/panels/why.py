@@ -54,7 +54,6 @@ class WhyPanel(Panel):
         self.tasks.ended.connect(self._show_standing)
 
         self.plot = self.new_plot("Trials", tick_room="0.001", is_ruled=True)
-        self.plot.across.configure(("steps of the trial", "steps"), "whole")
         self.plot.up.configure("loss", "log")
         self.curves, self.legend = self.plot.add(Lines()), Legend()
         self.summary, self._list = paragraph(role="quiet"), column(spacing=12)
@@ -153,7 +152,9 @@ class WhyPanel(Panel):
         self._size_text()
         self._chart.setVisible(inquiry is not None)
         self.zoom_to(None)
-        if inquiry:
+        if inquiry and not inquiry.trials and verdicts and verdicts[0].step is not None:
+            self._draw_history(inquiry.case)
+        elif inquiry:
             self._draw(inquiry)
         self._show_standing()
 
@@ -188,7 +189,24 @@ class WhyPanel(Panel):
         nearest = self.controller.document.timeline.at(verdict.step).now.step
         return abs(nearest - verdict.step) <= verdict.step / 4
 
+    def _draw_history(self, case: Case) -> None:
+        """Overfitting needs no trial: the run so far shows it."""
+        steps, *losses = np.array([(s, m.loss, m.held_out_loss) for s, m in case.history], float).T
+        floor, top = decades(np.array(losses))
+        styles = {"train": (theme.look.ink, False), "held out": (theme.look.held_out, True)}
+        self.plot.across.configure("step", "whole")
+        self.plot.show_box(step_box(steps[0], steps[-1], floor, top))
+        curves = zip(losses, styles.values(), strict=True)
+        self.curves.show_strokes(
+            *(
+                Stroke(log_curve(steps, own, floor), colour, 2, dashed)
+                for own, (colour, dashed) in curves
+            )
+        )
+        self.legend.show_entries([(style, name) for name, style in styles.items()])
+
     def _draw(self, inquiry: Inquiry) -> None:
+        self.plot.across.configure(("steps of the trial", "steps"), "whole")
         look, courses = theme.look, [inquiry.control, *(each.course for each in inquiry.trials)]
         curves = np.vstack([course.curve for course in courses])
         ceiling = HEADROOM * min(course.readings[0].loss for course in courses)

@@ -118,7 +118,12 @@ class TypedChoice(Choice):
     def offer(self, options: Any, value: Any, otherwise: str = "") -> None:
         if not self.field.isModified():
             super().offer(options, value)
-        self.field.show_text(dict(options).get(value, otherwise))
+        self.field.show_text(text := dict(options).get(value, otherwise))
+        if self.fontMetrics().horizontalAdvance(text) > self.fontMetrics().horizontalAdvance(
+            self._room
+        ):
+            self._room = text
+            self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         width = self.fontMetrics().horizontalAdvance(self._room) + 40

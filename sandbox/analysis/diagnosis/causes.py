@@ -33,6 +33,7 @@ CAUSES = [
     Cause("step_units", evidence.step_units, remedies.smooth_units),
     Cause("penalty", evidence.penalty, remedies.less_penalty),
     Cause("locked", evidence.locked, remedies.unlocking),
+    Cause("outliers", evidence.outliers, lambda _: []),
     Cause("unscaled_inputs", evidence.unscaled_inputs, remedies.scaling),
     Cause("identical_units", evidence.identical_units, remedies.usual_weights, True),
     Cause("linear_layers", evidence.linear_layers, remedies.bent_units),
@@ -40,6 +41,7 @@ CAUSES = [
     Cause("exploding", evidence.exploding, remedies.usual_weights, True),
     Cause("dead_units", evidence.dead_units, remedies.living_units, True),
     Cause("vanishing", evidence.vanishing, remedies.steeper_units, True),
+    Cause("row_order", evidence.row_order, remedies.shuffling),
     Cause("learning_rate", evidence.learning_rate, remedies.lower_rates),
     Cause("rate_too_small", evidence.rate_too_small, remedies.higher_rates),
 ]
@@ -47,6 +49,7 @@ GUESSES = [
     Guess("too_small", "Some inputs do not reach the network.", remedies.missing_inputs),
     Guess("bad_start", "These starting weights lead to a dead end.", remedies.other_seeds),
     Guess("rate_too_small", "The learning rate is too small.", remedies.higher_rates),
-    Guess("stall", "No fault was found, but another setting helps.", remedies.other_settings),
-    Guess("too_small", "No fault was found, but more neurons help.", remedies.more_neurons),
+    Guess("stall", "Another setting helps.", remedies.other_settings),
+    Guess("too_small", "More neurons help.", remedies.more_neurons),
+    Guess("too_small", "It takes many more neurons.", remedies.everything),
 ]

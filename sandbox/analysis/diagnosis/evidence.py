@@ -244,9 +244,36 @@ def exploding(case: Case) -> Clue | None:
     return Clue(text, SIGN)
 
 
+def row_order(case: Case) -> Clue | None:
+    size = case.state.batch_size
+    if case.training.shuffle or case.state.steps_per_epoch < 2 or not _are_sorted(case.data):
+        return None
+    return Clue(
+        f"The rows are in the order of their targets, and batches of {size} are not shuffled.", SIGN
+    )
+
+
+def outliers(case: Case) -> Clue | None:
+    data = case.data
+    if data.classes or data.kind or len(y := data.y[sample_rows(data), 0]) < 20:
+        return None
+    low, high = np.quantile(y, [0.1, 0.9])
+    away = np.maximum(y - high, low - y)
+    if high == low or not (count := int(np.count_nonzero(away > 30 * (high - low)))):
+        return None
+    usual = f"{significant(low)} to {significant(high)}"
+    text = (
+        f"Most targets are from {usual}, but {count} as far out as "
+        f"{significant(y[away.argmax()])} outweigh them."
+    )
+    return Clue(text, FAULT)
+
+
 def learning_rate(case: Case) -> Clue | None:
     rate, losses = significant(case.training.learning_rate), np.array(case.losses)
-    effect = f"The learning rate, {rate}, is too large."
+    is_summed = case.training.reduction == "sum" and case.state.batch_size > 1
+    summed = f" for a loss that is summed over {case.state.batch_size:,} rows" * is_summed
+    effect = f"The learning rate, {rate}, is too large{summed}."
     if case.diverged:
         text = (
             f"Training diverged at learning rate {rate}, and stopped at step {case.state.step:,}, "
@@ -314,14 +341,29 @@ def overfitting(case: Case) -> Clue | None:
     has_risen = now > 1.3 * lowest + 0.05 * case.baseline * share and case.loss < (best.loss or 0)
     accuracies = snapshot.accuracy or 0, snapshot.held_out_accuracy or 0
     # A growing loss on a few near misses is only confidence; the misses must be many.
-    if not has_risen or (data.classes and accuracies[0] - accuracies[1] < 0.1):
+    if (
+        not has_risen
+        or step == case.history[0][0]
+        or (data.classes and accuracies[0] - accuracies[1] < 0.1)
+    ):
         return None
-    right = " ({} right against {})".format(*map(percent, accuracies[::-1])) if data.classes else ""
+    right = (
+        " (training {} right, held out {})".format(*map(percent, accuracies))
+        if data.classes
+        else ""
+    )
     text = (
         f"Overfitting: since step {step:,} the held-out loss rose from {significant(lowest)} "
         f"to {significant(now)} while the training loss fell{right}."
     )
     return Clue(text, FAULT)
+
+
+@lru_cache(maxsize=1)
+def _are_sorted(data: Dataset) -> bool:
+    """Neighbours' targets then differ far less than those of any two rows."""
+    y = data.y[data.training_rows, 0]
+    return bool(np.mean(np.diff(y) ** 2) < 0.2 * y.var())
 
 
 def _flat_values(group: Group) -> int:
@@ -351,14 +393,15 @@ def _wanted(data: Dataset, outputs: Layer, encoding: Encoding) -> Array:
 
 @lru_cache(maxsize=2)
 def _badly_scaled(data: Dataset, outputs: Layer, encoding: Encoding) -> Clue | None:
-    if encoding.inputs:
+    if encoding.inputs or data.kind:
         return None
     x, wanted = data.x[sample_rows(data)], _wanted(data, outputs, encoding)
     scale = Scale.fit(x)
     sizes = np.hypot(scale.shift, scale.spread * (np.ptp(x, axis=0) > 0))
 
     def runs(name: str, column: Array, weight: int) -> Clue:
-        ends = significant(column.min()), significant(column.max())
+        digits = 3 if np.ptp(column) > 0.01 * np.abs(column).max() else 6
+        ends = significant(column.min(), digits), significant(column.max(), digits)
         return Clue("{} runs from {} to {}, and is not scaled.".format(name, *ends), weight)
 
     def of_input(at: int, weight: int) -> Clue:

@@ -89,7 +89,11 @@ def explain(case: Case) -> Work[Inquiry]:
                 break
     verdicts = _verdicts(case, control, trials)
     stated = [verdict.trial for verdict in verdicts]
-    others = (wording.aside(t.remedy, t.course) for t in trials if not any(t is s for s in stated))
+    others = [wording.aside(*t[1:]) for t in trials if verdicts and not any(t is s for s in stated)]
+    if trials and not verdicts:
+        others = [wording.no_help([trial.remedy for trial in trials])]
+    if verdicts and verdicts[0].step is not None:
+        others.append("Going on from the best step overfits again, unless a setting changes.")
     lines = wording.about_control(control), *others, bench.note
     return Inquiry(case, control, trials, verdicts, "\n".join(filter(None, lines)))
 
@@ -129,14 +133,13 @@ def _together(signs: list[Suspect]) -> list[Suspect]:
 
 
 def _verdicts(case: Case, control: Course, trials: list[Trial]) -> list[Verdict]:
-    verdicts = [
-        Verdict(
-            t.suspect.kind,
-            f"{t.suspect.clue.effect or t.suspect.clue.text} {_result(t, control)}",
-            t,
+    verdicts = []
+    for at, trial in enumerate(_helpful(trials, control)):
+        kind, (text, _, effect), _ = trial.suspect
+        opening = "No fault was found. " * (not at and kind in ("stall", "too_small"))
+        verdicts.append(
+            Verdict(kind, f"{opening}{effect or text} {_result(trial, control)}", trial)
         )
-        for t in _helpful(trials)
-    ]
     is_fine = (
         judging.is_well(control) or judging.is_gaining(control) or judging.is_at_noise(control)
     )
@@ -152,6 +155,9 @@ def _verdicts(case: Case, control: Course, trials: list[Trial]) -> list[Verdict]
             # It would only repeat the same trial.
             del verdicts[0]
         verdicts.insert(bool(is_behind), Verdict("one_class", text, cure))
+    if clue := evidence.outliers(case):
+        # No remedy changes the user's data.
+        verdicts.append(Verdict("outliers", clue.text))
     if clue := evidence.overfitting(case):
         verdicts.insert(0, Verdict("overfitting", clue.text, step=case.best[0]))
     return verdicts if verdicts or is_fine else [Verdict("stall", _unexplained(control, trials))]
@@ -159,15 +165,21 @@ def _verdicts(case: Case, control: Course, trials: list[Trial]) -> list[Verdict]
 
 def _unexplained(control: Course, trials: list[Trial]) -> str:
     opening = evidence.contradictions(control.last.data) or "No cause was found."
+    if any(trial.outcome == judging.MEMORISES and trial.course.end.held_out for trial in trials):
+        opening += " A closer fit does not carry over, so the inputs may not predict the target."
     return f"{opening} {wording.no_help([trial.remedy for trial in trials])}"
 
 
-def _helpful(trials: list[Trial]) -> list[Trial]:
+def _helpful(trials: list[Trial], control: Course) -> list[Trial]:
     """One of each kind: cures in the order of trying, then others by how far they got."""
     helps = sorted(
         (t for t in trials if t.outcome == judging.HELPS), key=lambda t: t.course.end.loss
     )
     ranked, best = [*(t for t in trials if t.outcome == CURES), *helps], dict[str, Trial]()
+    if ranked and ranked[0].suspect.kind in ("stall", "too_small"):
+        # A plain fault whose remedy goes most of the way comes before a change that names none.
+        far = 0.35 * min(control.end.standing.loss, 1)
+        ranked.sort(key=lambda t: t.suspect.clue.weight == HINT or t.course.end.standing.loss > far)
     for trial in ranked:
         # A guess that did less than something else is not worth stating.
         if trial is ranked[0] or trial.outcome == CURES or trial.suspect.clue.weight > HINT:

@@ -3,7 +3,7 @@
 from sandbox.analysis.diagnosis.evidence import FAULT, HINT
 from sandbox.analysis.diagnosis.trials import Course
 
-NO_HELP, HELPS, CURES = range(3)
+NO_HELP, MEMORISES, HELPS, CURES = range(4)
 # A run that is still gaining is given this many steps, its control's included.
 PATIENT_STEPS = 3000
 # All of these are shares of the trivial answer's loss or misses. A trial must gain the first, and
@@ -11,6 +11,8 @@ PATIENT_STEPS = 3000
 LEAST_GAIN, LEAST_PART, CURED_PART = 0.08, 0.25, 0.2
 # Of held-out misses: what chance moves them by, and what a guess must gain on noisy data.
 CHANCE, GAIN_IN_NOISE = 0.1, 0.2
+# Over the root of their number: how far held-out misses near the trivial answer's move by luck.
+LUCK = 2
 SOONER = 3
 
 
@@ -48,7 +50,7 @@ def outcome(trial: Course, control: Course, weight: int) -> int:
     if trial.end.loss >= trial.readings[0].loss:
         return NO_HELP
     if _only_fits_noise(trial, control, weight):
-        return NO_HELP
+        return MEMORISES
     return CURES if is_well(trial) or is_at_noise(trial) or max(own) < CURED_PART * loss else HELPS
 
 
@@ -61,4 +63,5 @@ def _only_fits_noise(trial: Course, control: Course, weight: int) -> bool:
     if is_doubtful:
         return gain < (GAIN_IN_NOISE if weight == HINT else CHANCE)
     # Rows can be right already while the loss is high, and then there is little to gain.
-    return gain < (-CHANCE if own < 0.5 else CHANCE / 2)
+    luck = LUCK / len(control.last.data.held_out_rows) ** 0.5
+    return gain < (-CHANCE if own < 0.5 else luck)

@@ -186,5 +186,4 @@ def _sample(data: Dataset) -> Dataset:
         random.permutation(np.flatnonzero(data.held_out == part))[:most]
         for part, most in limits.items()
     )
-    kept = np.sort(np.concatenate(list(parts)))
-    return replace(data, x=data.x[kept], y=data.y[kept], held_out=data.held_out[kept], recipe=None)
+    return data.rows(np.sort(np.concatenate(list(parts))))

@@ -21,13 +21,19 @@ def result(remedy: Remedy, trial: Course, control: Course, is_cure: bool) -> str
             return f"{remedy.phrase}, it learns within {own:,} steps, against {other:,} as it is."
     start = "" if control.last.has_blown_up else f" from {_last_loss(control)}"
     ending = "" if is_cure else ", which is only part of the way"
+    if trial.last.network.encoding.targets is not control.last.network.encoding.targets:
+        ending += f"; with the target scaled, that will read {significant(trial.last.loss, 2)}"
     return f"{remedy.phrase}, the loss falls{start} to {_last_loss(trial)}{ending}."
 
 
-def aside(remedy: Remedy, trial: Course) -> str:
+def aside(remedy: Remedy, trial: Course, outcome: int) -> str:
     if trial.last.diverged:
         return f"{remedy.phrase}, it diverges."
-    return f"{remedy.phrase}, the loss ends at {_last_loss(trial)}."
+    ending = ""
+    if outcome == judging.MEMORISES:
+        is_checked = trial.end.held_out is not None
+        ending = ", but held-out rows gain little" if is_checked else ", perhaps by fitting noise"
+    return f"{remedy.phrase}, the loss ends at {_last_loss(trial)}{ending}."
 
 
 def no_help(remedies: Sequence[Remedy]) -> str:
@@ -42,10 +48,10 @@ def about_control(control: Course) -> str:
     now, then = significant(first.loss, 2), _last_loss(control)
     change = f"stays at {now}" if now == then else f"goes from {now} to {then}"
     went = f"in {control.readings[-1].steps:,} more steps the loss {change}."
+    if judging.is_well(control) and first.standing.is_good:
+        return f"It has learnt its training rows, with a loss of {now}."
     if judging.is_well(control):
-        return (
-            f"It {'has learnt' if first.standing.is_good else 'only needs more training'}: {went}"
-        )
+        return f"It only needs more training: {went}"
     if judging.is_gaining(control):
         return f"It is still learning: {went}"
     if judging.is_at_noise(control):

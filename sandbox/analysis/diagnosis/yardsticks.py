@@ -8,7 +8,7 @@ import numpy as np
 from sandbox.analysis.snapshot import sample_rows
 from sandbox.arrays import clip_for_drawing
 from sandbox.data.dataset import Dataset
-from sandbox.data.noise import unavoidable_mistakes, unexplained_share
+from sandbox.data.noise import conflicts, unavoidable_mistakes, unexplained_share
 from sandbox.engine.encoding import Encoding, Scale
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import Layer
@@ -86,9 +86,14 @@ def has_succeeded(state: State, loss: float, accuracy: float | None) -> bool:
 @lru_cache(maxsize=2)
 def noise_share(data: Dataset) -> float:
     """Of the trivial answer's misses, those that the inputs cannot explain."""
+    if (
+        data.classes
+        and (mistakes := conflicts(data.x, data.labels, data.training_rows)) is not None
+    ):
+        return _share(mistakes, 1 - majority(data).share)
     rows = sample_rows(data)
     rows = rows[~data.held_out[rows]]
-    x, y = (clip_for_drawing(part[rows]) for part in (data.x, data.y))
+    x, y = (clip_for_drawing(part[rows].astype(float)) for part in (data.x, data.y))
     x, y = ((part - (scale := Scale.fit(part)).shift) / scale.spread for part in (x, y))
     if not data.classes:
         return unexplained_share(x, y)

@@ -41,7 +41,7 @@ def signed(layer: Layer, values: Array) -> Array:
     bounded = high == 1
     middle = np.where(bounded, (low + 1) / 2, 0)
     reach = np.where(bounded, (1 - low) / 2, np.abs(values).max(axis=1))
-    strength: Array = (values - middle[:, None]) / np.where(reach > 0, reach, 1)[:, None]
+    strength: Array = (values - middle[:, None]) / np.maximum(reach, ROUNDING)[:, None]
     return strength
 
 

@@ -41,19 +41,22 @@ class Source:
 
 
 def from_bytes(content: bytes) -> Source:
+    require_few_rows(content.count(b"\n"))
+    text, notes = decoded(content)
+    return replace(source := from_text(text), notes=(*notes, *source.notes))
+
+
+def decoded(content: bytes) -> tuple[str, list[Note]]:
     import chardet
 
-    require_few_rows(content.count(b"\n"))
     era = chardet.EncodingEra.MODERN_WEB
     found = chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1)
     try:
-        source = from_text(content.decode(encoding := found["encoding"] or "utf-8"))
+        text = content.decode(encoding := found["encoding"] or "utf-8")
     except UnicodeDecodeError as error:
         raise InputError(f"byte {error.start}: not text; save it as CSV in UTF-8") from None
-    if encoding.lower().startswith(("ascii", "utf")):
-        return source
     guess = f"The text is taken to be {encoding}. If any letter looks wrong, save it as UTF-8."
-    return replace(source, notes=(Note(guess),))
+    return text, [] if encoding.lower().startswith(("ascii", "utf")) else [Note(guess)]
 
 
 def from_text(text: str) -> Source:

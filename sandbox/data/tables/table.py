@@ -143,7 +143,7 @@ def read_table(
     row_numbers: list[int] = []
     misfits: dict[int, str] = {}
     rows, last = body(source, layout), deque[list[str]](maxlen=len(SUMMARIES))
-    while piece := list(islice(rows, max(1, PIECE_CELLS // width))):
+    while piece := list(islice(rows, max(1, PIECE_CELLS // width, width // 4))):
         for at, (number, row) in enumerate(piece, len(row_numbers)):
             row_numbers.append(number)
             if len(row) != width:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sandbox.arrays import Array, Indexes
+from sandbox.engine.running.buffers import WIDE
 from sandbox.engine.state import State
 
 # Small data draws the orders of many epochs at once, about this many rows' worth.
@@ -43,13 +44,17 @@ def batches(state: State, table: Array, step: int, steps: int) -> Iterator[Batch
         return
     end = step + steps
     while step < end:
-        picked = table.take(batch_rows(state, step, end - step), axis=0)
-        whole, left_over = divmod(len(picked), size)
-        stacked = picked[: whole * size].reshape(whole, size, table.shape[1])
-        # In the buffers' own memory order, so that each goes in as one plain copy.
-        yield Batches(size, np.ascontiguousarray(stacked.mT).mT)
+        rows = batch_rows(state, step, end - step)
+        whole, left_over = divmod(len(rows), size)
+        stacked = rows[: whole * size].reshape(whole, size)
+        if state.network.inputs >= WIDE:
+            # One at a time, so that each is still in the cache when it is used.
+            yield Batches(size, (table.take(each, axis=0) for each in stacked))
+        else:
+            # In the buffers' own memory order, so that each goes in as one plain copy.
+            yield Batches(size, np.ascontiguousarray(table.take(stacked, axis=0).mT).mT)
         if left_over:
-            yield Batches(left_over, [picked[whole * size :]])
+            yield Batches(left_over, [table.take(rows[whole * size :], axis=0)])
         step += whole + bool(left_over)
 
 

@@ -21,6 +21,8 @@ from sandbox.engine.step import differentiate
 # Many examples go through in pieces of about this many neuron values, to stay in the cache.
 PIECE_VALUES = 2**17
 TINY_BLOCK = 16
+# From this many inputs on, turning a batch into that order costs more than the order saves.
+WIDE = 48
 
 
 class Buffers:
@@ -37,7 +39,9 @@ class Buffers:
         self._network, self._loss = network, loss
         # The columns: targets, inputs, ones, layer 1, ones, layer 2, ones, ...
         outputs = network.widths[-1]
-        self._starts = starts = list(accumulate((n + 1 for n in network.widths), initial=outputs))
+        is_wide = network.inputs >= WIDE and parameters.ndim == 1
+        widths = (-1, *network.widths[1:]) if is_wide else network.widths
+        self._starts = starts = list(accumulate((n + 1 for n in widths), initial=outputs))
         self._values = values = _empty(count, starts[-1], parameters)
         self._sums = sums = np.empty_like(values)
         ones = [start - 1 for start in starts[1:]]
@@ -48,7 +52,12 @@ class Buffers:
         else:
             errors, deltas, self._slopes = (np.empty_like(values) for _ in range(3))
 
-        self.examples = values[..., : starts[1] - 1]
+        # Wide examples stay apart, a row after a row, as they are in the data.
+        front = values[..., : starts[1]]
+        if is_wide:
+            front = np.empty((count, outputs + network.inputs + 1), parameters.dtype)
+            front[:, -1] = 1
+        self.examples = front[..., :-1]
         self.targets, self.x = self.examples[..., :outputs], self.examples[..., outputs:]
         self.layers: list[LayerRecord] = []
         blocks = zip(
@@ -60,7 +69,8 @@ class Buffers:
             if loss and loss.cancels_slope and at == network.hidden_depth:
                 # Its errors are its deltas, so copying the one to the other is not recorded.
                 numbers[2] = numbers[4]
-            inputs, groups = values[..., starts[at] : starts[at + 1]], self._groups(neurons, at)
+            inputs = values[..., starts[at] : starts[at + 1]] if at else front[..., outputs:]
+            groups = self._groups(neurons, at)
             self.layers.append(LayerRecord._make([inputs, weights, *numbers, gradients, groups]))
 
     @cached_property

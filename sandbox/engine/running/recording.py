@@ -130,7 +130,9 @@ def _product(left: Array, right: Array, out: Array) -> Call:
     if out.strides[-2] == out.itemsize:
         # BLAS writes its result row by row, so it is given the transposed product.
         left, right, out = right.mT, left.mT, out.mT
-    return partial(left.dot, right, out) if out.ndim == 2 else partial(np.matmul, left, right, out)
+    # `dot` is the quicker call, but it copies an operand that has gaps between its rows.
+    is_packed = out.ndim == 2 and left.flags.forc and right.flags.forc
+    return partial(left.dot, right, out) if is_packed else partial(np.matmul, left, right, out)
 
 
 def _tanh_of_many(z: Array, out: Array) -> None:

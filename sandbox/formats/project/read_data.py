@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from sandbox import limits
 from sandbox.arrays import Array
 from sandbox.data.dataset import Column, Dataset, Recipe, numbered_classes
+from sandbox.data.kinds import END
 from sandbox.engine.network import Network
 from sandbox.errors import InputError, at
 from sandbox.formats.project import schema
@@ -18,6 +19,11 @@ from sandbox.notation import counted
 
 def read_rows(section: schema.Data) -> Dataset | None:
     """The examples, before their targets are fitted to the network's outputs."""
+    if section.built_in or section.pictures or section.text:
+        from sandbox.formats.project.kinds import packed_rows
+
+        if (packed := packed_rows(section)) is not None:
+            return packed
     recipe, is_blank = None, not is_given(section.x) and not is_given(section.y)
     if section.recipe:
         from sandbox.data.generators import checked, generate
@@ -35,9 +41,9 @@ def read_rows(section: schema.Data) -> Dataset | None:
         limits.require(count, limits.ROWS, "rows")
     x, y = as_columns(section.x, count, "data.x"), as_columns(section.y, count, "data.y")
     held_out = np.zeros(count, bool)
-    if (highest := max(section.held_out, default=0)) >= count:
+    if (highest := max(section.held_out or (), default=0)) >= count:
         raise InputError(f"data.held_out: there is no row {highest}; they are 0 to {count - 1}")
-    held_out[section.held_out] = True
+    held_out[section.held_out or []] = True
     return Dataset(x, y, held_out, recipe=recipe)
 
 
@@ -47,8 +53,31 @@ def fit_rows(rows: Dataset | None, section: schema.Data, network: Network, colum
         named = read_columns(section.inputs or (), columns)
     if section.targets:
         require_shape(section.targets, (data.y.shape[1],), "data.targets")
-    data = replace(data, name=section.name, credit=section.credit, roles=tuple(section.table))
-    return replace(data, columns=named, target_names=tuple(section.targets or ()))
+    data = replace(
+        data,
+        name=section.name or data.name,
+        credit=section.credit or data.credit,
+        roles=tuple(section.table),
+        columns=named or data.columns,
+        target_names=tuple(section.targets or data.target_names),
+    )
+    return _with_kind(data, section) if section.pictures or section.text else data
+
+
+def _with_kind(data: Dataset, section: schema.Data) -> Dataset:
+    from sandbox.formats.project.kinds import read_kind
+
+    kind = read_kind(section)
+    assert kind
+    rows, columns = kind.sheet(data.inputs)
+    fits = rows * columns == data.inputs and (
+        not kind.reconstructs or np.array_equal(data.x, data.y)
+    )
+    if section.text:
+        fits = fits and columns == len(data.classes) and END in data.classes
+    if not (fits and (data.classes or kind.reconstructs)):
+        raise InputError(f"data: its rows and classes do not fit {kind.describe(data.inputs)}")
+    return replace(data, kind=data.kind or kind)
 
 
 def read_columns(entries: Sequence[schema.Column | str], width: int) -> tuple[Column, ...]:
@@ -78,10 +107,15 @@ def _with_task(
             f"but the network takes {counted(columns, 'input')}"
         )
     y = data.y
-    one_hot = y.shape[1] == outputs > 1 and np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all()
+    one_hot = (
+        y.shape[1] == outputs > 1
+        and not data.reconstructs
+        and np.isin(y, (0, 1)).all()
+        and (y.sum(axis=1) == 1).all()
+    )
     if section.classes is not None:
         classes = tuple(section.classes)
-    elif is_given(section.x) or not rows:
+    elif is_given(section.x) or not rows or (rows.kind and not (rows.classes or rows.reconstructs)):
         holds = _holds_classes(y, bool(one_hot), network)
         classes = numbered_classes(max(outputs, 2)) if holds else ()
     else:

@@ -86,7 +86,28 @@ class Column(Section):
     missing: list[str] = field(default_factory=list)
 
 
+class Pictures(Section):
+    height: Width
+    width: Width
+    ink: Literal["dark", "light", "either"] = "either"
+    brightest: Amount = 255.0
+    centred: bool = False
+    reconstructs: bool = False
+    # In place of `x`: a byte for each pixel, compressed with zlib, in base64.
+    pixels: bytes | None = None
+
+
+class Text(Section):
+    context: Width
+    # In place of `x` and `y`.
+    items: list[str] | None = None
+
+
 class Data(Section):
+    # Its rows come first. Any that the file has follow them.
+    built_in: Literal["digits", "names"] | None = None
+    pictures: Pictures | None = None
+    text: Text | None = None
     name: str = ""
     credit: str = ""
     recipe: Recipe | None = None
@@ -96,7 +117,8 @@ class Data(Section):
     classes: list[str] | None = None
     x: list[list[float] | float] | None = None
     y: list[float | list[float]] | None = None
-    held_out: list[Index] = field(default_factory=list)
+    # Of text given as items, it counts the items.
+    held_out: list[Index] | None = None
 
 
 class Training(Section, omit_defaults=False):

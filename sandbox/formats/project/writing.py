@@ -126,7 +126,7 @@ def write_columns(data: Dataset) -> list[schema.Column | str]:
 
 def _data(data: Dataset) -> schema.Data:
     y = data.labels if data.classes else data.y[:, 0] if data.y.shape[1] == 1 else data.y
-    return schema.Data(
+    section = schema.Data(
         recipe=convert(data.recipe, schema.Recipe | None, from_attributes=True),
         name=data.name,
         credit=data.credit,
@@ -136,8 +136,13 @@ def _data(data: Dataset) -> schema.Data:
         classes=list(data.classes),
         x=_matrix(data.x),
         y=_matrix(y) if y.ndim == 2 else y.tolist(),
-        held_out=data.held_out_rows.tolist(),
+        held_out=data.held_out_rows.tolist() or ([] if data.kind else None),
     )
+    if data.kind is None:
+        return section
+    from sandbox.formats.project.kinds import with_kind
+
+    return with_kind(section, data)
 
 
 def _resume(state: State, best: State | None) -> schema.Resume | None:

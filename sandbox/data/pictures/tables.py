@@ -1,0 +1,127 @@
+"""A table with a row for each picture: its pixels, and its label before or after them."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from sandbox.arrays import Mask
+from sandbox.data.dataset import Dataset
+from sandbox.data.kinds import Pictures
+from sandbox.data.pictures.examples import Greys, labelled
+from sandbox.data.tables import cells
+from sandbox.data.tables.table import Series, Table
+from sandbox.errors import InputError
+from sandbox.notation import counted, significant
+
+FEWEST_PIXELS, SAMPLE_ROWS = 64, 500
+# Of a pixel with the one under it. Columns that merely number a square do not go together so.
+LEAST_CORRELATION = 0.3
+# What full ink usually is.
+BRIGHTEST = (1, 16, 255)
+
+
+def noticed_size(table: Table) -> tuple[int, int] | None:
+    """Its pictures' width and height, if it looks like a table of square ones."""
+    side = math.isqrt(count := len(table.series) - 1)
+    if count < FEWEST_PIXELS or side**2 != count:
+        return None
+    label = label_place(table)
+    rows = slice(None, None, max(1, len(table) // SAMPLE_ROWS))
+    x = np.array([each.numbers[rows] for at, each in enumerate(table.series) if at != label]).T
+    x = x[np.isfinite(x).all(axis=1)]
+    if len(x) < 2 or x.min() < 0 or x.max() > BRIGHTEST[-1]:
+        return None
+    x = x - x.mean(axis=0)
+    together = np.vdot(x[:, side:], x[:, :-side]) / (np.vdot(x, x) or 1)
+    return (side, side) if together > LEAST_CORRELATION else None
+
+
+def label_place(table: Table) -> int:
+    """First or last. A corner pixel is much like its neighbour, and a label is not."""
+    first, second, *_ = table.series
+    *_, before_last, last = table.series
+    return 0 if _oddness(first, second) >= _oddness(last, before_last) else len(table.series) - 1
+
+
+def from_table(
+    table: Table, size: tuple[int, int], label: int | None, share: float | None, seed: int
+) -> tuple[Dataset, list[str]]:
+    """`size` is a width and a height, and `label` a column."""
+    (width, height), notes = size, list(map(str, table.notes))
+    if len(table.series) != width * height + 1:
+        raise InputError(
+            f"pictures of {width} × {height} need {width * height:,} columns and a label, and "
+            f"it has {len(table.series):,}"
+        )
+    if label is None:
+        label = label_place(table)
+        notes.append(
+            f"The label is taken to be the {'last' if label else 'first'} column. To "
+            "overrule: --target COLUMN"
+        )
+    pixels = [each for at, each in enumerate(table.series) if at != label]
+    spellings, labels = table.series[label].spellings(table.decimal or ".")
+    kept = _whole_rows(table, pixels) & ~np.array(list(map(cells.is_missing, spellings)))[labels]
+    notes += _left_out(table, kept)
+    most = max(float(each.numbers[kept].max()) for each in pixels)
+    kind = Pictures(height, width, brightest=next((b for b in BRIGHTEST if b >= most), most))
+    used, labels = np.unique(labels[kept], return_inverse=True)
+    classes = tuple(spellings[at] for at in used)
+    return labelled(_greys(pixels, kept, kind), labels, classes, kind, share, seed), notes
+
+
+def matched_pictures(table: Table, kind: Pictures) -> tuple[Greys, Mask, list[str]]:
+    """For a network that has been trained: the pictures of the rows that can be read."""
+    count, pixels = kind.height * kind.width, list(table.series)
+    if len(pixels) == count + 1:
+        del pixels[label_place(table)]
+    if len(pixels) != count:
+        raise InputError(
+            f"the network takes {kind.describe(count)}, which is {count:,} columns, and the "
+            f"table has {len(pixels):,}"
+        )
+    kept = _whole_rows(table, pixels)
+    notes = [*map(str, table.notes), *_left_out(table, kept)]
+    most = max(float(each.numbers[kept].max()) for each in pixels)
+    if most > kind.brightest or 0 < most <= 1 < kind.brightest:
+        kind = replace(kind, brightest=next((b for b in BRIGHTEST if b >= most), most))
+        notes.append(f"Full ink is taken to be {significant(kind.brightest)} in this table.")
+    return _greys(pixels, kept, kind), kept, notes
+
+
+def _oddness(end: Series, neighbour: Series) -> float:
+    if end.is_number.mean() < 0.5:
+        return math.inf
+    _, counts = np.unique(end.numbers, return_counts=True)
+    is_whole = np.mean(end.numbers == np.round(end.numbers)) > 0.9
+    if not is_whole or len(counts) < 2 or len(counts) > max(len(end.numbers) / 3, 12):
+        return 0.0
+    apart = np.nanmean(np.abs(end.numbers - np.nan_to_num(neighbour.numbers))) / np.nanstd(
+        end.numbers
+    )
+    return float(apart * (1 - counts.max() / counts.sum()))
+
+
+def _whole_rows(table: Table, pixels: list[Series]) -> Mask:
+    kept = np.ones(len(table), bool)
+    kept[list(table.misfits)] = False
+    for each in pixels:
+        kept &= each.numbers >= 0
+    return kept
+
+
+def _left_out(table: Table, kept: Mask) -> list[str]:
+    named = table.name_rows(
+        ~kept, lambda row: table.misfits.get(row, "it has a gap, a word or a negative pixel")
+    )
+    if not kept.any():
+        raise InputError(f"no row can be used ({named})")
+    return [f"Left out {counted(int((~kept).sum()), 'row')} ({named})."] * (not kept.all())
+
+
+def _greys(pixels: list[Series], kept: Mask, kind: Pictures) -> Greys:
+    columns = [
+        np.rint(each.numbers[kept] * (255 / kind.brightest)).astype(np.uint8) for each in pixels
+    ]
+    return np.ascontiguousarray(np.array(columns).T)
