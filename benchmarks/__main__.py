@@ -7,6 +7,7 @@ from importlib import metadata
 
 PARTS = {
     "engine": "training beside plain NumPy, scikit-learn, PyTorch and JAX",
+    "pictures": "the same on the digits",
     "window": "frame rates, drags, stalls and launch; needs a screen, real or virtual",
     "wide": "every other wait, at the usual size and at ten times that",
     "explain": "how often planted faults are named and cured; only when asked for",
@@ -16,7 +17,9 @@ PARTS = {
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks", epilog="; ".join(f"{name}: {what}" for name, what in PARTS.items())
 )
-parser.add_argument("parts", nargs="*", metavar="PART", default=["engine", "window", "wide"])
+parser.add_argument(
+    "parts", nargs="*", metavar="PART", default=["engine", "pictures", "window", "wide"]
+)
 parts = parser.parse_args().parts
 if strangers := set(parts) - set(PARTS):
     parser.error(f"no such part: {', '.join(strangers)}")

@@ -22,6 +22,7 @@ def manual_pages() -> list[Path]:
         "window",
         "teaching",
         "own-data",
+        "pictures-and-words",
         "exports",
         "mathematics",
         "command-and-api",

@@ -38,5 +38,5 @@ def test_numbers_read_well():
     assert notation.fixed(-0.0001) == "0.00"
     assert notation.significant(1592.14) == "1592"
     assert notation.significant(999.7) == "1000"
-    assert notation.significant(-1.5e-7) == "−1.50×10⁻⁷"
-    assert notation.parse_number("−1.50×10⁻⁷") == notation.parse_number("-1,5 x 10^-7") == -1.5e-7
+    assert notation.significant(-1.5e-7) == "−1.5×10⁻⁷"
+    assert notation.parse_number("−1.5×10⁻⁷") == notation.parse_number("-1,5 x 10^-7") == -1.5e-7

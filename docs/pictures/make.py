@@ -20,11 +20,23 @@ from sandbox.work import finish
 from ui import theme
 from ui.app import prepare
 from ui.dialogs.table_dialog import TableDialog
+from ui.entries.pad import Pad
 from ui.window.layouts import named_layouts
 from ui.window.window import Window
 
 HERE = Path(__file__).parent
-MOONS, BY_HAND = example_files()[0], example_files()[4]
+MOONS, BY_HAND, DIGITS = (example_files()[at] for at in (0, 4, 9))
+THREE = [
+    (0.3, 0.25),
+    (0.45, 0.18),
+    (0.6, 0.22),
+    (0.63, 0.35),
+    (0.45, 0.48),
+    (0.62, 0.55),
+    (0.66, 0.7),
+    (0.5, 0.83),
+    (0.3, 0.78),
+]
 
 
 def settle(window: Window) -> None:
@@ -66,6 +78,15 @@ def main() -> None:
     window.resize(1100, 560)
     window.controller.why_wanted.emit()
     photograph(window, "why")
+
+    window = opened(DIGITS)
+    window.controller.step(2000)
+    window.board.reveal("mistakes")
+    settle(window)
+    pad = window.board.panels["try"].findChild(Pad)
+    pad.strokes = [THREE]
+    pad.drawn.emit()
+    photograph(window, "digits")
 
     window = opened(BY_HAND)
     window.arranging.choose(named_layouts()["backprop"].layout)

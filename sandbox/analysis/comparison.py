@@ -6,15 +6,18 @@ from functools import lru_cache
 import numpy as np
 
 from sandbox.analysis import names
+from sandbox.analysis.errors import cell_strengths, confusions
 from sandbox.analysis.pictures.diagram import filled_curves
+from sandbox.analysis.pictures.plane import Box
 from sandbox.analysis.pictures.shading import Shading, output_strength, shade
 from sandbox.analysis.pictures.slices import input_plane
-from sandbox.analysis.snapshot import Snapshot
+from sandbox.analysis.snapshot import Snapshot, sample_rows
 from sandbox.data.generators import KINDS
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.running.inference import layer_outputs
 from sandbox.engine.state import State
+from sandbox.engine.targets import decide
 from sandbox.notation import counted, percent, roughly, significant
 
 NAMED_SETTINGS = 2
@@ -33,7 +36,9 @@ def pinned_snapshot(state: State) -> Snapshot:
 
 
 def miniature(state: State, side: int) -> Shading:
-    """The decision region, without its points."""
+    """The decision region, without its points. Pictures and letters have none."""
+    if state.data.kind:
+        return _of_a_sample(state)
     plane = input_plane(state.data)
     rows = 1 if plane.is_line else side
     x = plane.grid_inputs(side, rows)
@@ -41,6 +46,20 @@ def miniature(state: State, side: int) -> Shading:
     if plane.is_line and not state.data.classes:
         return Shading(plane.box, filled_curves(output_strength(state, values[:1], 0))[0])
     return shade(state, plane.box, values)
+
+
+def _of_a_sample(state: State) -> Shading:
+    """Its confusion matrix; or, for an autoencoder, what it makes of the first picture."""
+    data, box = state.data, Box(0, 1, 0, 1)
+    assert data.kind
+    rows = sample_rows(data)[:1] if data.reconstructs else sample_rows(data)[::3]
+    outputs = layer_outputs(state.network, data.x[rows], dtype=np.float32)[1]
+    if data.reconstructs:
+        return Shading(
+            box, np.clip(np.nan_to_num(outputs), 0, 1).reshape(data.kind.sheet(data.inputs))[::-1]
+        )
+    counts = confusions(data, rows, decide(outputs, state.network.outputs))
+    return Shading(box, cell_strengths(counts)[::-1].repeat(4, axis=0).repeat(4, axis=1))
 
 
 def run_summary(snapshot: Snapshot, side: int) -> RunSummary:
@@ -68,7 +87,7 @@ def settings(state: State) -> dict[str, str]:
     features = [names.feature_name(state, feature) for feature in network.encoding.features or ()]
     is_regular = len(hidden) > 2 and len(set(hidden)) == 1
     return {
-        "data": KINDS[recipe.name].label if recipe else "own data",
+        "data": KINDS[recipe.name].label if recipe else state.data.name or "own data",
         "shape": f"{len(hidden)} × {hidden[0]} hidden"
         if is_regular
         else f"{'-'.join(map(str, hidden)) or 'no'} hidden",

@@ -8,6 +8,7 @@ from sandbox.analysis.pictures.plane import Box
 from sandbox.analysis.pictures.scatter import Scatter, scatter
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array, Indexes, clip_for_drawing, norm
+from sandbox.data.dataset import Dataset
 from sandbox.engine.running.inference import answers
 from sandbox.engine.targets import NO_CLASS, decide
 
@@ -37,10 +38,8 @@ def errors(
     data, network = snapshot.data, snapshot.network
     rows, outputs = snapshot.counted(held_out)
     own = None if marked is None else answers(network, data.x[[marked]])
-    if count := len(data.classes):
-        predicted = decide(outputs, network.outputs)
-        pairs = (data.labels[rows] * count + predicted)[predicted != NO_CLASS]
-        counts = np.bincount(pairs, minlength=count**2).reshape(count, count)
+    if data.classes:
+        counts = confusions(data, rows, decide(outputs, network.outputs))
         said = NO_CLASS if own is None else int(decide(own, network.outputs)[0])
         cell = None if said == NO_CLASS else (int(data.labels[marked]), said)
         return Confusion(counts, cell, snapshot.is_estimate)
@@ -56,6 +55,36 @@ def errors(
         None if own is None else np.append(data.y[marked, output], own[0, output]),
         snapshot.is_estimate,
     )
+
+
+def confusions(data: Dataset, rows: Indexes, predicted: Indexes) -> Indexes:
+    count = len(data.classes)
+    pairs = (data.labels[rows] * count + predicted)[predicted != NO_CLASS]
+    return np.bincount(pairs, minlength=count**2).reshape(count, count)
+
+
+@dataclass(frozen=True)
+class Mistakes:
+    # The most confident first, each with the class that it was taken for.
+    rows: Indexes
+    said: Indexes
+    # How many rows were looked at.
+    count: int
+    held_out: bool
+    is_estimate: bool
+
+
+def mistakes(snapshot: Snapshot, held_out: bool, cell: tuple[int, int] | None) -> Mistakes:
+    """With a `cell` of the confusion matrix, the rows in that, be they wrong or right."""
+    rows, outputs = snapshot.counted(held_out)
+    actual, said = snapshot.data.labels[rows], decide(outputs, snapshot.network.outputs)
+    chosen = (
+        (actual == cell[0]) & (said == cell[1]) if cell else (actual != said) & (said != NO_CLASS)
+    )
+    threshold = snapshot.network.outputs[0].function.threshold
+    sureness = outputs.max(axis=1) if outputs.shape[1] > 1 else np.abs(outputs[:, 0] - threshold)
+    order = np.flatnonzero(chosen)[np.argsort(-sureness[chosen], kind="stable")]
+    return Mistakes(rows[order], said[order], len(rows), held_out, snapshot.is_estimate)
 
 
 def cell_strengths(counts: Indexes) -> Array:

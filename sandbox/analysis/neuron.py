@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sandbox.analysis import names
-from sandbox.analysis.snapshot import Example, Snapshot
+from sandbox.analysis.snapshot import Example, Snapshot, distinct_rows
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.editing.scaling import unscaled
 from sandbox.engine.activations import ACTIVATIONS
@@ -16,7 +16,7 @@ from sandbox.engine.state import State
 from sandbox.notation import fixed, significant
 
 MOST_TERMS = 8
-BINS = 36
+BINS, FAVOURITES = 36, 24
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,25 @@ class CloseUp:
     gradients: tuple[float, ...]
     response: Response
     is_estimate: bool
+    # Of the rows on show, those that give it the largest values, and those values.
+    favourites: tuple[tuple[int, float], ...] = ()
 
 
 def close_up(snapshot: Snapshot, node: Node, example: Example | None = None) -> CloseUp:
     column = snapshot.network.split(snapshot.gradient)[node.layer][:, node.unit]
     gradients = () if snapshot.metrics.loss is None else tuple(column.tolist())
-    return CloseUp(node, gradients, response(snapshot, node, example), snapshot.is_estimate)
+    found = CloseUp(node, gradients, response(snapshot, node, example), snapshot.is_estimate)
+    return replace(found, favourites=favourites(snapshot, node)) if snapshot.data.kind else found
+
+
+def favourites(snapshot: Snapshot, node: Node) -> tuple[tuple[int, float], ...]:
+    """By their sums, which still differ where the values have all reached 1."""
+    layer, among = snapshot.shown[node.layer], distinct_rows(snapshot.data)
+    ranked = layer.values if snapshot.network.neuron(node).function.spans_layer else layer.sums
+    best = among[np.argsort(-ranked[among, node.unit], kind="stable")[:FAVOURITES]]
+    return tuple(
+        zip(snapshot.shown_rows[best].tolist(), layer.values[best, node.unit].tolist(), strict=True)
+    )
 
 
 def in_own_units(state: State, node: Node) -> list[str]:
@@ -71,6 +84,9 @@ def formulas(state: State, node: Node, write: Callable[[float], str] = fixed) ->
     if neuron.off:
         return [f"{names.symbol(state, node)} = 0, while it is switched off"]
     form = "{}" if neuron.activation == "linear" else neuron.function.label + "({})"
+    if state.data.kind and node.layer == 0:
+        # The first few inputs are a blank corner, and would say nothing.
+        return [f"{names.symbol(state, node)} = {form.format(added(['Σ w·x', write(column[-1])]))}"]
     sums = (
         added([*terms[:count], *(["…"] if count < len(column) - 1 else []), write(column[-1])])
         for count in range(len(terms), 0, -1)

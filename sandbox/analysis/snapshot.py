@@ -6,6 +6,7 @@ import numpy as np
 
 from sandbox.arrays import Array, Indexes, Mask, norm
 from sandbox.data.dataset import Dataset
+from sandbox.data.kinds import Letters
 from sandbox.engine.encoding import Encoding
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.network import Layer
@@ -17,7 +18,8 @@ from sandbox.engine.state import State
 from sandbox.engine.step import penalty
 from sandbox.engine.targets import decide, targets
 
-# Plots show every row up to the first number, and a sample of the second beyond that.
+# Plots show every row up to the first number, and a sample of the second beyond that. Examples
+# that are drawn as themselves take more room, and fewer are sampled.
 MOST_SHOWN, SAMPLE_ROWS, GRADIENT_ROWS = 2000, 1000, 128
 # One input, as a plain value that can be compared.
 Example = tuple[float, ...]
@@ -123,12 +125,9 @@ class Estimate(Snapshot):
 
     is_estimate = True
 
-    def __init__(self, state: State, objective: Objective) -> None:
-        """`objective` is the trainer's, which has this state's weights until it goes on."""
+    def __init__(self, state: State, gradient: Array) -> None:
         super().__init__(state)
-        table = objective.training_table
-        objective.differentiate(few := few_rows(table))
-        self._gradient = objective.gradient * self._scale(len(table), len(few))
+        self._gradient = gradient
 
     @cached_property
     def shown_outputs(self) -> Array:
@@ -159,13 +158,22 @@ class Estimate(Snapshot):
         if not chosen.any():
             return None
         wanted = _shown_targets(data, network.outputs, network.encoding)[chosen]
-        sums, values = output.sums[chosen].astype(float), output.values[chosen].astype(float)
+        sums, values = output.sums[chosen], output.values[chosen]
         terms = LOSSES[self.state.training.loss].terms(network.outputs, sums, values, wanted)
         whole = len(data.held_out_rows if held_out else data.training_rows)
-        return float(terms.sum()) / len(wanted) * self._scale(whole, 1)
+        return (
+            float(terms.sum())
+            / len(wanted)
+            * (whole if self.state.training.reduction == "sum" else 1)
+        )
 
-    def _scale(self, whole: int, part: int) -> float:
-        return whole / part if self.state.training.reduction == "sum" else 1.0
+
+def estimated_gradient(objective: Objective) -> Array:
+    table = objective.training_table
+    objective.differentiate(few := few_rows(table))
+    return objective.gradient * (
+        len(table) * objective.share(len(table)) / (len(few) * objective.share(len(few)))
+    )
 
 
 def few_rows(table: Array) -> Array:
@@ -176,9 +184,21 @@ def few_rows(table: Array) -> Array:
 def sample_rows(data: Dataset) -> Indexes:
     if len(data) <= MOST_SHOWN:
         return np.arange(len(data))
-    return np.sort(np.random.default_rng(0).choice(len(data), SAMPLE_ROWS, replace=False))
+    count = SAMPLE_ROWS // (4 if data.reconstructs else 2 if data.kind else 1)
+    rows = np.random.default_rng(0).choice(len(data), count, replace=False)
+    # Chance alone would leave the rare letters out.
+    return (
+        np.union1d(rows, data.x.argmax(axis=0)) if isinstance(data.kind, Letters) else np.sort(rows)
+    )
+
+
+@lru_cache(maxsize=1)
+def distinct_rows(data: Dataset) -> Indexes:
+    """Positions among the rows on show, one for each different input, in a fixed random order."""
+    firsts = {row.tobytes(): at for at, row in enumerate(data.x[sample_rows(data)])}
+    return np.random.default_rng(0).permutation(np.fromiter(firsts.values(), np.intp))
 
 
 @lru_cache(maxsize=1)
 def _shown_targets(data: Dataset, outputs: Layer, encoding: Encoding) -> Array:
-    return encoding.encode_targets(targets(data, outputs)[sample_rows(data)])
+    return encoding.encode_targets(targets(data.rows(sample_rows(data)), outputs))

@@ -29,6 +29,8 @@ class Pictures:
     reconstructs: bool = False
 
     noun = "picture"
+    # Whether a table of the examples has a column for each input.
+    has_columns = False
 
     def __post_init__(self) -> None:
         if min(self.height, self.width) < 2 or not self.brightest > 0:
@@ -53,6 +55,7 @@ class Letters:
     context: int
 
     noun = "example"
+    has_columns = True
     reconstructs = False
 
     def __post_init__(self) -> None:

@@ -160,6 +160,8 @@ def set_hidden_widths(state: State, widths: Sequence[int]) -> State:
 
 
 def toggle_feature(state: State, feature: Feature) -> State:
+    if state.data.kind:
+        raise InputError("input features are for points, not for pictures or letters")
     chosen = set(state.network.encoding.features_of(state.data.inputs)) ^ {feature}
     if not chosen:
         raise InputError("the network needs at least one input")

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from sandbox import limits
-from sandbox.arrays import Array, with_item
+from sandbox.arrays import Array, Mask, with_item
 from sandbox.editing.settings import with_fitting_loss
 from sandbox.engine.design import at_step_zero, restarted
 from sandbox.engine.network import Network
-from sandbox.engine.places import Edge, Node
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.state import State
 from sandbox.errors import InputError
 
@@ -80,6 +80,18 @@ def move_to(state: State, parameters: Array) -> State:
     if np.array_equal(moved, network.parameters) and not np.array_equal(moved, parameters):
         raise InputError("those numbers are locked")
     return with_network(state, parameters=moved)
+
+
+def set_weights(state: State, node: Node, sources: Mask, value: float) -> State:
+    """Of those into one neuron, as a brush does. Locked and cut ones stay."""
+    state.network.require(node)
+    parameters = state.network.parameters.copy()
+    state.network.split(parameters)[node.layer][:BIAS, node.unit][sources] = value
+    return (
+        state
+        if np.array_equal(parameters, state.network.parameters)
+        else move_to(state, parameters)
+    )
 
 
 def set_activation(state: State, node: Node, activation: str) -> State:

@@ -88,6 +88,10 @@ class State:
         return min(self.training.batch_size or rows, rows)
 
     @property
+    def step_work(self) -> int:
+        return self.batch_size * self.network.parameters.size
+
+    @property
     def steps_per_epoch(self) -> int:
         return math.ceil(len(self.data.training_rows) / max(self.batch_size, 1))
 

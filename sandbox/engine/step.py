@@ -38,7 +38,8 @@ def update(
         gradient[:] = gradient + training.l1 * network.is_weight * np.sign(parameters)
     direction = OPTIMISERS[training.optimizer].direction(gradient, *optimiser_state)
     # A rate of 0 is what holds a locked or cut number still.
-    parameters[:] = parameters - training.learning_rate * network.trainable * direction
+    free = 1 if (trainable := network.trainable).all() else trainable
+    parameters[:] = parameters - training.learning_rate * free * direction
 
 
 def penalty(network: Network, training: Training, parameters: Array) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sandbox.analysis.answers import Code
 from sandbox.analysis.backprop.trace import stages
 from sandbox.analysis.backprop.walk import Walk, node_at, walked_row
 from sandbox.analysis.names import INPUTS
@@ -64,6 +65,14 @@ class ViewState:
     # Two parameters, or "paths" for the plane that best holds the runs. None takes what suits.
     landscape_axes: tuple[Edge, Edge] | str | None = None
     errors_of_held_out: bool = True
+    # The cell of the confusion matrix whose rows are on show: its actual and its predicted class.
+    cell: tuple[int, int] | None = None
+    # The place in an autoencoder's hidden space that is being drawn.
+    code: Code | None = None
+    # How sampled items begin, the seed that they are drawn from, and how wildly.
+    beginning: str = ""
+    sample_seed: int = 0
+    temperature: float = 1.0
     decimals: int = 4
     # What a sweep's chart shows: a key of `OUTCOMES`, or "curves". None takes the first.
     outcome: str | None = None
@@ -76,6 +85,9 @@ class ViewState:
         for key, panel in AXES_SETTINGS.items():
             if key in changes and changes[key] != getattr(self, key):
                 changes["zooms"] = self.zoomed(panel, None)
+        if state.data.kind and changes.keys() & {"row", "spot"}:
+            # Here an example always flows through, whatever the edges show.
+            changes = {"code": None} | changes | {"edge_mode": self.edge_mode}
         return replace(self, **changes).within(state)
 
     def zoomed(self, panel: str, box: Box | None) -> dict[str, Box]:
@@ -118,7 +130,12 @@ class ViewState:
     def hidden_space(self, state: State) -> HiddenSpace | None:
         if (last := state.network.hidden_depth - 1) < 0:
             return None
-        layer = last if self.hidden_layer is None else min(self.hidden_layer, last)
+        layer, hidden = last, state.network.widths[1:-1]
+        if self.hidden_layer is not None:
+            layer = min(self.hidden_layer, last)
+        elif state.data.kind and min(hidden) <= 3:
+            # All that such a network knows of an example has to pass through there.
+            layer = hidden.index(min(hidden))
         return HiddenSpace(
             layer,
             self.hidden_axes,
@@ -142,13 +159,16 @@ class ViewState:
         """The row that every panel should point out, if one is going through the diagram."""
         if self.walk:
             return walked_row(state, self.walk, self.row)
-        return self.row if self.edge_mode == "values" else None
+        return self.row if self._is_probing(state) else None
 
     def marked(self, state: State) -> Example | None:
         """The same as an input, which may also be a spot between the rows."""
         if (row := self.marked_row(state)) is not None:
             return tuple(state.data.x[row].tolist())
-        return self.spot if self.edge_mode == "values" and not self.walk else None
+        return self.spot if self._is_probing(state) and not self.walk else None
+
+    def _is_probing(self, state: State) -> bool:
+        return self.edge_mode == "values" or state.data.kind is not None
 
     def within(self, state: State) -> "ViewState":
         """Without whatever `state` no longer has."""
@@ -167,16 +187,25 @@ class ViewState:
             axes=self.axes if has_axes and data.inputs > 2 else "best",
             landscape_axes=self.landscape_axes if all(map(network.has, edges)) else None,
             walk=self.walk and _fitted(self.walk, state),
+            cell=self.cell if self.cell and max(self.cell) < len(data.classes) else None,
+            code=self.code if self.code and _has_place(state, self.code) else None,
         )
-        if fitted.edge_mode == "values" and fitted.example(state) is None:
-            return (
-                replace(fitted, row=0) if len(data) else replace(fitted, spot=(0.0,) * data.inputs)
-            )
+        if fitted._is_probing(state) and fitted.row is None and fitted.spot is None:
+            if not len(data):
+                return replace(fitted, spot=(0.0,) * data.inputs)
+            return replace(fitted, row=int(data.held_out.argmax()) if data.kind else 0)
         return fitted
 
 
 def _below(index: int | None, count: int) -> int | None:
     return index if index is not None and index < count else None
+
+
+def _has_place(state: State, code: Code) -> bool:
+    layer, values = code
+    return state.data.reconstructs and state.network.widths[1:-1][layer : layer + 1] == (
+        len(values),
+    )
 
 
 def _fitted(walk: Walk, state: State) -> Walk:

@@ -130,7 +130,7 @@ def legend(widget):
 def diagram(widget):
     drawing = widget.drawing
     words = [(each.text, each.box) for each in (*drawing.labels, *drawing.headings)]
-    words += [(each.name, each.box) for each in drawing.classes]
+    words += [(each.name, each.box) for each in getattr(drawing, "classes", [])]
     yield from words_within("the diagram", words, drawing.area)
 
 

@@ -28,7 +28,7 @@ def open_window(options: Namespace) -> int:
     from sandbox.formats.importing import Kind, kind_of
 
     path = options.file
-    is_project = path and kind_of(path) is Kind.PROJECT
+    is_project = path and kind_of(path) is Kind.PROJECT and not path.is_dir()
     seen = fingerprint(path) if is_project else None
     document = _document(path) if is_project else None
     from ui.app import run_window

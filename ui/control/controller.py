@@ -42,7 +42,7 @@ class Controller(QObject):
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.view = ViewState()
+        self.view = ViewState().within(document.state)
         # The last sweep that was finished.
         self.experiment: Experiment | None = None
         self.scheduler = Scheduler(Workspace(document))
@@ -192,6 +192,7 @@ class Controller(QObject):
     def close(self) -> None:
         self.workspace.stop()
         self.frames.worker.close()
+        self.scheduler.ahead.close()
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

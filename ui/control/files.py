@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
+from sandbox.data.pictures import PICTURE_SUFFIXES
 from sandbox.data.tables import TABLE_SUFFIXES
 from sandbox.data.tables.matching import pasted_rows
 from sandbox.data.tables.source import from_text
@@ -25,6 +26,7 @@ from sandbox.formats.playground import from_link
 from sandbox.work import Work, in_one_go
 from sandbox.workspace.document import Document
 from sandbox.workspace.workspace import Workspace
+from ui.control import own_data
 from ui.control.controller import Controller
 from ui.control.waiting import wait_for
 from ui.dialogs.table_dialog import Opener, ask_about_table
@@ -83,12 +85,15 @@ class Files(QObject):
     def choose_and_open(self) -> None:
         tables = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
         kinds = f"Projects, tables and models (*.json {tables} *.onnx);;All files (*)"
-        chosen, _ = QFileDialog.getOpenFileName(self.window, "Open", str(self._folder()), kinds)
+        chosen, _ = QFileDialog.getOpenFileName(self.window, "Open", str(self.folder), kinds)
         if chosen:
             self.open(Path(chosen))
 
     def open(self, path: Path, as_copy: bool = False) -> None:
         """A copy has no file of its own, so that saving never writes over an example."""
+        if path.is_dir() or path.suffix.lower() in PICTURE_SUFFIXES:
+            (own_data.open_folder if path.is_dir() else own_data.try_picture)(self, path)
+            return
         if kind_of(path) is Kind.TABLE:
             self.open_table(path.name, partial(table_source, path))
             return
@@ -145,7 +150,8 @@ class Files(QObject):
 
     def bring_in(self, document: Document, notes: list[str]) -> None:
         if self.replace(document):
-            self.controller.say(" ".join(notes))
+            # The command's options mean nothing here.
+            self.controller.say(" ".join(note.partition(" To overrule:")[0] for note in notes))
 
     def ask_for_link(self) -> None:
         found = list[Imported]()
@@ -165,8 +171,8 @@ class Files(QObject):
         return True
 
     def open_table(self, name: str, opener: Opener) -> None:
-        if state := ask_about_table(self.controller, self.window, name, opener):
-            self.replace(Document.of(state, Path(name).stem))
+        if made := ask_about_table(self.controller, self.window, name, opener):
+            self.bring_in(Document.of(made[0], Path(name).stem), made[1])
 
     def wait_for(self, doing: str, failure: str, work: Work[T]) -> T | None:
         return wait_for(self.controller, self.window, doing, failure, work)
@@ -203,7 +209,7 @@ class Files(QObject):
     def ask_where(self, title: str, kinds: Mapping[str, str], ending: str = "") -> Path | None:
         """A file to write. `kinds` names each extension, and `ending` follows the usual name."""
         filters = {f"{name} (*.{extension})": extension for extension, name in kinds.items()}
-        dialog = QFileDialog(self.window, title, str(self._folder()), ";;".join(filters))
+        dialog = QFileDialog(self.window, title, str(self.folder), ";;".join(filters))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         # Set on the dialog, so that it asks about the file that would really be replaced.
         dialog.setDefaultSuffix(first := next(iter(kinds)))
@@ -318,7 +324,8 @@ class Files(QObject):
             QSettings().setValue("recent", [str(each) for each in recent[:MOST_RECENT]])
         self.renamed.emit()
 
-    def _folder(self) -> Path:
+    @property
+    def folder(self) -> Path:
         return next((path.parent for path in (self.path, *self.recent()) if path), Path.home())
 
 

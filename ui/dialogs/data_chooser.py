@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
@@ -16,12 +16,13 @@ from sandbox.data.generators import KINDS, MOST_CLASSES, OFFERED, Kind, generate
 from sandbox.data.real import REAL, RealData, real_dataset
 from sandbox.editing.data import hold_out
 from sandbox.editing.shape import set_data
-from sandbox.engine.design import table_state
+from sandbox.engine.design import state_for
 from sandbox.engine.state import Edit
 from sandbox.notation import parse_count, parse_number, parse_share, significant
 from ui import theme
 from ui.control.controller import Controller
 from ui.plots import markers
+from ui.plots.glyphs import class_colour, glyph_of, paint_glyph
 from ui.widgets.fields import TypedChoice
 from ui.widgets.layouts import column
 from ui.widgets.popup import Popup, labelled
@@ -92,9 +93,9 @@ def choose_data(controller: Controller, **changes: Any) -> None:
 
 
 def choose_real_data(controller: Controller, name: str) -> None:
-    """Its columns have units of their own, so it comes with a table's scaling and settings."""
+    """It comes with a network and settings that suit it."""
     data = real_dataset(name)
-    controller.edit("change the data", lambda state: table_state(data, seed=state.init.seed))
+    controller.edit("change the data", lambda state: state_for(data, seed=state.init.seed))
     if controller.state.data is data:
         controller.say(data.credit)
 
@@ -172,12 +173,36 @@ class DataChooser(Popup):
 
 
 def _picture(data: Dataset) -> QIcon:
+    side = 2 * PICTURE_SIDE
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(theme.look.border))
+        painter.setBrush(QColor(theme.look.paper))
+        painter.drawRoundedRect(1, 1, side - 2, side - 2, 12, 12)
+        (_paint_glyphs if data.kind else _paint_points)(painter, data, side)
+    return QIcon(pixmap)
+
+
+def _paint_glyphs(painter: QPainter, data: Dataset, side: int) -> None:
+    for at in range(4):
+        # Three letters into an item, there is something to read.
+        row = int(np.searchsorted(data.items, (at + 1) * 1001)) + 3
+        box = QRectF(
+            8 + at % 2 * (side / 2 - 8), 8 + at // 2 * (side / 2 - 8), side / 2 - 8, side / 2 - 8
+        )
+        paint_glyph(
+            painter, box, glyph_of(data, data.x[row]), class_colour(data, int(data.labels[row]))
+        )
+
+
+def _paint_points(painter: QPainter, data: Dataset, side: int) -> None:
     points = data.x[:, :2] if data.inputs > 1 else np.hstack([data.x, data.y])
     if data.columns:
         # Real measurements have different units.
         points = (points - points.mean(axis=0)) / points.std(axis=0)
     box = Box.around(points.min(axis=0), points.max(axis=0))
-    side = 2 * PICTURE_SIDE
     pixels = (points - (box.left, box.top)) * (side / box.width, -side / box.height)
     if data.classes:
         kinds, which = tuple(map(markers.class_marker, range(len(data.classes)))), data.labels
@@ -186,15 +211,7 @@ def _picture(data: Dataset) -> QIcon:
             (markers.class_marker(0), markers.class_marker(1)),
             np.where(data.y[:, 0] > 0, 1, 0),
         )
-    pixmap = QPixmap(side, side)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(theme.look.border))
-        painter.setBrush(QColor(theme.look.paper))
-        painter.drawRoundedRect(1, 1, side - 2, side - 2, 12, 12)
-        if len(data) == 4:
-            pixels = side / 2 + (pixels - side / 2) * 0.62
-        for kind, (x, y) in zip(which.tolist(), pixels.tolist(), strict=True):
-            markers.draw_marker(painter, kinds[kind], QPointF(x, y), 15 if len(data) == 4 else 4)
-    return QIcon(pixmap)
+    if len(data) == 4:
+        pixels = side / 2 + (pixels - side / 2) * 0.62
+    for kind, (x, y) in zip(which.tolist(), pixels.tolist(), strict=True):
+        markers.draw_marker(painter, kinds[kind], QPointF(x, y), 15 if len(data) == 4 else 4)

@@ -23,13 +23,14 @@ from PySide6.QtWidgets import (
 
 from sandbox.analysis.report import describe as describe_data
 from sandbox.data.dataset import Column, Dataset
+from sandbox.data.pictures.tables import from_table, noticed_size
 from sandbox.data.tables.columns import Reading, Settings
 from sandbox.data.tables.examples import make_dataset
 from sandbox.data.tables.notes import Note
 from sandbox.data.tables.roles import Plan, Wishes, plan
 from sandbox.data.tables.source import Source
 from sandbox.data.tables.table import Table, read_table
-from sandbox.engine.design import table_state
+from sandbox.engine.design import state_for, table_state
 from sandbox.engine.state import State
 from sandbox.errors import InputError, at
 from sandbox.notation import counted, significant
@@ -40,7 +41,7 @@ from ui.control.tasks import TaskRunner
 from ui.control.waiting import wait_for
 from ui.dialogs.column_form import MARKS, ColumnForm
 from ui.widgets.controls import Choice
-from ui.widgets.dialogs import Form
+from ui.widgets.dialogs import Button, Form, ask
 from ui.widgets.layouts import column, row
 from ui.widgets.popup import labelled
 from ui.widgets.text import describe
@@ -61,7 +62,9 @@ class Outcome(NamedTuple):
 
 def ask_about_table(
     controller: Controller, parent: QWidget, name: str, opener: Opener
-) -> State | None:
+) -> tuple[State, list[str]] | None:
+    """With notes that the user has not been shown yet."""
+
     def read(sheet: str | None, header: bool | None) -> Table | None:
         def work() -> Work[Table]:
             source = opener(sheet)
@@ -75,8 +78,21 @@ def ask_about_table(
     dialog = None
     if (table := read(None, None)) is None:
         return None
+    if size := noticed_size(table):
+        question = (
+            f"Each row of “{name}” looks like a picture of {size[0]} × {size[1]} pixels, with its "
+            "label."
+        )
+        labels = {Button.Yes: "Open as pictures", Button.No: "As a plain table"}
+        answer = ask(parent, "Pictures", question, Button.Yes | Button.No | Button.Cancel, labels)
+        if answer == Button.Cancel:
+            return None
+        if answer == Button.Yes:
+            work = in_one_go(partial(from_table, table, size, None, None, 0))
+            made = wait_for(controller, parent, f"Reading {name}", "Cannot open the table", work)
+            return (state_for(made[0]), made[1]) if made else None
     dialog = TableDialog(controller, parent, name, table, read)
-    return dialog.state if dialog.exec() else None
+    return (dialog.state, []) if dialog.exec() and dialog.state else None
 
 
 class TableDialog(Form):

@@ -32,6 +32,8 @@ from ui.editor.arrangement import Arrangement, arrange
 from ui.editor.commands import context_menu
 from ui.editor.drawing import Drawing, Target
 from ui.editor.outputs import room_for_classes
+from ui.editor.sheet_arrangement import SheetArrangement, arrange_sheets
+from ui.editor.sheet_drawing import SheetDrawing, room_for_names
 from ui.plots.painting import text_width
 from ui.widgets.drag import Drag
 from ui.widgets.pinch import pinch
@@ -57,7 +59,7 @@ class Diagram(QWidget):
         self.shows_buttons = True
         self._frame: tuple[State, DiagramData] | None = None
         self._health = Health()
-        self._drawing: Drawing | None = None
+        self._drawing: Drawing | SheetDrawing | None = None
         self._hovered: Target | None = None
         # While the button is down: where it went down, the pan then, and the number being dragged.
         self._press: tuple[QPointF, QPointF] | None = None
@@ -79,15 +81,17 @@ class Diagram(QWidget):
         controller.opened.connect(self.fit)
 
     @property
-    def drawing(self) -> Drawing | None:
+    def drawing(self) -> Drawing | SheetDrawing | None:
         if self._frame and not self._drawing:
             state, picture = self._frame
             view, area = self.controller.view, QRectF(self.rect())
             hidden = [key for key in ("shape", "layers") if self.controller.hides(key)]
             hidden += [] if view.shows("shape") else ["shape"]
-            self._drawing = Drawing(
-                state, picture, self._health, self.arrangement(state), view, area, hidden
-            )
+            places, health = self.arrangement(state), self._health
+            if isinstance(places, SheetArrangement):
+                self._drawing = SheetDrawing(state, picture, health, places, view, area, hidden)
+            else:
+                self._drawing = Drawing(state, picture, health, places, view, area, hidden)
         return self._drawing
 
     @property
@@ -96,6 +100,12 @@ class Diagram(QWidget):
 
     def arrangement(self, state: State) -> Arrangement:
         px, zoom = theme.look.px, self.zoom
+        if kind := state.data.kind:
+            top, right = px(headings.HEIGHT), room_for_names(state, self.width())
+            size = self.width() * zoom - right - 1, (self.height() - top - 2) * zoom
+            whole = (1 + self.pan.x(), top * zoom + self.pan.y(), *size)
+            shape = state.network.widths, kind.sheet(state.data.inputs), kind.reconstructs
+            return arrange_sheets(*shape, whole, zoom * px(100) / 100)
         has_room = state.network.inputs * px(13) <= (self.height() - px(headings.HEIGHT)) * zoom
         shown = state.data.input_names[:40] if state.data.columns and has_room else ()
         names_room = max(map(text_width, shown), default=0)

@@ -16,13 +16,18 @@ from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.editor import headings as heads
 from ui.editor.arrangement import Arrangement
-from ui.editor.edges import Edges
+from ui.editor.edges import MOST_DRAWN, Edges
 from ui.editor.labels import edge_labels, node_labels
 from ui.editor.outputs import class_labels, paint_class
 from ui.plots import markers, painting
 
 Target = heads.Heading | Node | Edge
 ROUNDING = 0.19
+HINTS = {
+    "weights": "Drag a number to change it. Double-click one to type it.",
+    "gradients": "Each edge shows ∂loss/∂weight. That is over all training rows.",
+    "values": "One input, sent through. Click the decision region or the table for another.",
+}
 
 
 class Drawing:
@@ -43,27 +48,27 @@ class Drawing:
         self.body = body
         is_relative = picture.mode == "gradients"
         self.edges = Edges(network, picture.numbers, arrangement, view.selected, is_relative)
-        self.headings = [
-            h
-            for h in heads.all_headings(
-                network.layers, bool(network.encoding.inputs), arrangement, area.width(), theme.look
-            )
-            if not ("shape" in hidden and h.is_button)
-            and not (h.action == "insert" and "layers" in hidden)
-        ]
+        self.headings = heads.offered_headings(network, arrangement, area.width(), hidden)
         self.classes = class_labels(state, picture, arrangement, body)
         self.labels = list(node_labels(state, picture, arrangement, body, view.node))
         taken = [*(label.box for label in self.labels), *arrangement.column_boxes]
         taken += [each.box for each in self.classes]
         self.labels += edge_labels(self.edges, picture.mode, view.selected, body, taken)
 
+    @property
+    def hint(self) -> str:
+        if self.edges.total > MOST_DRAWN:
+            return (
+                f"The strongest {self.edges.drawn:,} of {self.edges.total:,} edges. Scroll to zoom."
+            )
+        return HINTS[self.picture.mode]
+
     def number_at(self, point: QPointF) -> Edge | None:
         return next((label.edge for label in self.labels if label.box.contains(point)), None)
 
     def target_at(self, point: QPointF) -> Target | None:
-        for heading in self.headings:
-            if heading.box.adjusted(-2, -2, 2, 2).contains(point):
-                return heading
+        if heading := heads.heading_at(self.headings, point):
+            return heading
         if not self.body.contains(point):
             return None
         return self.number_at(point) or self.arrangement.node_at(point) or self.edges.at(point)
@@ -97,9 +102,7 @@ class Drawing:
         for each in self.classes:
             paint_class(painter, each)
         painter.restore()
-        for heading in self.headings:
-            if with_buttons or not heading.is_button:
-                heads.paint_heading(painter, heading, heading == hovered)
+        heads.paint_headings(painter, self.headings, hovered, with_buttons)
 
     def _paint_stage(self, painter: QPainter) -> None:
         """A band behind the layer that the walk-through has reached."""

@@ -12,13 +12,15 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QTableView
 
 from sandbox.analysis.rows import Page, neuron_columns
+from sandbox.data.dataset import Dataset
 from sandbox.engine.state import State
 from sandbox.notation import fixed, number_text, significant
 from ui import theme
+from ui.plots.glyphs import glyph_of, ink_image
 from ui.widgets.text import RIGHT, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -37,7 +39,7 @@ class Examples(QAbstractTableModel):
         self.page: Page | None = None
         self.titles: list[str] = []
         self.hovered_row: int | None = None
-        self._rows = 0
+        self._rows = self._inputs = 0
 
     def show(self, state: State, shown: Page) -> bool:
         """Says whether the columns or the number of rows changed."""
@@ -45,7 +47,7 @@ class Examples(QAbstractTableModel):
         if old and old.data is data and old.network.layers is state.network.layers:
             self.state, self.page = state, shown
             return False
-        titles = [*(column.name for column in data.named_columns), *neuron_columns(state)]
+        titles = [*_input_titles(data), *neuron_columns(state)]
         titles += [*data.named_targets, *(["result"] if data.classes else [])]
         rows, change = len(data) + 1, len(data) + 1 - self._rows
         # Rows come and go without a reset, which would lose the place and what is being typed.
@@ -63,6 +65,7 @@ class Examples(QAbstractTableModel):
         if is_reshaped := titles != self.titles or change != 0:
             begin()
         self.state, self.page, self.titles, self._rows = state, shown, titles, rows
+        self._inputs = len(_input_titles(data))
         if is_reshaped:
             end()
         return is_reshaped
@@ -103,6 +106,8 @@ class Examples(QAbstractTableModel):
             return RIGHT
         if row + 1 == self._rows:
             return "" if role in (Role.DisplayRole, Role.EditRole) else None
+        if role == Role.DecorationRole and index.column() == 0 and self.state:
+            return _thumbnail(self.state.data, row)
         if role in (Role.DisplayRole, Role.EditRole):
             return self._cell(row, index.column(), number_text if role == Role.EditRole else _short)
         if role == Role.BackgroundRole and row == self.hovered_row:
@@ -115,7 +120,7 @@ class Examples(QAbstractTableModel):
         """In the glossary's terms."""
         assert self.state
         network, data = self.state.network, self.state.data
-        counts = {"input": len(data.spans), "hidden value": sum(network.widths[1:-1])}
+        counts = {"input": self._inputs, "hidden value": sum(network.widths[1:-1])}
         counts |= {"output": len(network.outputs), "target": data.y.shape[1], "wrong": 1}
         return next(
             kind for kind, end in zip(counts, accumulate(counts.values()), strict=True) if at < end
@@ -124,9 +129,11 @@ class Examples(QAbstractTableModel):
     def _own_column(self, at: int) -> int | None:
         """Its place among the data's own columns, if it is one of them."""
         assert self.state and self.page
-        inputs, data = len(self.state.data.spans), self.state.data
-        own = at if at < inputs else at - self.page.values.shape[1]
-        return own if at < inputs or inputs <= own < inputs + data.y.shape[1] else None
+        data = self.state.data
+        if at < self._inputs:
+            return at if _has_columns(data) else None
+        target = at - self._inputs - self.page.values.shape[1]
+        return len(data.spans) + target if 0 <= target < data.y.shape[1] else None
 
     def _cell(self, row: int, at: int, write: Callable[[float], str]) -> str:
         assert self.state and self.page
@@ -134,11 +141,27 @@ class Examples(QAbstractTableModel):
         if (own := self._own_column(at)) is not None:
             cell = data.cell(row, own)
             return cell if isinstance(cell, str) else write(cell)
-        if not 0 <= row - self.page.first < len(values):
+        if at < self._inputs or not 0 <= row - self.page.first < len(values):
             return ""
-        if (neuron := at - len(data.spans)) < values.shape[1]:
+        if (neuron := at - self._inputs) < values.shape[1]:
             return fixed(values[row - self.page.first, neuron], 4)
         return "✗ wrong" if self.page.is_wrong(row) else "✓ right"
+
+
+def _has_columns(data: Dataset) -> bool:
+    return data.kind is None or data.kind.has_columns
+
+
+def _input_titles(data: Dataset) -> list[str]:
+    return [column.name for column in data.named_columns] if _has_columns(data) else ["picture"]
+
+
+def _thumbnail(data: Dataset, row: int) -> QImage | None:
+    if _has_columns(data) or isinstance(glyph := glyph_of(data, data.x[row]), str):
+        return None
+    return ink_image(glyph, theme.look.ink).scaledToHeight(
+        theme.look.room(19), Qt.TransformationMode.SmoothTransformation
+    )
 
 
 def _short(value: float) -> str:

@@ -1,6 +1,6 @@
 """The line over the diagram that names each column, and the buttons that sit in it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from sandbox.analysis import names
-from sandbox.engine.network import Layer
+from sandbox.engine.network import Layer, Network
 from ui import theme
 from ui.editor.arrangement import Arrangement
 from ui.plots.painting import draw_text, text_box, text_width
@@ -36,8 +36,28 @@ class Heading(NamedTuple):
         return self.action in ("remove", "add", "insert")
 
 
+def offered_headings(
+    network: Network, arrangement: Arrangement, width: float, hidden: Collection[str]
+) -> list[Heading]:
+    every = _all_headings(
+        network.layers, bool(network.encoding.inputs), arrangement, width, theme.look
+    )
+    return [
+        each
+        for each in every
+        if not ("shape" in hidden and each.is_button)
+        and not (each.action == "insert" and "layers" in hidden)
+    ]
+
+
+def heading_at(headings: list[Heading], point: QPointF) -> Heading | None:
+    return next(
+        (each for each in headings if each.box.adjusted(-2, -2, 2, 2).contains(point)), None
+    )
+
+
 @lru_cache(maxsize=2)
-def all_headings(
+def _all_headings(
     layers: tuple[Layer, ...],
     is_scaled: bool,
     arrangement: Arrangement,
@@ -93,7 +113,15 @@ def _headings(
             yield button("insert", at, (middles[at] + middles[at + 1]) / 2, lower, px(17))
 
 
-def paint_heading(painter: QPainter, heading: Heading, is_hovered: bool) -> None:
+def paint_headings(
+    painter: QPainter, headings: list[Heading], hovered: object, with_buttons: bool
+) -> None:
+    for heading in headings:
+        if with_buttons or not heading.is_button:
+            _paint_heading(painter, heading, heading == hovered)
+
+
+def _paint_heading(painter: QPainter, heading: Heading, is_hovered: bool) -> None:
     look = theme.look
     colour = look.accent if is_hovered else look.quiet
     if heading.is_button:

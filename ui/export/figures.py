@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from sandbox.analysis.experiments import Experiment
 from sandbox.work import Work
 from sandbox.workspace.document import Document
-from sandbox.workspace.layouts.areas import Area, above, beside, card
+from sandbox.workspace.layouts.areas import Area, Layout, above, beside, card
 from sandbox.workspace.layouts.fitting import Needs, least_size
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.control.controller import Controller
 from ui.control.tasks import TaskRunner
-from ui.panels.panel import Panel, declared_panels, least_sizes
+from ui.panels.panel import Panel, declared_panels, least_sizes, suited
 from ui.widgets.card import MARGINS
 from ui.widgets.layouts import column, holding, row
 from ui.widgets.text import Text
@@ -59,10 +59,13 @@ class Figure(QWidget):
     def __init__(self, order: Order) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        order = replace(order, area=suited(Layout(order.area, ""), order.document.state.data).area)
         self.order, self.pixels = order, order.size or usual_size(order.area, order.suffix)
         # An exercise's rules must not stop a film from moving along the timeline.
         self.controller = Controller(order.document.without_exercise(), self)
-        self.controller.view = replace(order.view, hovered=None, hovered_row=None)
+        self.controller.view = replace(order.view, hovered=None, hovered_row=None).within(
+            order.document.state
+        )
         self.controller.experiment = order.experiment
         self.panels: dict[str, Panel] = {}
         self.counter = Text(role="counter", room="")

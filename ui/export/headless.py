@@ -12,14 +12,14 @@ from PySide6.QtWidgets import QApplication
 from sandbox.errors import InputError, choose
 from sandbox.work import Work, finish
 from sandbox.workspace.document import Document
-from sandbox.workspace.layouts.areas import card
+from sandbox.workspace.layouts.areas import Layout, card
 from sandbox.workspace.replay import replay, trained, with_history
 from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.app import prepare
 from ui.export.figures import OVERVIEW, Order
 from ui.export.films import picture_file
-from ui.panels.panel import declared_panels
+from ui.panels.panel import declared_panels, suited
 
 T = TypeVar("T")
 # An untrained project has no run to animate, so one is made.
@@ -37,6 +37,8 @@ def draw(
     timeline, notes = document.timeline, list[str]()
     known = [key for key, kind in declared_panels().items() if kind.is_in_file]
     panel = "hidden" if of_morph else panel and choose(panel, known, "panel")
+    if panel and suited(Layout.around(panel), document.state.data).subject == "network" != panel:
+        raise InputError(f'this data has no panel "{panel}"')
     if of_morph and not document.state.network.hidden_depth:
         raise InputError("--morph needs a hidden layer")
     if (suffix == ".gif" and not of_morph) or panel == "landscape":

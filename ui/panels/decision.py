@@ -4,11 +4,11 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QBoxLayout
 
 from sandbox.analysis import names
-from sandbox.analysis.diagnosis.yardsticks import baseline_accuracy
 from sandbox.analysis.pictures.pieces import has_pieces
 from sandbox.analysis.pictures.region import Region, region
+from sandbox.data.dataset import Dataset
 from sandbox.engine.state import State
-from sandbox.notation import percent, roughly
+from sandbox.notation import percent
 from sandbox.workspace.scheduling.budget import EVERY_FRAME
 from sandbox.workspace.scheduling.jobs import Request
 from sandbox.workspace.view import ViewState
@@ -23,6 +23,7 @@ from ui.plots.marks import Lines, Markers, Shade, Stroke
 from ui.plots.points import Points
 from ui.widgets.controls import Choice, IconButton
 from ui.widgets.layouts import column, holding, row
+from ui.widgets.score import score_wordings
 from ui.widgets.text import RIGHT, Text
 
 MOST_LINES = 8
@@ -76,6 +77,10 @@ class DecisionPanel(Panel):
         self.body.addLayout(row((self.legend, 1), self.drawing.options))
         self.follow_view(self._show_view)
 
+    @staticmethod
+    def suits(data: Dataset) -> bool:
+        return data.kind is None
+
     def become_figure(self) -> None:
         super().become_figure()
         self.neuron_lines.has_handles = False
@@ -114,7 +119,7 @@ class DecisionPanel(Panel):
         self.legend.show_entries(data_entries(state, picture.scatter, picture.output))
 
     def _show_heading(self, picture: Region, state: State) -> None:
-        data, about = state.data, roughly(picture.is_estimate)
+        data = state.data
         if picture.neuron:
             self.title.set_text(
                 names.node_name(state, picture.neuron), names.symbol(state, picture.neuron)
@@ -123,21 +128,8 @@ class DecisionPanel(Panel):
             return
         fit = "Fitted curve" if picture.plane.is_line else "Fitted surface"
         self.title.set_text("Decision region" if data.classes else fit)
-        scores = dict(zip(("train", "held out"), picture.accuracies, strict=True))
-        shares = {
-            part: about + percent(share) for part, share in scores.items() if share is not None
-        }
-        if shares:
-            worded = " · ".join(f"{part} {share}" for part, share in shares.items())
-            last = [f"{part} {share}" for part, share in shares.items()][-1]
-            wordings = [worded, last, " · ".join(shares.values())]
-            if (guess := baseline_accuracy(data, "held out" in shares)) is not None:
-                # Without this beside it, the accuracy would flatter.
-                wordings = [f"{words} · guessing {percent(guess)}" for words in (worded, last)]
-                wordings += [
-                    f"{last.split()[-1]} · {word} {guess:.0%}" for word in ("guessing", "guess")
-                ]
-            self.score.set_text(*wordings, last.split()[-1], "")
+        if wordings := score_wordings(data, picture.accuracies, picture.is_estimate):
+            self.score.set_text(*wordings)
         elif len(state.network.outputs) > 1 and not data.classes:
             self.score.set_text(f"output {picture.output + 1} of {len(state.network.outputs)}")
         else:

@@ -8,6 +8,7 @@ from sandbox.analysis.errors import Confusion, Fit, cell_strengths, errors
 from sandbox.analysis.pictures.plane import Box
 from sandbox.analysis.pictures.shading import NO_LINES
 from sandbox.arrays import Indexes
+from sandbox.data.dataset import Dataset
 from sandbox.engine.state import State
 from sandbox.notation import roughly, significant
 from sandbox.workspace.scheduling.jobs import Request
@@ -36,7 +37,7 @@ class ErrorsPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.counts: Indexes = np.empty((0, 0), np.intp)
-        self.plot = plot = self.new_plot(self.label)
+        self.plot = plot = self.new_plot(self.label, has_tools=True)
         # Each count is a square, with sharp edges.
         plot.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         self.cells, self.numbers = plot.add(Shade()), plot.add(Labels())
@@ -44,10 +45,15 @@ class ErrorsPanel(Panel):
         self.spot = plot.add(Markers())
         self.share_hover(self.points)
         self.plot.hovered.connect(self._read_cell)
+        self.plot.pressed.connect(self._open_cell)
         self.rows = Choice("Rows", "Which rows are counted", "compact")
         self.rows.picked.connect(lambda held_out: controller.set_view(errors_of_held_out=held_out))
         self.note = paragraph(role="quiet")
         self.body.addWidget(WithSidebar(plot, [self.rows], self.note))
+
+    @staticmethod
+    def suits(data: Dataset) -> bool:
+        return not data.reconstructs
 
     def request(self, state: State, view: ViewState) -> Request:
         held_out = view.errors_of_held_out and len(state.data.held_out_rows) > 0
@@ -81,7 +87,10 @@ class ErrorsPanel(Panel):
         self.counts = counts = found.counts
         plot, size = self.plot, len(counts)
         across, up = list(classes), list(classes)
-        if max(map(text_width, classes)) > plot.width() * 0.55 / size:
+        if (
+            max(map(len, classes)) > 2
+            and max(map(text_width, classes)) > plot.width() * 0.55 / size
+        ):
             # The names stand once, at the side, and their numbers stand in for them below.
             across = [str(at + 1) for at in range(size)]
             up = [f"{number} {name}" for number, name in zip(across, classes, strict=True)]
@@ -102,21 +111,31 @@ class ErrorsPanel(Panel):
             [each for each in labels if fits and text_width(each.text) < width]
         )
         self.spot.show_ring(None)
-        frame = (
-            CELL + np.array([found.marked[1], size - 1 - found.marked[0]])
-            if found.marked
-            else NO_LINES
-        )
+        marked = self.controller.view.cell or found.marked
+        frame = CELL + np.array([marked[1], size - 1 - marked[0]]) if marked else NO_LINES
         self.diagonal.show_strokes(Stroke(frame, theme.look.ink, 2))
         rows = ("sampled " if found.is_estimate else "") + self.rows.currentText().lower()
         self.note.setText(f"{np.trace(counts):,} of {counts.sum():,} {rows} right.")
 
+    def _cell_at(self, pixel: QPointF | None) -> tuple[int, int] | None:
+        """Its actual and its predicted class."""
+        size = len(self.counts)
+        if pixel is None or not 0 < size == len(self.controller.state.data.classes):
+            return None
+        said, flipped = np.clip(self.plot.to_data(pixel).round().astype(int), 0, size - 1).tolist()
+        return size - 1 - flipped, said
+
     def _read_cell(self, pixel: QPointF | None) -> None:
-        classes, counts, text = self.controller.state.data.classes, self.counts, ""
-        if pixel is not None and len(counts) == len(classes) > 0:
-            said, flipped = np.clip(
-                self.plot.to_data(pixel).round().astype(int), 0, len(counts) - 1
+        data, text = self.controller.state.data, ""
+        if cell := self._cell_at(pixel):
+            actual, said = (data.classes[at] for at in cell)
+            text = (
+                f"{actual}, taken for {said}: {self.counts[cell]:,}"
+                + ". Click to see them." * bool(data.kind)
             )
-            actual = len(counts) - 1 - flipped
-            text = f"{classes[actual]}, taken for {classes[said]}: {counts[actual, said]:,}"
         self.plot.setToolTip(plain_tip(text))
+
+    def _open_cell(self, pixel: QPointF) -> None:
+        if self.controller.state.data.kind and (cell := self._cell_at(pixel)):
+            self.controller.set_view(cell=cell)
+            self.controller.panel_wanted.emit("mistakes")

@@ -76,7 +76,8 @@ class HiddenPanel(Panel):
         self.legend.hide()
 
     def request(self, state: State, view: ViewState) -> Request:
-        plane, space = input_plane(state.data, view.axes), view.hidden_space(state)
+        plane = None if state.data.kind else input_plane(state.data, view.axes)
+        space = view.hidden_space(state)
         framing = self.plot.aspect, view.zooms.get(self.key)
         return Request(hidden_map, (plane, space, view.marked(state), *framing))
 
@@ -92,7 +93,7 @@ class HiddenPanel(Panel):
             place = f"layer {space.layer + 1}" if is_whole else morph_caption(space.progress or 0)
             self.title.set_text(f"{self.label}, {place}")
             self.legend.show_entries(data_entries(state, picture.scatter, space.output))
-            self.legend.show()
+            self.legend.setVisible(not state.data.kind)
         cube = picture.cube
         for axis, wordings in zip(
             (self.plot.across, self.plot.up), picture.axis_names, strict=False
@@ -108,8 +109,9 @@ class HiddenPanel(Panel):
         )
         self.faces.show_faces(picture.faces, look.ink)
         self.labels.show_labels(cube_labels(self.plot, cube, picture.axis_names) if cube else [])
-        self.points.show(picture.scatter, input_captions(state))
-        self.spot.show_ring(picture.example)
+        self.points.show(picture.scatter, input_captions(state), state.data)
+        code = self.controller.view.code
+        self.spot.show_ring(code[1] if code and self._can_decode else picture.example)
         self.output_line.show([] if self.is_figure else picture.lines)
 
     def _show_choices(self, state: State, space: HiddenSpace | None) -> None:
@@ -156,9 +158,18 @@ class HiddenPanel(Panel):
         space = self.controller.view.hidden_space(state)
         return space is not None and len(state.network.layers[space.layer]) > 2
 
+    @property
+    def _can_decode(self) -> bool:
+        """Whether a place in the plot is a whole code of an autoencoder."""
+        state, view = self.controller.state, self.controller.view
+        space = view.hidden_space(state)
+        is_flat = space is not None and len(state.network.layers[space.layer]) == 2
+        return state.data.reconstructs and is_flat and view.morph == 1
+
     def _point_out(self, pixel: QPointF | None) -> None:
         self.plot.show_grabbable(
-            pixel is not None and (self._can_turn or self.output_line.grip_at(pixel) is not None)
+            pixel is not None
+            and (self._can_turn or self._can_decode or self.output_line.grip_at(pixel) is not None)
         )
 
     def _press(self, pixel: QPointF) -> None:
@@ -167,10 +178,14 @@ class HiddenPanel(Panel):
             return
         if picked is not None:
             self.controller.set_view(row=picked, edge_mode="values")
+        elif self._can_decode:
+            self._drag(pixel)
         if self._can_turn:
             self._held = pixel, self.controller.view.turn or (0.0, 0.0)
 
     def _drag(self, pixel: QPointF) -> None:
-        if self._held and (moved := pixel - self._held[0]).manhattanLength() > CLICK_SLOP:
+        if self._can_decode and (space := self.controller.view.hidden_space(self.controller.state)):
+            self.controller.set_view(code=(space.layer, tuple(self.plot.to_data(pixel).tolist())))
+        elif self._held and (moved := pixel - self._held[0]).manhattanLength() > CLICK_SLOP:
             about_upright, tilt = np.add(self._held[1], (moved * TURN_A_PIXEL).toTuple()).tolist()
             self._turn_to((about_upright, min(max(tilt, -math.pi / 2), math.pi / 2)))

@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis.backprop.walk import staged
-from sandbox.analysis.pictures.diagram import DiagramData, diagram_data
+from sandbox.analysis.pictures.diagram import DiagramData, diagram_data, sheet_data
 from sandbox.editing.shape import add_layer, remove_layer
 from sandbox.engine.state import State
 from sandbox.notation import counted
@@ -16,22 +16,16 @@ from ui import theme
 from ui.control.controller import Controller
 from ui.dialogs.feature_chooser import FeatureChooser
 from ui.editor.diagram import Diagram
-from ui.editor.edges import MOST_DRAWN
 from ui.panels.panel import Panel
 from ui.widgets.controls import Tabs, small_button
 from ui.widgets.layouts import holding, row
 from ui.widgets.text import Text
 
-# Each key's label and tip; and the hint under the diagram.
+# Each key's label and tip.
 MODES = {
     "weights": ("Weights", "Edges show their weights"),
     "gradients": ("Gradients", "Edges show the slope of the loss against their weights"),
     "values": ("Values", "Edges show what they carry for one example: weight × value"),
-}
-HINTS = {
-    "weights": "Drag a number to change it. Double-click one to type it.",
-    "gradients": "Each edge shows ∂loss/∂weight. That is over all training rows.",
-    "values": "One input, sent through. Click the decision region or the table for another.",
 }
 LARGEST_PICTURE, ROOM_FOR_HINT = 96, 230
 
@@ -91,6 +85,9 @@ class NetworkPanel(Panel):
         self.diagram.shows_buttons = False
 
     def choose_features(self) -> None:
+        if self.controller.state.data.kind:
+            self.controller.say("Input features and scaling are for points and tables.")
+            return
         self.controller.panel_wanted.emit(self.key)
         self.popup = FeatureChooser(self.controller, self)
         self.popup.open_under(self.heading)
@@ -101,6 +98,8 @@ class NetworkPanel(Panel):
         )
         if view.walk and len(state.data.training_rows):
             return Request(staged, (view.walk, view.row))
+        if state.data.kind:
+            return Request(sheet_data, (view.edge_mode, view.example(state), view.row))
         side = min(round(side), LARGEST_PICTURE)
         arguments = view.plane(state), side, view.edge_mode, view.example(state), view.row
         return Request(diagram_data, arguments)
@@ -118,12 +117,9 @@ class NetworkPanel(Panel):
     def _show_footer(self) -> None:
         self.fit.setVisible(self.diagram.zoom > 1)
         if drawing := self.diagram.drawing:
-            hint, edges = HINTS[drawing.picture.mode], drawing.edges
-            if stage := drawing.picture.stage:
-                hint = stage.words.hint
-            elif edges.total > MOST_DRAWN:
-                hint = f"The strongest {edges.drawn:,} of {edges.total:,} edges. Scroll to zoom."
-            if (row := drawing.picture.row) is not None:
+            stage, row = drawing.picture.stage, drawing.picture.row
+            hint = stage.words.hint if stage else drawing.hint
+            if row is not None and (stage or not drawing.state.data.kind):
                 hint = (
                     f"Row {row + 1:,}. {hint if stage else 'Click a point or a row for another.'}"
                 )

@@ -17,6 +17,7 @@ from ui import theme
 from ui.control.controller import Controller
 from ui.editor.commands import activation_options
 from ui.editor.labels import show_number
+from ui.editor.neuron_pictures import NeuronPictures
 from ui.editor.number_row import NumberRow
 from ui.editor.response_plot import ResponsePlot
 from ui.panels.panel import Panel
@@ -29,7 +30,7 @@ ROW_GAP, LEAST_SLIDER, MOST_ROWS_OVER_CURVE = 3, 48, 8
 
 
 class NeuronPanel(Panel):
-    """With nothing selected it shows the output neuron."""
+    """With nothing selected it shows the output neuron, or else the first that has a picture."""
 
     key, label, tip, order = "neuron", "Neuron", "Edit the selected neuron", 7
     least, figure_size = (250, 196), (620, 280)
@@ -38,6 +39,7 @@ class NeuronPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.node = Node(0, 0)
+        self._kind: object = None
         self.rows: list[NumberRow] = []
         self._close_up: CloseUp | None = None
         # Whether the gradients fit, and the locks. That is known once the rows have their words.
@@ -59,7 +61,10 @@ class NeuronPanel(Panel):
             self.new_plot("Activation curve", tick_room="−1", is_ruled=True)
         )
 
+        self.pictures = NeuronPictures(controller)
+        self.pictures.hide()
         self._numbers = QWidget()
+        self._numbers.setMinimumWidth(165)
         self._numbers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._numbers.installEventFilter(self)
         self._grid = QGridLayout()
@@ -79,6 +84,7 @@ class NeuronPanel(Panel):
         self._middle = row(
             (row((self._numbers, 1), self.scroller, spacing=2), 8),
             (self.response.plot, 4),
+            (self.pictures, 11),
             spacing=4,
         )
         self._top = row((self.place, 1), self.optional("neuron_tools", self._choices))
@@ -90,12 +96,12 @@ class NeuronPanel(Panel):
         self._followed: Node | Edge | None = None
 
     def request(self, state: State, view: ViewState) -> Request:
-        node = view.node or Node(state.network.hidden_depth, 0)
-        return Request(close_up, (node, view.marked(state)))
+        return Request(close_up, (_shown_node(state, view), view.marked(state)))
 
     def present(self, picture: CloseUp, state: State) -> None:
         self._close_up = picture
-        self.response.show(picture.response)
+        if not state.data.kind:
+            self.response.show(picture.response)
         self._refresh()
 
     def row_for(self, edge: Edge) -> NumberRow | None:
@@ -129,9 +135,17 @@ class NeuronPanel(Panel):
             self._followed = selected
             self._refresh()
             if not isinstance(selected, Edge):
-                self.scroller.setValue(0)
+                self._scroll_to_start()
             elif selected.source != BIAS and not self.row_for(selected):
                 self.scroller.setValue(selected.source)
+
+    def _scroll_to_start(self) -> None:
+        """A picture's first pixels are a blank corner, so its weights start from the middle."""
+        data = self.controller.state.data
+        rows, columns = (
+            data.kind.sheet(data.inputs) if data.kind and not self.node.layer else (0, 0)
+        )
+        self.scroller.setValue(rows // 2 * columns + columns // 2)
 
     def _refresh(self) -> None:
         """From the present state, not the last picture, so that an edit never shows late."""
@@ -139,10 +153,11 @@ class NeuronPanel(Panel):
             return
         state, view = self.controller.state, self.controller.view
         network = state.network
-        node = view.node or Node(network.hidden_depth, 0)
+        node = _shown_node(state, view)
         if node != self.node:
             self.name.commit()
         self.node, neuron = node, network.neuron(node)
+        is_new_kind, self._kind = state.data.kind != self._kind, state.data.kind
         self.place.set_text(names.node_name(state, node), names.symbol(state, node), "")
         plain = in_own_units(state, node)
         self.formula.set_text(
@@ -161,7 +176,12 @@ class NeuronPanel(Panel):
         self.activation.offer(activation_options(network, node.layer), neuron.activation)
 
         self.name.set_room(neuron.name[:12])
+        self.pictures.setVisible(state.data.kind is not None)
+        if state.data.kind:
+            self.pictures.show_neuron(state, node, self._close_up)
         self._show_numbers(state, node)
+        if is_new_kind:
+            self._scroll_to_start()
 
     def _show_numbers(self, state: State, node: Node) -> None:
         """The numbers come first. The gradients, the locks and the curve get what room is left."""
@@ -169,7 +189,7 @@ class NeuronPanel(Panel):
         pitch = self.rows[0].field.sizeHint().height() + ROW_GAP
         is_wide, way = self.width() >= room(480), QBoxLayout.Direction
         is_tall = self.height() >= (min(inputs, MOST_ROWS_OVER_CURVE) + 1) * pitch + room(210)
-        self.response.plot.setVisible(is_wide or is_tall)
+        self.response.plot.setVisible((is_wide or is_tall) and not state.data.kind)
         self._middle.setDirection(way.TopToBottom if is_tall else way.LeftToRight)
         most = (min(inputs, MOST_ROWS_OVER_CURVE) + 2) * pitch if is_tall else self.height()
         self._numbers.setMaximumHeight(most)
@@ -227,3 +247,7 @@ class NeuronPanel(Panel):
     def _set_activation(self, activation: str) -> None:
         change = partial(set_activation, node=self.node, activation=activation)
         self.controller.edit("change an activation", change)
+
+
+def _shown_node(state: State, view: ViewState) -> Node:
+    return view.node or Node(0 if state.data.kind else state.network.hidden_depth, 0)

@@ -12,8 +12,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from sandbox.analysis.pictures.plane import Box
+from sandbox.data.dataset import Dataset
 from sandbox.engine.state import State
 from sandbox.notation import significant
+from sandbox.workspace.layouts.areas import Layout
 from sandbox.workspace.layouts.fitting import Size
 from sandbox.workspace.scheduling.budget import FIGURES
 from sandbox.workspace.scheduling.jobs import Request
@@ -64,6 +66,8 @@ class Panel(Live):
     least, figure_size = (240, 170), (640, 400)
     # A project file holds all that it shows.
     is_in_file = True
+    # The key of a panel whose place it takes, for data that suits it and not that one.
+    stands_in_for = ""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -78,6 +82,10 @@ class Panel(Live):
         self.setLayout(self.body)
         self.setAccessibleName(self.label)
         controller.view_changed.connect(self._show_optional)
+
+    @staticmethod
+    def suits(data: Dataset) -> bool:
+        return True
 
     @property
     def picture_size(self) -> QSize:
@@ -135,6 +143,20 @@ def declared_panels() -> dict[str, type[Panel]]:
     return {kind.key: kind for kind in sorted(declared, key=lambda kind: (kind.order, kind.key))}
 
 
+def suited(layout: Layout, data: Dataset) -> Layout:
+    """With the panels that this data has in the place of those that it has not."""
+    panels = declared_panels()
+    for key, kind in ((key, kind) for key, kind in panels.items() if kind.stands_in_for):
+        old, new = (kind.stands_in_for, key) if kind.suits(data) else (key, kind.stands_in_for)
+        layout = layout if new in layout.area.keys else layout.replacing(old, new)
+    unsuitable = [key for key, kind in panels.items() if not kind.suits(data)]
+    return (
+        layout.without(unsuitable)
+        if set(layout.area.keys) - set(unsuitable)
+        else Layout.around("network")
+    )
+
+
 def least_sizes() -> dict[str, Size]:
     """Larger text needs more width than height, for much of a card's height is margins."""
     growth = theme.look.px(100) / 100 - 1
@@ -149,6 +171,6 @@ def least_sizes() -> dict[str, Size]:
 def input_captions(state: State) -> list[str]:
     """Each example's inputs, if they are few and short enough to tell apart that way."""
     data = state.data
-    if len(data) > MOST_CAPTIONS or data.inputs > 3:
+    if len(data) > MOST_CAPTIONS or data.kind or data.inputs > 3:
         return []
     return [f"({', '.join(significant(value, 2) for value in x)})" for x in data.x.tolist()]

@@ -13,6 +13,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from sandbox.analysis.rows import Page, page
+from sandbox.data.dataset import Dataset
 from sandbox.editing.data import remove_points, type_cell
 from sandbox.engine.state import State
 from sandbox.notation import counted
@@ -75,6 +76,10 @@ class TablePanel(Panel):
         self._widths_for: object = None
         self.header.addWidget(self.tally, 1)
         self.body.addWidget(table, 1)
+
+    @staticmethod
+    def suits(data: Dataset) -> bool:
+        return not data.reconstructs
 
     def request(self, state: State, view: ViewState) -> Request:
         top = max(self.table.rowAt(0), 0) // PAGE_ROWS * PAGE_ROWS

@@ -23,6 +23,7 @@ class Axis(pg.AxisItem):
         self._named: Ticks | None = None
         self._shown: object = None
         self._sized_for: object = None
+        self._ticks: tuple[object, Ticks] = None, []
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
         self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
@@ -98,6 +99,13 @@ class Axis(pg.AxisItem):
                 painter.drawLine(QLineF(left, height, left + self.linkedView().width(), height))
 
     def ticks(self, length: float) -> Ticks:
+        if (ticks_for := (length, self.kind, self._named, theme.look, *self.range)) != self._ticks[
+            0
+        ]:
+            self._ticks = ticks_for, self._find_ticks(length)
+        return self._ticks[1]
+
+    def _find_ticks(self, length: float) -> Ticks:
         if self._named is not None:
             return self._thinned(self._named, length)
         ((spacing, values),) = self.tickValues(self.range[0], self.range[1], max(length, 1))

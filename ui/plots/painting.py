@@ -100,7 +100,7 @@ def shading_pixels(shading: Shading, depth: float) -> Pixels:
 def class_pixels(strength: Array, classes: Indexes, depth: float) -> Pixels:
     """From the paper's colour at 0 to the class's at 1."""
     colours = tuple(map(theme.look.class_colour, range(int(classes.max()) + 1)))
-    pixels: Pixels = _scale(theme.look.paper, colours, depth)[
+    pixels: Pixels = scale(theme.look.paper, colours, depth)[
         classes, (strength * 127).astype(np.intp)
     ]
     return pixels
@@ -114,12 +114,12 @@ def to_image(pixels: Pixels) -> QImage:
 
 @cache
 def _two_sided(paper: str, negative: str, positive: str, depth: float) -> Pixels:
-    scale = _scale(paper, (negative, positive), depth)
-    return np.concatenate([scale[0, :0:-1], scale[1]])
+    down, up = scale(paper, (negative, positive), depth)
+    return np.concatenate([down[:0:-1], up])
 
 
 @cache
-def _scale(paper: str, colours: tuple[str, ...], depth: float) -> Pixels:
+def scale(paper: str, colours: tuple[str, ...], depth: float) -> Pixels:
     """For each colour, 128 steps to it from the paper's."""
     start, *ends = (np.array(QColor(name).getRgb()) for name in (paper, *colours))
     steps = start + (np.array(ends) - start)[:, None] * np.linspace(0, depth, 128)[:, None]

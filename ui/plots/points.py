@@ -8,8 +8,10 @@ from PySide6.QtCore import QPointF, QRectF
 
 from sandbox.analysis.pictures.scatter import FEW_POINTS, Scatter
 from sandbox.arrays import Indexes
+from sandbox.data.dataset import Dataset
 from ui import theme
 from ui.plots import markers, painting
+from ui.plots.glyphs import Glyphs
 from ui.plots.markers import Marker
 from ui.plots.marks import Label, Labels, Markers
 from ui.plots.plot import Plot
@@ -25,14 +27,24 @@ class Points:
         self.scatter: Scatter | None = None
         self.hovered_row: int | None = None
         self.under, self.markers, self.rings = (plot.add(Markers()) for _ in range(3))
+        self.glyphs = plot.add(Glyphs())
         self.captions, self._halo = plot.add(Labels(is_backed=True)), plot.add(Markers())
 
-    def show(self, scatter: Scatter | None, captions: Sequence[str] = ()) -> None:
-        """After the plot has its box. `captions` has one for each point, if they are few."""
+    def show(
+        self, scatter: Scatter | None, captions: Sequence[str] = (), data: Dataset | None = None
+    ) -> None:
+        """After the plot has its box. `captions` has one for each point, if they are few.
+
+        Given `data` of a kind, the examples are drawn as themselves.
+        """
         self.scatter = scatter = scatter if scatter and len(scatter.rows) else None
+        as_glyphs = data is not None and data.kind is not None
         for item in (self.rings, self.under, self.markers, self.captions):
-            item.setVisible(scatter is not None)
-        if scatter:
+            item.setVisible(scatter is not None and not as_glyphs)
+        self.glyphs.setVisible(scatter is not None and as_glyphs)
+        if scatter and data is not None and as_glyphs:
+            self.glyphs.show_rows(data, scatter.rows, scatter.points)
+        elif scatter:
             places, radius, (kinds, which) = scatter.points, self._radius, _kinds(scatter)
             # Of points that land together, the last is drawn on top.
             top = np.empty_like(which)
@@ -52,19 +64,24 @@ class Points:
         if scatter and is_shown:
             at, (kinds, which) = int(np.argmax(scatter.rows == row)), _kinds(scatter)
             halo = Marker(theme.look.paper, theme.look.accent, size=2, line=1.5)
-            places, radius = self.markers.places[[at, at]], max(self._radius, 6)
-            self._halo.show_markers(places, (halo, kinds[which[at]]), radius, np.arange(2))
+            shown = (
+                [halo._replace(fill="transparent")]
+                if self.glyphs.isVisible()
+                else [halo, kinds[which[at]]]
+            )
+            places, radius = scatter.points[[at] * len(shown)], max(self._radius, 6)
+            self._halo.show_markers(places, shown, radius, np.arange(len(shown)))
 
     def row_at(self, pixel: QPointF) -> int | None:
         if not self.scatter:
             return None
-        distances = self.plot.distances(self.markers.places, pixel)
+        distances = self.plot.distances(self.scatter.points, pixel)
         nearest = distances.argmin()
         return int(self.scatter.rows[nearest]) if distances[nearest] <= self._radius + 3 else None
 
     @property
     def _radius(self) -> float:
-        count = len(self.scatter.rows) if self.scatter else 0
+        count = len(self.scatter.rows) if self.scatter and not self.glyphs.isVisible() else 0
         return theme.look.weight * (7 if count <= FEW_POINTS else 4 if count <= 600 else 2.8)
 
     def _labels(self, scatter: Scatter, captions: Sequence[str]) -> list[Label]:

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
-from sandbox.workspace.layouts.areas import Area, Layout, card
+from sandbox.workspace.layouts.areas import Area, Layout
 from sandbox.workspace.layouts.fitting import Needs, Size, fitted, least_size
 from ui import theme
 from ui.control.controller import Controller
 from ui.panels.network import NetworkPanel
 from ui.panels.neuron import NeuronPanel
-from ui.panels.panel import Panel, declared_panels, least_sizes
+from ui.panels.panel import Panel, declared_panels, least_sizes, suited
 from ui.window.card import Card
 from ui.window.layouts import hidden_panels, six_panels
 
@@ -48,6 +48,7 @@ class Board(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(480, 360)
         controller.view_changed.connect(self.arrange)
+        controller.changed.connect(self.arrange)
         # Once the widgets have made room for what a frame has shown.
         self._measuring = QTimer(self, singleShot=True)
         self._measuring.timeout.connect(self._measure)
@@ -61,8 +62,13 @@ class Board(QWidget):
     def wanted(self) -> Layout:
         """Before it is fitted to the screen."""
         view = self.controller.view
-        layout = view.page_layout or view.layout or self._usual
+        layout = suited(view.page_layout or view.layout or self._usual, self.controller.state.data)
         return layout.without(hidden_panels(self.controller.document.page))
+
+    @property
+    def _layout(self) -> Layout:
+        alone = self.controller.view.enlarged
+        return suited(Layout.around(alone), self.controller.state.data) if alone else self.wanted
 
     @property
     def shown(self) -> Layout:
@@ -73,13 +79,17 @@ class Board(QWidget):
     @property
     def subject(self) -> Panel:
         """If it has had to share its card, whichever tab is in front."""
-        key = self.controller.view.enlarged or self.wanted.subject
+        key = self._layout.subject
         return own.front if (own := self.card_of(key)) else self.panels[key]
 
     @property
     def offered(self) -> list[Panel]:
         hidden = hidden_panels(self.controller.document.page)
-        return [panel for key, panel in self.panels.items() if key not in hidden]
+        return [
+            panel
+            for key, panel in self.panels.items()
+            if key not in hidden and panel.suits(self.controller.state.data)
+        ]
 
     @property
     def in_front(self) -> Area:
@@ -102,7 +112,7 @@ class Board(QWidget):
         """Brings a tab to the front. A panel that the layout lacks joins it."""
         view = self.controller.view
         changes = {"asked_for": tuple(dict.fromkeys([key, *view.asked_for]))}
-        if not self.card_of(key):
+        if not self.card_of(key) and self.panels[key].suits(self.controller.state.data):
             layout = self.wanted
             changes |= view.rearranged(
                 layout if key in layout.area.keys else layout.with_companion(key)
@@ -127,7 +137,7 @@ class Board(QWidget):
 
     def arrange(self) -> None:
         view, look = self.controller.view, theme.look
-        layout = Layout(card(view.enlarged), view.enlarged) if view.enlarged else self.wanted
+        layout = self._layout
         if (trims_for := (layout.area.outline, look, view.controls)) != self._trims_for:
             self._trims_for = trims_for
             self._trims.clear()

@@ -15,7 +15,14 @@ class Named(NamedTuple):
 def six_panels() -> Layout:
     """Every panel that has no card of its own is a tab under the diagram."""
     placed = ("network", "decision", "hidden", "loss", "gradients")
-    tabs = card(*(key for key in declared_panels() if key not in placed), share=2)
+    tabs = card(
+        *(
+            key
+            for key, kind in declared_panels().items()
+            if not (key in placed or kind.stands_in_for)
+        ),
+        share=2,
+    )
     columns = (
         above(card("network", share=3), tabs, share=3),
         above(card("decision", share=3), card("loss", share=2), share=2),

@@ -16,6 +16,7 @@ from sandbox.editing.weights import new_weights
 from sandbox.formats import project
 from sandbox.notation import parse_count
 from sandbox.workspace.scheduling.pace import SPEEDS
+from ui.control import own_data
 from ui.control.recovery import Recovery
 from ui.course.pane import CoursePane
 from ui.dialogs.data_chooser import choose_data, choose_real_data
@@ -175,6 +176,8 @@ class Menus(QObject):
         for name, real in REAL.items():
             self._add(built_in, real.label, partial(choose_real_data, self.controller, name))
         self._add(menu, "Open a table…", self.files.choose_and_open)
+        self._add(menu, "Open a folder of pictures…", partial(own_data.choose_folder, self.files))
+        self._add(menu, "Open a text…", partial(own_data.choose_text, self.files))
         menu.addSeparator()
         self._add(menu, "Draw classes on a blank sheet", partial(self._draw, as_curve=False))
         self._add(menu, "Draw a curve on a blank sheet", partial(self._draw, as_curve=True))

@@ -9,7 +9,7 @@ from sandbox.analysis.backprop.arithmetic import Arithmetic, Key, Line, title
 from sandbox.analysis.backprop.marking import Verdict, mark, stage_of
 from sandbox.analysis.backprop.trace import Stage, Trace, stages, trace
 from sandbox.analysis.diagnosis.health import health
-from sandbox.analysis.pictures.diagram import DiagramData, plain_pictures
+from sandbox.analysis.pictures.diagram import NO_PICTURES, DiagramData, plain_pictures
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.engine.places import BIAS, Edge, Node
@@ -132,7 +132,7 @@ def staged(snapshot: Snapshot, walk: Walk, row: int | None) -> DiagramData:
         *values[reached + 1 :],
     ]
     found = None if snapshot.is_estimate else health(snapshot)
-    colours = plain_pictures(snapshot, known)
+    colours = NO_PICTURES if state.data.kind else plain_pictures(snapshot, known)
     picture = DiagramData(
         colours, network.blocks, values, "weights", found, row=worked.row, stage=stage
     )

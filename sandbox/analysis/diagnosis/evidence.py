@@ -151,8 +151,9 @@ def identical_units(case: Case) -> Clue | None:
 def linear_layers(case: Case) -> Clue | None:
     if {neuron.activation for layer in case.network.layers[:-1] for neuron in layer} != {"linear"}:
         return None
-    count = len(case.network.layers)
-    return Clue(f"Every hidden neuron is linear, so the {count} layers add up to one.", FLAW)
+    # For pictures and letters, a narrow linear layer is an embedding, and is meant.
+    count, weight = len(case.network.layers), HINT if case.data.kind else FLAW
+    return Clue(f"Every hidden neuron is linear, so the {count} layers add up to one.", weight)
 
 
 def dead_units(case: Case) -> Clue | None:

@@ -143,6 +143,8 @@ def _verdicts(case: Case, control: Course, trials: list[Trial]) -> list[Verdict]
     is_fine = (
         judging.is_well(control) or judging.is_gaining(control) or judging.is_at_noise(control)
     )
+    # Halfway there, with nothing that does better, is as far as such data goes.
+    is_fine |= max(control.end.standing) < 0.5 and not control.last.diverged
     clue = evidence.one_class(case) or wording.dated(evidence.one_class(control.last), "Further on")
     if clue and (verdicts or not is_fine):
         cure = verdicts[0].trial if verdicts else None

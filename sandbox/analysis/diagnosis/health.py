@@ -1,12 +1,13 @@
 """Neurons that no longer pass a gradient."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Mask
+from sandbox.engine.network import Network
 from sandbox.engine.passes import LayerRecord
 from sandbox.engine.places import Node
 from sandbox.engine.running.inference import feed_in_pieces
@@ -43,8 +44,10 @@ def health(snapshot: Snapshot) -> Health:
     stuck = [_stuck(layer, is_training) for layer in snapshot.shown]
     stuck[-1] &= [neuron.function.can_die for neuron in network.outputs]
     if len(snapshot.shown_rows) < len(data) and any(map(np.any, stuck)):
-        for rows, layers in feed_in_pieces(network, data.x):
-            for layer, still in zip(layers, stuck, strict=True):
+        depth = max(at for at, mask in enumerate(stuck) if mask.any()) + 1
+        early = Network.from_blocks(network.layers[:depth], network.blocks[:depth])
+        for rows, layers in feed_in_pieces(replace(early, encoding=network.encoding), data.x):
+            for layer, still in zip(layers, stuck, strict=False):
                 still &= _stuck(layer, ~data.held_out[rows])
             if not any(map(np.any, stuck)):
                 break

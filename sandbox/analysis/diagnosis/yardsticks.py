@@ -8,6 +8,7 @@ import numpy as np
 from sandbox.analysis.snapshot import sample_rows
 from sandbox.arrays import clip_for_drawing
 from sandbox.data.dataset import Dataset
+from sandbox.data.kinds import Letters
 from sandbox.data.noise import conflicts, unavoidable_mistakes, unexplained_share
 from sandbox.engine.encoding import Encoding, Scale
 from sandbox.engine.losses import LOSSES
@@ -19,7 +20,7 @@ SUCCESS_ACCURACY, SUCCESS_LOSS_SHARE = 0.95, 0.1
 # Classes are uneven if guessing the largest is this many times as good as guessing among equals.
 UNEVEN = 1.35
 # Fewer rows are there to be fitted exactly. More noise than this is no excuse, but a finding.
-LEAST_NOISY_ROWS, MOST_NOISE = 30, 0.85
+LEAST_NOISY_ROWS, MOST_NOISE, MOST_NOISE_IN_TEXT = 30, 0.85, 0.95
 
 
 class Majority(NamedTuple):
@@ -70,10 +71,11 @@ class Standing(NamedTuple):
 
     def is_at_noise(self, data: Dataset) -> bool:
         """As good as a flexible fit is on rows that it has not seen."""
-        if len(data.training_rows) < LEAST_NOISY_ROWS or max(self) > MOST_NOISE:
+        most = MOST_NOISE_IN_TEXT if isinstance(data.kind, Letters) else MOST_NOISE
+        if len(data.training_rows) < LEAST_NOISY_ROWS or max(self) > most:
             return False
         noise = noise_share(data)
-        return noise < MOST_NOISE and self.misses <= 1.15 * noise + 0.03
+        return noise < most and self.misses <= 1.15 * noise + 0.03
 
 
 def has_succeeded(state: State, loss: float, accuracy: float | None) -> bool:

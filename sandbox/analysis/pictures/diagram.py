@@ -20,6 +20,7 @@ from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities
 
 MOST_PIXELS = 200_000
+NO_PICTURES = np.empty((0, 1, 1))
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,22 @@ def diagram_data(
     side = max(4, min(side, int((MOST_PIXELS / sum(network.widths)) ** 0.5)))
     pictures = _pictures(snapshot, plane, side)
     return DiagramData(pictures, numbers, None, mode, found, snapshot.is_estimate)
+
+
+def sheet_data(snapshot: Snapshot, mode: str, example: Example, row: int | None) -> DiagramData:
+    """For pictures and letters, where an example's values always flow through."""
+    network = snapshot.network
+    layers = feed(network, np.array([example]))
+    values = [layers[0].inputs[0, :BIAS], *(layer.values[0] for layer in layers)]
+    numbers = network.split(snapshot.gradient) if mode == "gradients" else network.blocks
+    if mode == "values":
+        numbers = [layer.weights * layer.inputs.T for layer in layers]
+    chances = (
+        class_probabilities(values[-1][None], network.outputs) if snapshot.data.classes else None
+    )
+    found = None if snapshot.is_estimate else health(snapshot)
+    own = None if chances is None else chances[0]
+    return DiagramData(NO_PICTURES, numbers, values, mode, found, snapshot.is_estimate, row, own)
 
 
 def plain_pictures(snapshot: Snapshot, values: Sequence[Array]) -> Array:

@@ -18,6 +18,7 @@ from sandbox.analysis.pictures.shading import (
     separated,
     shade,
 )
+from sandbox.analysis.pictures.slices import input_plane
 from sandbox.analysis.pictures.turning import Cube
 from sandbox.analysis.pictures.viewpoints import (
     HiddenSpace,
@@ -26,12 +27,14 @@ from sandbox.analysis.pictures.viewpoints import (
     has_flat_borders,
     viewpoint,
 )
-from sandbox.analysis.snapshot import Example, Snapshot
+from sandbox.analysis.snapshot import Example, Snapshot, distinct_rows
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.engine.network import Network
 from sandbox.engine.running.inference import layer_outputs
 
 GRID_LINES = 11
+# Of examples that are drawn as themselves; and of their classes, if those are to be shaded.
+MOST_GLYPHS, MOST_SHADED = 300, 10
 # Points along each line: in a large run, while any other network changes, and once it has stopped.
 FEWEST_POINTS, MOVING_POINTS, FINE_POINTS = 16, 31, 161
 # An axis along which the points spread less than this, against their size, shows only rounding.
@@ -69,17 +72,20 @@ class Pose(NamedTuple):
 
 def hidden_map(
     snapshot: Snapshot,
-    plane: Plane,
+    plane: Plane | None,
     space: HiddenSpace | None,
     example: Example | None = None,
     aspect: float = 1.0,
     zoom: Box | None = None,
 ) -> HiddenMap | None:
+    """Pictures and letters lie on no `plane`, and have no grid."""
     if space is None:
         return None
     count, end = len(snapshot.shown_rows), 2 * space.layer + 2
     moving = FEWEST_POINTS if snapshot.is_estimate else MOVING_POINTS
-    grid_lines = _grid_lines(plane, FINE_POINTS if snapshot.fine else moving)
+    grid_lines = np.empty((0, 1, snapshot.data.inputs))
+    if plane:
+        grid_lines = _grid_lines(plane, FINE_POINTS if snapshot.fine else moving)
     extras = grid_lines.reshape(-1, grid_lines.shape[-1])
     extras = extras if example is None else np.vstack([extras, example])
     progress = end if space.progress is None else min(space.progress, end)
@@ -89,16 +95,17 @@ def hidden_map(
         pose = _between(pose, _pose(snapshot, plane, space, extras, stop + 1, aspect), share)
 
     moved, seen_from = pose.places[count:], pose.seen_from if progress == end else None
+    among = slice(None) if plane else distinct_rows(snapshot.data)[:MOST_GLYPHS]
     picture = HiddenMap(
         pose.box,
         pose.axis_names,
-        scatter(snapshot, pose.places[:count], zoom or pose.box, space.output),
-        separated(moved[: grid_lines[..., 0].size].reshape(len(grid_lines), -1, 2)),
+        scatter(snapshot, pose.places[:count], zoom or pose.box, space.output, among),
+        separated(moved[: grid_lines[..., 0].size].reshape(*grid_lines.shape[:2], 2)),
         None if example is None else moved[-1],
         seen_from.widest if seen_from else space.previous,
         cube=pose.cube,
     )
-    if seen_from and seen_from.later:
+    if seen_from and seen_from.later and (plane or 0 < len(snapshot.data.classes) <= MOST_SHADED):
         return _with_answers(snapshot, picture, space, seen_from, zoom or pose.box)
     return picture
 
@@ -132,10 +139,16 @@ def _with_answers(
 
 
 def _pose(
-    snapshot: Snapshot, plane: Plane, space: HiddenSpace, extras: Array, stop: int, aspect: float
+    snapshot: Snapshot,
+    plane: Plane | None,
+    space: HiddenSpace,
+    extras: Array,
+    stop: int,
+    aspect: float,
 ) -> Pose:
     network, count = snapshot.network, len(snapshot.shown_rows)
     if not stop:
+        plane = plane or input_plane(snapshot.data)
         places = plane.project(np.vstack([snapshot.data.x[snapshot.shown_rows], extras]))
         return Pose(clip_for_drawing(places), plane.box, [(name,) for name in plane.axis_names])
 

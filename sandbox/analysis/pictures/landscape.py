@@ -20,7 +20,9 @@ from sandbox.notation import counted, percent
 
 T = TypeVar("T")
 SIDES = (13, 31, 71)
-MOST_ROWS = 500
+MOST_ROWS, FEWEST_ROWS = 500, 64
+# Points × rows × parameters, for one picture: about a second's work.
+MOST_WORK = 6e9
 MOST_PATH_POINTS, MOST_PATH_NUMBERS = 150, 300_000
 CONTOURS = 10
 
@@ -89,14 +91,17 @@ def landscapes(
     plane, note = _two_parameters(state, visited, edges) if edges else _along_path(visited, aspect)
     table = example_tables(state.data, state.network)[0]
     scale = 1.0
-    if len(table) > MOST_ROWS:
-        note += f" From {MOST_ROWS} of the {len(table):,} training rows."
-        scale = len(table) / MOST_ROWS if state.training.reduction == "sum" else 1
-        table = table[np.random.default_rng(0).choice(len(table), MOST_ROWS, replace=False)]
+    parameters = state.network.parameters.size
+    rows = int(np.clip(MOST_WORK / SIDES[1] ** 2 / parameters, FEWEST_ROWS, MOST_ROWS))
+    if len(table) > rows:
+        note += f" From {rows} of the {len(table):,} training rows."
+        scale = len(table) / rows if state.training.reduction == "sum" else 1
+        table = table[np.random.default_rng(0).choice(len(table), rows, replace=False)]
     size = sum(state.network.widths) * len(table) + state.network.parameters.size
     runs = max(1, min(PIECE_VALUES // size, SIDES[0] ** 2))
     objective = Objective(state, np.zeros((runs, visited.shape[1])))
-    for side in SIDES:
+    finer = (side for side in SIDES[1:] if side**2 * len(table) * parameters <= 2 * MOST_WORK)
+    for side in (SIDES[0], *finer):
         places, losses = plane.box.grid(side, side), []
         for start in range(0, len(places), runs):
             objective.parameters[...] = plane.inputs_at(np.resize(places[start:][:runs], (runs, 2)))

@@ -35,7 +35,11 @@ class Scatter:
 
 
 def scatter(
-    snapshot: Snapshot, points: Array, box: Box, output: int = 0, among: Mask | slice = slice(None)
+    snapshot: Snapshot,
+    points: Array,
+    box: Box,
+    output: int = 0,
+    among: Mask | Indexes | slice = slice(None),
 ) -> Scatter:
     """`points` has a place for each of the snapshot's shown rows; `among` picks some of them."""
     rows, data = snapshot.shown_rows[among], snapshot.data

@@ -25,7 +25,7 @@ def input_plane(
     if zoom:
         return replace(input_plane(data, axes, aspect), box=zoom, is_zoomed=True)
     if isinstance(axes, str) and data.inputs > 2 and len(data) > 2:
-        return _best(data) if axes == "best" else _principal(data, aspect)
+        return _best(data) if axes == "best" and not data.kind else _principal(data, aspect)
     fits = isinstance(axes, tuple) and max(axes) < data.inputs
     return _through_inputs(data, axes if isinstance(axes, tuple) and fits else (0, 1), aspect)
 
@@ -82,5 +82,8 @@ def _principal(data: Dataset, aspect: float) -> Plane:
 
 def _standardised(data: Dataset) -> tuple[Scale, Array]:
     """So that a column in grams does not outweigh one in tonnes."""
-    scale = Scale.fit(rows := clip_for_drawing(data.x[sample_rows(data)]))
+    scale = Scale.fit(rows := clip_for_drawing(data.x[sample_rows(data)].astype(float)))
+    if data.kind:
+        # Pixels share one unit, and a rare one must not be blown up.
+        scale = Scale(scale.shift, np.ones(data.inputs))
     return scale, (rows - scale.shift) / scale.spread

@@ -54,7 +54,7 @@ def can_see_as_output(state: State, layer: int) -> bool:
     if layer != network.hidden_depth - 1 or len(network.layers[layer]) < 2:
         return False
     if not state.data.classes:
-        return not outputs[0].function.spans_layer
+        return not (outputs[0].function.spans_layer or state.data.reconstructs)
     return len(outputs) == 1 or (len(outputs) <= 3 and has_flat_borders(outputs))
 
 

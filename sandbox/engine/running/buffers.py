@@ -39,7 +39,7 @@ class Buffers:
         self._network, self._loss = network, loss
         # The columns: targets, inputs, ones, layer 1, ones, layer 2, ones, ...
         outputs = network.widths[-1]
-        is_wide = network.inputs >= WIDE and parameters.ndim == 1
+        is_wide = network.inputs >= WIDE
         widths = (-1, *network.widths[1:]) if is_wide else network.widths
         self._starts = starts = list(accumulate((n + 1 for n in widths), initial=outputs))
         self._values = values = _empty(count, starts[-1], parameters)
@@ -55,8 +55,8 @@ class Buffers:
         # Wide examples stay apart, a row after a row, as they are in the data.
         front = values[..., : starts[1]]
         if is_wide:
-            front = np.empty((count, outputs + network.inputs + 1), parameters.dtype)
-            front[:, -1] = 1
+            shape = *parameters.shape[:-1], count, outputs + network.inputs + 1
+            (front := np.empty(shape, parameters.dtype))[..., -1] = 1
         self.examples = front[..., :-1]
         self.targets, self.x = self.examples[..., :outputs], self.examples[..., outputs:]
         self.layers: list[LayerRecord] = []

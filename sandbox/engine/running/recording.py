@@ -7,7 +7,7 @@ constants converted already, and writes into a buffer that was made in advance.
 from collections.abc import Callable
 from functools import partial
 from math import log
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,11 +20,17 @@ MANY = 320
 TINY, ONE, TWO, MINUS_TWO_IN_BITS = map(np.array, (1e-3, 1.0, 2.0, -2 / log(2)))
 
 
+class _Tape(NamedTuple):
+    calls: list[Call]
+    # For the parts of a formula. Statements share them, so that more stays in the cache.
+    scratch: list[Array]
+
+
 def record(function: Callable[..., None], *arguments: Any) -> list[Call]:
     """The calls that do to the arrays among `arguments` what `function` would."""
-    calls: list[Call] = []
-    function(*(_stand_in(argument, calls) for argument in arguments))
-    return calls
+    tape = _Tape([], [])
+    function(*(_stand_in(argument, tape) for argument in arguments))
+    return tape.calls
 
 
 def for_a_step(calls: list[Call]) -> list[Call]:
@@ -35,40 +41,40 @@ def for_a_step(calls: list[Call]) -> list[Call]:
     ]
 
 
-def _stand_in(value: Any, calls: list[Call]) -> Any:
+def _stand_in(value: Any, tape: _Tape) -> Any:
     if isinstance(value, np.ndarray):
-        return _Buffer(value, calls)
+        return _Buffer(value, tape)
     if isinstance(value, list):
-        return [_stand_in(item, calls) for item in value]
+        return [_stand_in(item, tape) for item in value]
     if isinstance(value, tuple):
         # A record, with named fields.
-        return type(value)(*[_stand_in(field, calls) for field in value])
+        return type(value)(*[_stand_in(field, tape) for field in value])
     return value
 
 
 class _Buffer(Expression):
-    def __init__(self, array: Array, calls: list[Call]) -> None:
+    def __init__(self, array: Array, tape: _Tape) -> None:
         super().__init__()
-        self.array, self._calls = array, calls
+        self.array, self._tape = array, tape
 
     @property
     def mT(self) -> "_Buffer":
-        return _Buffer(self.array.mT, self._calls)
+        return _Buffer(self.array.mT, self._tape)
 
     def __getitem__(self, index: Any) -> "_Buffer":
-        return _Buffer(self.array[index], self._calls)
+        return _Buffer(self.array[index], self._tape)
 
     def __setitem__(self, _everything: object, formula: Any) -> None:
-        result = _Statement(self._calls, self.array.dtype).place_of(formula, self.array)
+        result = _Statement(self._tape, self.array.dtype).place_of(formula, self.array)
         if result is not self.array:
-            self._calls.append(partial(np.copyto, self.array, result))
+            self._tape.calls.append(partial(np.copyto, self.array, result))
 
 
 class _Statement:
     """One assignment, turned into calls."""
 
-    def __init__(self, calls: list[Call], dtype: Any) -> None:
-        self._calls, self._dtype = calls, dtype
+    def __init__(self, tape: _Tape, dtype: Any) -> None:
+        self._tape, self._dtype, self._spare = tape, dtype, list(tape.scratch)
         # Where the parts that have been worked out are, in case the formula uses one again.
         self._known: dict[int, Array] = {}
 
@@ -80,13 +86,20 @@ class _Statement:
             return operand.array
         if id(operand) in self._known:
             return self._known[id(operand)]
-        out = np.empty_like(_template(operand)) if out is None else out
+        out = self._scratch_like(_template(operand)) if out is None else out
         first = _operand_that_can_use(out, operand)
         places = [self.place_of(each, out if each is first else None) for each in operand.operands]
-        self._calls.append(_call(operand, places, out))
+        self._tape.calls.append(_call(operand, places, out))
         self._known = {key: place for key, place in self._known.items() if place is not out}
         self._known[id(operand)] = out
         return out
+
+    def _scratch_like(self, template: Array) -> Array:
+        for at, spare in enumerate(self._spare):
+            if (spare.shape, spare.strides) == (template.shape, template.strides):
+                return self._spare.pop(at)
+        self._tape.scratch.append(made := np.empty_like(template))
+        return made
 
 
 def _template(expression: Expression) -> Array:

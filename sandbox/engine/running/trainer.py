@@ -8,10 +8,13 @@ from time import perf_counter
 import numpy as np
 
 from sandbox import limits
+from sandbox.arrays import Array
 from sandbox.engine.running.batches import batches
+from sandbox.engine.running.buffers import WIDE
 from sandbox.engine.running.descent import Descent
 from sandbox.engine.running.objective import Evaluation, Metrics, Objective
-from sandbox.engine.state import Best, State
+from sandbox.engine.running.threads import cores_for
+from sandbox.engine.state import Best, OptimiserState, State
 from sandbox.errors import InputError
 
 PROGRESS_SECONDS = 0.1
@@ -19,6 +22,9 @@ PROGRESS_SECONDS = 0.1
 CHECK_STEPS = 10
 EVEN_WAYPOINTS, WAYPOINT_NUMBERS = 50, 8_000_000
 SAFE_WEIGHT = 100
+# The weights from a pixel that never has ink decay without end, and many processors take a hundred
+# times as long over numbers near 1e-308. So, at fixed steps, negligible ones become 0.
+FLUSH_STEPS, NEGLIGIBLE = 512, 1e-100
 
 
 @dataclass(frozen=True)
@@ -98,13 +104,19 @@ class Trainer:
         return Checkpoint(self._verified, self.objective.evaluate(), diverged=True)
 
     def _make_steps(self, steps: int) -> int:
-        """Stops short at the next step at which the stopping rules are tried."""
+        """Stops short at the next step at which something else is due."""
         origin = self._origin
         every = check_interval(origin)
         if origin.training.stops_itself:
             steps = min(steps, every - self.step % every)
-        self._descent.run(batches(origin, self.objective.training_table, self.step, steps))
+        is_wide = origin.network.inputs >= WIDE
+        steps = min(steps, FLUSH_STEPS - self.step % FLUSH_STEPS) if is_wide else steps
+        with cores_for(origin.step_work):
+            self._descent.run(batches(origin, self.objective.training_table, self.step, steps))
         self.step += steps
+        if is_wide and not self.step % FLUSH_STEPS:
+            for numbers in (self.objective.parameters, *self._descent.slots):
+                numbers[(np.abs(numbers) < NEGLIGIBLE) & origin.network.trainable] = 0
         if origin.training.stops_itself and not self.step % every:
             self._try_stopping_rules()
         return steps
@@ -138,15 +150,8 @@ class Trainer:
         """As it stands, finite or not."""
         if self.step == self._verified.step:
             return self._verified
-        origin = self._origin
-        self._given = replace(
-            origin,
-            network=replace(origin.network, parameters=self.objective.parameters.copy()),
-            optimiser_state=self._descent.state(),
-            step=self.step,
-            best=self._best,
-            start=origin.network.parameters if origin.start is None else origin.start,
-        )
+        parameters, memory = self.objective.parameters.copy(), self._descent.state()
+        self._given = advanced(self._origin, self.step, parameters, memory, self._best)
         return self._given
 
     def _return_to(self, state: State) -> None:
@@ -155,6 +160,17 @@ class Trainer:
         self.objective.parameters[...] = state.network.parameters
         self._descent.load_state(state.optimiser_state)
         self._best, self._stopped = state.best, ""
+
+
+def advanced(
+    origin: State, step: int, parameters: Array, memory: OptimiserState, best: Best | None
+) -> State:
+    """With all that training changes."""
+    start = origin.network.parameters if origin.start is None else origin.start
+    network = replace(origin.network, parameters=parameters)
+    return replace(
+        origin, network=network, optimiser_state=memory, step=step, best=best, start=start
+    )
 
 
 def check_interval(state: State) -> int:

@@ -61,7 +61,10 @@ def fit_rows(rows: Dataset | None, section: schema.Data, network: Network, colum
         columns=named or data.columns,
         target_names=tuple(section.targets or data.target_names),
     )
-    return _with_kind(data, section) if section.pictures or section.text else data
+    data = _with_kind(data, section) if section.pictures or section.text else data
+    if data.kind and network.encoding.features:
+        raise InputError("network.features: they are for points, not for pictures or letters")
+    return data
 
 
 def _with_kind(data: Dataset, section: schema.Data) -> Dataset:

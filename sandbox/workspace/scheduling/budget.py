@@ -33,6 +33,11 @@ class FrameBudget:
         return max(frame - self._overhead, LEAST_TRAINING_SHARE * self._overhead)
 
     @property
+    def drawing_seconds(self) -> float:
+        """How long another process can train without holding a frame up."""
+        return max(0.9 * self._overhead, FRAME_SECONDS)
+
+    @property
     def drag_turns(self) -> int:
         """How many panels to draw on a frame of a drag. The rest catch up when the mouse stops."""
         return int(self._drag_turns)

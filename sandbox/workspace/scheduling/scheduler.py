@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.running.trainer import Trainer
 from sandbox.engine.state import State
+from sandbox.workspace.scheduling.ahead import Ahead
 from sandbox.workspace.scheduling.budget import EVERY_FRAME, FRAME_SECONDS, FrameBudget
 from sandbox.workspace.scheduling.jobs import Job, Request, Result
 from sandbox.workspace.scheduling.pace import Pace
@@ -18,6 +19,8 @@ from sandbox.workspace.workspace import Workspace
 
 # During a drag, panels that missed their turn catch up after this long without a move.
 CATCH_UP_SECONDS = 0.03
+# Once training has fallen behind on this many frames, a second process takes it over.
+LATE_FRAMES = 6
 
 
 class Client(Protocol):
@@ -37,7 +40,9 @@ class Scheduler:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace, self.pace = workspace, Pace()
         self.is_always_fine = self.wants_frame = False
-        self._budget = FrameBudget()
+        self._budget, self.ahead = FrameBudget(), Ahead()
+        # In a row, that had no time for all their steps.
+        self._late_frames = 0
         # Each client, with how overdue it is; and what each is showing.
         self._clients: dict[Client, float] = {}
         self._drawn: dict[Client, tuple[State, Request, bool]] = {}
@@ -70,6 +75,8 @@ class Scheduler:
             snapshot=self._snapshot,
             trainer=self._trainer,
         )
+        if is_running and self._late_frames >= LATE_FRAMES and self.ahead.can_train(job.state):
+            job = replace(job, ahead=self.ahead, seconds=self._budget.drawing_seconds)
         requests = self._requests(job, view)
         self.wants_frame = self._wants_fine = False
         self._may_lag = bool(requests)
@@ -85,11 +92,11 @@ class Scheduler:
             return False
         self._snapshot, self._trainer = result.snapshot, result.trainer
         if job.steps:
-            self.pace.pay(result.state.step - job.state.step)
+            self.pace.pay(made := result.state.step - job.state.step)
+            self._late_frames = self._late_frames + 1 if made < job.steps else 0
             # Once a run ends, estimates give way to exact figures.
             self.wants_frame |= not workspace.runs
-        # A measurement that a mark forced drew no figures, so it must not put off the next one.
-        if result.measuring_seconds and not job.skip_evaluation:
+        if result.measuring_seconds:
             self._budget.note_measurement(result.measuring_seconds, now)
         return True
 
@@ -124,7 +131,7 @@ class Scheduler:
             if (needs_turn and not turns) or not client.isVisible():
                 continue
             request = client.request(job.state, view)
-            if not request or (job.skip_evaluation and request.is_exact):
+            if not request:
                 continue
             up_to_date = [(job.state, request, True), (job.state, request, job.fine)]
             if job.steps or self._drawn.get(client) not in up_to_date:

@@ -1,0 +1,60 @@
+"""One frame's worth of training, with its measurements."""
+
+from time import perf_counter
+from typing import NamedTuple
+
+from sandbox.analysis.snapshot import estimated_gradient
+from sandbox.arrays import Array
+from sandbox.engine.running.objective import Evaluation
+from sandbox.engine.running.trainer import Trainer
+from sandbox.engine.state import State
+from sandbox.workspace.marks import is_mark, next_mark, next_point
+from sandbox.workspace.timeline import Moment
+
+
+class Allowance(NamedTuple):
+    # Up to this many updates, and at least one of them, within about this long.
+    steps: int
+    seconds: float
+    # Skip measuring, which on large data costs many frames. The figures are then estimates.
+    skip_evaluation: bool
+
+
+class Stretch(NamedTuple):
+    moments: list[Moment]
+    # Of its last state; or, if that was not measured, an estimate of its gradient.
+    evaluation: Evaluation | None = None
+    gradient: Array | None = None
+    diverged: bool = False
+    stopped: str = ""
+    # How long the last measurement took, if one was made.
+    measuring_seconds: float = 0.0
+
+    def end(self, start: State) -> State:
+        return (self.moments[-1].state if self.moments else None) or start
+
+
+def train(trainer: Trainer, start: State, allowance: Allowance) -> Stretch:
+    steps, seconds, skip_evaluation = allowance
+    deadline, before, last_step = perf_counter() + seconds, start.step, start.step + steps
+    if skip_evaluation:
+        trainer.advance(min(next_mark(start, before), last_step) - before, seconds)
+        if (state := trainer.unmeasured()) and not is_mark(state):
+            return Stretch([Moment.reached(state)], gradient=estimated_gradient(trainer.objective))
+    moments: list[Moment] = []
+    measuring_seconds = 0.0
+    while True:
+        if not skip_evaluation:
+            stride = min(next_point(start, before), last_step) - before
+            trainer.advance(stride, deadline - measuring_seconds - perf_counter())
+        began = perf_counter()
+        end = trainer.checkpoint()
+        measuring_seconds = perf_counter() - began
+        if trainer.step > before:
+            moments.append(Moment.reached(end.state, end.metrics))
+            before = trainer.step
+        is_late = skip_evaluation or perf_counter() + 2 * measuring_seconds > deadline
+        if is_late or end.diverged or end.stopped or trainer.step == last_step:
+            return Stretch(
+                moments, end.evaluation, None, end.diverged, end.stopped, measuring_seconds
+            )
