@@ -25,9 +25,10 @@ from benchmarks.timing import header, line, race
 from benchmarks.wide import write_table
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
+from sandbox.data.real import real_dataset
 from sandbox.editing.settings import set_training
 from sandbox.editing.shape import add_neuron
-from sandbox.engine.design import new_state
+from sandbox.engine.design import new_state, state_for
 from sandbox.engine.places import Node
 from sandbox.exercises.pages import Sweep
 from sandbox.workspace.document import Document
@@ -86,7 +87,11 @@ def open_window(hidden, data, rows, batch_size):
     state = new_state(
         generate(Recipe(data, round(rows / (1 - share)), held_out_share=share)), hidden
     )
-    window = Window(Document.of(set_training(state, learning_rate=0.03, batch_size=batch_size)))
+    return show(set_training(state, learning_rate=0.03, batch_size=batch_size))
+
+
+def show(state):
+    window = Window(Document.of(state))
     window.resize(1440, 900)
     window.show()
     wait(1)
@@ -241,6 +246,10 @@ def main():
         ("4-2, at 250 steps/s", USUAL, "watch"),
     ]:
         play(window := open_window(*set_up), speed)
+        line(name, *(f"{rate:,.0f}" for rate in training_rates(window, 5)))
+        close(window)
+    for name in ("digits", "names"):
+        play(window := show(state_for(real_dataset(name, None, 0))))
         line(name, *(f"{rate:,.0f}" for rate in training_rates(window, 5)))
         close(window)
     print()

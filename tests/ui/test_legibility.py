@@ -18,6 +18,8 @@ PROJECTS = {
     "moons": lambda: None,
     "xor": lambda: project.load(example_files()[1]),
     "penguins": lambda: sandbox.new("penguins")._document,
+    "digits": lambda: sandbox.new("digits", hidden=[16, 16])._document,
+    "names": lambda: sandbox.new("names")._document,
     "deep": lambda: case("deep-sigmoid"),
 }
 both_ways = pytest.mark.parametrize("presenting", [False, True], ids=["usual", "presenting"])
@@ -98,4 +100,4 @@ def test_the_window_fits_a_small_screen_with_its_status_line(sit_down, room):
     user = sit_down(size=room)
     assert (user.window.size().toTuple(), faults(user.window)) == (room, [])
     assert user.window.status.message.isVisible()
-    assert sorted(user.board.shown.area.keys) == sorted(user.board.panels)
+    assert sorted(user.board.shown.area.keys) == sorted(user.board.offered)

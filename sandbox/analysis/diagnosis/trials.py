@@ -13,6 +13,7 @@ from sandbox.analysis.diagnosis.yardsticks import Standing, baseline_loss, major
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.data.dataset import Dataset
+from sandbox.data.kinds import Letters
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.running.objective import Metrics
@@ -69,7 +70,8 @@ class Bench:
         while batch > LEAST_BATCH and step_cost(state, batch) > MOST_STEP_COST:
             batch = max(LEAST_BATCH, 2 ** ((batch - 1).bit_length() - 1))
         self.batch, self._original = batch, state
-        self._budget = TRIAL_COST * (LONGER if state.network.parameters.size > QUICK_SIZE else 1)
+        is_large = state.network.parameters.size > QUICK_SIZE or state.data.kind
+        self._budget = TRIAL_COST * (LONGER if is_large else 1)
         self.start = self._cut_down(state)
         self.steps = self._steps_for(state)
         # In whole trials.
@@ -178,8 +180,10 @@ def step_cost(state: State, batch: int) -> float:
 
 
 def _sample(data: Dataset) -> Dataset:
-    limits = {False: MOST_TRAINING_ROWS, True: MOST_HELD_OUT_ROWS}
-    if len(data.training_rows) <= 2 * MOST_TRAINING_ROWS and len(data) <= 3 * MOST_TRAINING_ROWS:
+    # Few rows of text are learnt by heart, and what that gains does not carry over.
+    times = LONGER if isinstance(data.kind, Letters) else 1
+    limits = {False: times * MOST_TRAINING_ROWS, True: times * MOST_HELD_OUT_ROWS}
+    if len(data.training_rows) <= 2 * limits[False] and len(data) <= 3 * limits[False]:
         return data
     random = np.random.RandomState(0)
     parts = (

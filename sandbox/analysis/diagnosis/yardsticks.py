@@ -74,6 +74,9 @@ class Standing(NamedTuple):
         most = MOST_NOISE_IN_TEXT if isinstance(data.kind, Letters) else MOST_NOISE
         if len(data.training_rows) < LEAST_NOISY_ROWS or max(self) > most:
             return False
+        if data.reconstructs:
+            # An autoencoder is meant to lose what does not fit through its middle.
+            return True
         noise = noise_share(data)
         return noise < most and self.misses <= 1.15 * noise + 0.03
 
