@@ -1,5 +1,7 @@
 """Files that ship with the program: examples, icons, the font and the style sheet."""
 
+import json
+from functools import cache
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
@@ -29,3 +31,8 @@ def manual_pages() -> list[Path]:
         "file-format",
     )
     return [docs / f"{name}.md" for name in names]
+
+
+@cache
+def example_titles() -> dict[Path, str]:
+    return {path: json.loads(path.read_bytes())["title"] for path in example_files()}

@@ -6,7 +6,7 @@ import numpy as np
 import onnxruntime
 import pytest
 from numpy.testing import assert_allclose
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 import sandbox
 from resources import example_files
@@ -131,3 +131,20 @@ def test_an_autoencoder_that_has_learnt_what_fits_through_it_is_not_called_stuck
     report = start.train(2000).inspect()
     assert report.held_out_loss < 170
     assert "stall" not in [finding.kind for finding in report.findings]
+
+
+def test_dirt_shadow_and_a_clear_ground_do_not_mislead_and_a_blank_page_is_named(tmp_path, trained):
+    def seven(mode, paper, ink):
+        page = Image.new(mode, (600, 600), paper)
+        ImageDraw.Draw(page).line([80, 60, 220, 60, 130, 250], ink, 22)
+        return page
+
+    ImageDraw.Draw(specked := seven("L", 255, 0)).ellipse([570, 570, 576, 576], 0)
+    specked.save(tmp_path / "speck.png")
+    shaded = np.asarray(seven("L", 255, 60)) * np.linspace(0.95, 0.55, 600)
+    Image.fromarray(shaded.astype(np.uint8)).save(tmp_path / "shadow.jpg")
+    seven("RGBA", (0, 0, 0, 0), "white").save(tmp_path / "white.png")
+    Image.new("L", (50, 50), 255).save(tmp_path / "blank.png")
+    pieces, notes = trained["digits"].predict_pictures([tmp_path])
+    assert [row[1] for row in csv.reader("".join(pieces).splitlines()[1:])] == ["7"] * 3
+    assert notes == [f"{tmp_path / 'blank.png'}: it is blank"]

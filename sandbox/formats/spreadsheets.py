@@ -89,7 +89,9 @@ def picture_predictions(state: State, paths: list[Path]) -> tuple[Iterator[str],
     names, greys, notes = [], [], []
     for file in files:
         try:
-            greys.append(read_picture(file, kind))
+            if not np.ptp(picture := read_picture(file, kind)) and kind.is_centred:
+                raise InputError(f"{file}: it is blank")
+            greys.append(picture)
             names.append(as_text(str(file)))
         except InputError as error:
             notes.append(str(error))

@@ -9,6 +9,7 @@ from sandbox.engine.state import State
 
 # In each doubling of the step count.
 POINTS, FEW_MARKS, FEWEST_MARKS = 64, 8, 2
+EARLY_MARKS = (16, 64, 256)
 # Past this many rows, a point on the curve costs so many steps that it waits for a quarter epoch.
 MANY_ROWS = 2000
 # Rows × parameters. Past these, a measurement takes much of a frame, and then whole frames.
@@ -24,6 +25,9 @@ def next_mark(state: State, step: int) -> int:
     if (work := len(state.data) * state.network.parameters.size) >= MUCH_WORK:
         count = FEWEST_MARKS if work >= MOST_WORK else FEW_MARKS
         mark = _next_on_grid(step, state.steps_per_epoch, count)
+        if state.data.kind and step < state.steps_per_epoch:
+            # On pictures and text, most of the loss goes in the first epoch.
+            mark = min(mark, next((early for early in EARLY_MARKS if early > step), mark))
     else:
         mark = _next_dense(state, step)
     # Early stopping names the best of the steps that it has checked, so those count as well.

@@ -73,6 +73,10 @@ class Workspace:
         self._record(label, None)
         self._replace(document)
 
+    def retitle(self, title: str) -> None:
+        """As part of the last change, and undone with it."""
+        self.document = replace(self.document, title=title)
+
     def begin_gesture(self) -> None:
         """Until it ends, changes are one entry to undo, and training is suspended."""
         self._gesture = object()

@@ -103,3 +103,13 @@ def test_a_folders_project_holds_its_pictures(bars, tmp_path):
     opened = sandbox.load(tmp_path / "p.json")
     assert np.array_equal(opened.x, project.x)
     assert np.array_equal(opened.train(5).weights[0], project.train(5).weights[0])
+
+
+def test_small_and_thinly_drawn_pictures_are_noticed_and_smooth_signals_are_not(tmp_path, digits):
+    random, labels = np.random.default_rng(0), digits[1]
+    small = digits[0].reshape(-1, 28, 28)[:, 2:-2, 2:-2].reshape(-1, 8, 3, 8, 3).mean(axis=(2, 4))
+    lines = 255 * (random.random((150, 144)) < 0.15)
+    signals = 100 + random.normal(size=(150, 64)).cumsum(axis=1)
+    for rows, is_noticed in ((small.reshape(150, 64), True), (lines, True), (signals, False)):
+        notes = sandbox.new(write_table(tmp_path / "t.csv", rows.astype(int), labels)).notes
+        assert ("picture" in " ".join(notes)) == is_noticed

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QApplication
 
 import sandbox
 from resources import example_files
+from sandbox.engine.design import built_in_state
 from sandbox.formats import project
 from tests.helpers import decode, encode, same
 from tests.ui.user import LEFT, NO_KEYS
+from ui.dialogs.data_chooser import choose_data, choose_real_data
 
 TURN = np.linspace(0, 2 * np.pi, 24)
 # Points across and down a square of side 1.
@@ -157,7 +159,8 @@ def test_typing_ranks_the_next_letters_and_presses_no_shortcut(sit_down):
 
 
 def test_the_command_invents_names(command, tmp_path):
-    assert command("new", "--data", "names", "--out", path := tmp_path / "n.json")[0] == 0
+    path = tmp_path / "n.json"
+    assert command("new", "--data", "names", "--out", path)[0] == 0
     status, out, _ = command("generate", path, "--start", "jo", "--count", 3, "--seed", 4)
     assert (status, out.split()) == (0, sandbox.load(path).generate("jo", 3, seed=4))
 
@@ -169,3 +172,28 @@ def test_figures_are_drawn_for_both_kinds(application, command, tmp_path, name, 
     assert command("export", path, tmp_path / "f.png", "--panel", panel)[0] == 0
     with Image.open(tmp_path / "f.png") as picture:
         assert np.mean(np.asarray(picture.convert("L")) < 200) > 0.01
+
+
+def test_going_to_other_data_leaves_neither_the_weights_nor_the_title_behind(sit_down):
+    user = sit_down()
+    title = user.document.title
+    choose_real_data(user.controller, "digits")
+    user.press("S")
+    assert title not in user.window.windowTitle()
+    choose_data(user.controller, name="moons")
+    assert same(user.state, built_in_state(user.state.data))
+    user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert user.document.title == title
+
+
+def test_the_likeliest_letter_is_named_beside_its_probability(sit_down):
+    user = sit_down(sandbox.new("names").train(300)._document, size=(1280, 720))
+    (label,) = user.panels.network.diagram.drawing.labels
+    assert label.text.split()[0] == likeliest(user)
+
+
+def test_the_landscape_of_the_digits_has_slopes(sit_down, digits):
+    user = sit_down(digits._document)
+    user.open_tab("landscape")
+    user.wait()
+    assert np.ptp(user.panels.landscape.landscape.losses) > 1

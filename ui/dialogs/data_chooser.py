@@ -10,13 +10,14 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
+from resources import example_titles
 from sandbox.analysis.pictures.plane import Box
 from sandbox.data.dataset import Dataset, Recipe
 from sandbox.data.generators import KINDS, MOST_CLASSES, OFFERED, Kind, generate
 from sandbox.data.real import REAL, RealData, real_dataset
 from sandbox.editing.data import hold_out
 from sandbox.editing.shape import set_data
-from sandbox.engine.design import state_for
+from sandbox.engine.design import built_in_state, state_for
 from sandbox.engine.state import Edit
 from sandbox.notation import parse_count, parse_number, parse_share, significant
 from ui import theme
@@ -88,16 +89,33 @@ INGREDIENTS: dict[
 def choose_data(controller: Controller, **changes: Any) -> None:
     """Change some ingredients of the built-in data, and keep the others."""
     recipe = replace(controller.state.data.recipe or Recipe("moons"), **changes)
-    if recipe != controller.state.data.recipe:
+    before = controller.state.data
+    if before.kind:
+        # Weights for pixels or letters mean nothing to points.
+        controller.edit(
+            "change the data", lambda s: built_in_state(generate(recipe), seed=s.init.seed)
+        )
+    elif recipe != before.recipe:
         _edit(controller, "change the data", lambda s: set_data(s, generate(recipe)))
+    if "name" in changes:
+        _drop_title(controller, before)
 
 
 def choose_real_data(controller: Controller, name: str) -> None:
     """It comes with a network and settings that suit it."""
-    data = real_dataset(name)
+    data, before = real_dataset(name), controller.state.data
     controller.edit("change the data", lambda state: state_for(data, seed=state.init.seed))
     if controller.state.data is data:
         controller.say(data.credit)
+    _drop_title(controller, before)
+
+
+def _drop_title(controller: Controller, before: Dataset) -> None:
+    """An example's title describes its data. The user's own title is theirs."""
+    document = controller.document
+    if document.state.data is not before and document.title in example_titles().values():
+        controller.workspace.retitle("")
+        controller.changed.emit()
 
 
 def _edit(controller: Controller, label: str, change: Edit) -> None:

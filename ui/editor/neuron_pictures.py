@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis import names
 from sandbox.analysis.neuron import CloseUp
+from sandbox.analysis.snapshot import sample_rows
 from sandbox.arrays import Mask, clip_for_drawing
 from sandbox.editing.weights import set_weights
 from sandbox.engine.places import BIAS, Edge, Node
@@ -130,12 +131,15 @@ class NeuronPictures(QWidget):
         self.wipe = small_button("Wipe", "Set all its weights to 0", self._wipe)
         self.tools = holding(row(self.brush, self.wipe, 1, spacing=2))
         self._weights = holding(column((self.sheet, 1), self.tools, spacing=2))
-        title = Text(role="quiet", room="")
-        title.set_text("What excites it most", "Excites it", "")
-        self.setLayout(row((self._weights, 1), (column(title, (self.gallery, 1), spacing=2), 1)))
+        self.title = Text(role="quiet", room="")
+        self.setLayout(
+            row((self._weights, 1), (column(self.title, (self.gallery, 1), spacing=2), 1))
+        )
 
     def show_neuron(self, state: State, node: Node, found: CloseUp | None) -> None:
         self._weights.setVisible(node.layer == 0)
+        among = f"of {len(sample_rows(state.data)):,}"
+        self.title.set_text(f"What excites it most, {among}", f"Its best {among}", "Its best", "")
         self.sheet.node = node
         self.sheet.update()
         liked = found.favourites if found and found.node == node else ()

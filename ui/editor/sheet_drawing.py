@@ -19,7 +19,7 @@ from ui.editor.drawing import Target
 from ui.editor.labels import Label
 from ui.editor.sheet_arrangement import BAR_ROOM, SheetArrangement
 from ui.plots import painting
-from ui.plots.glyphs import class_colour, glyph_of, paint_frame, paint_glyph
+from ui.plots.glyphs import MOST_COLOURED, class_colour, glyph_of, paint_frame, paint_glyph
 
 # Into each layer after the first.
 LINES, LEVELS = 26, 4
@@ -32,7 +32,8 @@ def room_for_names(state: State, width: float) -> float:
     """To the right of the outputs: each one's name, unless it fits inside, and its probability."""
     if not (classes := state.data.classes):
         return 2
-    names = 0 if _are_short(classes) else max(map(painting.text_width, classes[:30])) + 5
+    is_inside = _are_short(classes) and len(classes) <= MOST_COLOURED
+    names = 0 if is_inside else max(map(painting.text_width, classes[:30])) + 5
     return min(names + painting.text_width("0.00") + 8, 0.25 * width)
 
 
@@ -219,10 +220,10 @@ class SheetDrawing:
             )
             + 4
         )
-        is_roomy = (
-            centres[0, 0] == centres[-1, 0] and arrangement.pitches[-1] >= 1.1 * theme.look.small
-        )
-        is_named = _are_short(names) and arrangement.side >= theme.look.small
+        is_one_lane = centres[0, 0] == centres[-1, 0]
+        is_roomy = is_one_lane and arrangement.pitches[-1] >= 1.1 * theme.look.small
+        # Beside several lanes, a bare number would seem to be the last lane's.
+        is_named = is_one_lane and _are_short(names) and arrangement.side >= theme.look.small
         is_known, best, labels = self.picture.chances is not None, int(values.argmax()), []
         if not self.state.network.hidden_depth:
             return [self._on_tile(unit, name, unit == best) for unit, name in enumerate(names)]

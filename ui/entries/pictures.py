@@ -61,7 +61,7 @@ class PictureEntry(Entry):
             )
         elif answer.influence is not None and not is_blank:
             name = data.classes[answer.label]
-            titles = f"for and against {name}", f"for, against {name}", f"± {name}", "±"
+            titles = f"for and against {name}", f"for, against {name}", "for, against", "±"
             insets.append(Inset(titles, answer.influence.reshape(shape), is_signed=True))
         pad.insets = insets
         pad.update()
@@ -109,4 +109,4 @@ class PictureEntry(Entry):
         controller.edit("add a drawing", partial(add_points, x=x, y=y))
         if controller.state.data is not before:
             controller.set_view(row=len(before))
-            controller.say(f"It is now row {len(before) + 1:,} of the training pictures.")
+            controller.say(f"It is now row {len(before) + 1:,} of the data, and is trained on.")

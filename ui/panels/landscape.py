@@ -83,13 +83,21 @@ class LandscapePanel(Panel):
         axes, network = self.controller.view.landscape_axes, state.network
         if isinstance(axes, tuple):
             return axes
-        if axes == "paths" or (self._rivals(state) and network.parameters.size > 2):
+        # One pixel's or letter's weight hardly moves the loss.
+        if (
+            axes == "paths"
+            or state.data.kind
+            or (self._rivals(state) and network.parameters.size > 2)
+        ):
             return None
         first, second, *_ = network.incoming(Node(0, 0))
         return first, second
 
     def _choose_mode(self, of_paths: bool) -> None:
-        edges = self.controller.state.network.incoming(self.controller.view.node or Node(0, 0))
+        state = self.controller.state
+        edges = state.network.incoming(self.controller.view.node or Node(0, 0))
+        if state.data.kind:
+            edges = sorted(edges, key=lambda edge: -abs(state.network.weight(edge)))
         self.controller.set_view(landscape_axes="paths" if of_paths else tuple(edges[:2]))
 
     def _choose(self, position: int, edge: Edge) -> None:
@@ -122,6 +130,9 @@ class LandscapePanel(Panel):
         if (offered := (edges, state.network.layers, state.data, view.node)) != self._offered:
             self._offered = offered
             self._offer(state, edges)
+        if shown and shown.state.network.widths != state.network.widths:
+            shown = self._asked = None
+            self._show_nothing("Working it out…")
         if shown:
             self._draw_paths(state)
         if (edges, rivals) == self._asked:
@@ -137,11 +148,14 @@ class LandscapePanel(Panel):
         if len(state.data.training_rows) and (edges or has_path):
             self.tasks.start(landscapes(state, path, edges, self.plot.aspect, others))
             return
+        self._show_nothing("Train first, to have a path" if len(state.data) else "No data")
+        self.tasks.cancel()
+
+    def _show_nothing(self, notice: str) -> None:
         self.landscape = None
-        self.plot.show_notice("Train first, to have a path" if len(state.data) else "No data")
+        self.plot.show_notice(notice)
         self.note.set_text("")
         self.legend.show_entries([])
-        self.tasks.cancel()
 
     def _show(self, landscape: Landscape) -> None:
         self.landscape, plane = landscape, landscape.plane
@@ -154,9 +168,10 @@ class LandscapePanel(Panel):
             axis.configure([*briefer(name), name.partition("(")[0]])
         self.plot.show_box(plane.box)
         low, high = (significant(float(pick(landscape.losses))) for pick in (np.min, np.max))
+        briefly = "From a sample of rows." if landscape.is_estimate else "A slice."
         scale = f"Loss {low} (blue) to {high}."
         notes = [f"{scale} {landscape.note}{end}" for end in (" Click to move there.", "")]
-        self.note.set_text(*notes[self.is_figure :], f"{scale} A slice.", scale, "")
+        self.note.set_text(*notes[self.is_figure :], f"{scale} {briefly}", scale, "")
         self._draw_paths(self.controller.state)
 
     def _draw_paths(self, state: State) -> None:

@@ -101,6 +101,8 @@ class Glyphs(FillsView, pg.GraphicsObject):
         self._data, self.rows, self._places = data, rows.tolist(), places
         # Coloured ones can still be told apart where they overlap.
         self._crowding = 0.4 if 0 < len(data.classes) <= MOST_COLOURED else 0.7
+        if len(data) and isinstance(glyph_of(data, data.x[0]), str):
+            self._crowding = 1.1
         self.update()
 
     def paint(self, painter: QPainter, *_options: Any) -> None:

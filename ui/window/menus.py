@@ -7,13 +7,12 @@ from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from resources import example_files
+from resources import example_files, example_titles
 from sandbox import __version__
 from sandbox.data.generators import OFFERED
 from sandbox.data.real import REAL
 from sandbox.editing.data import clear
 from sandbox.editing.weights import new_weights
-from sandbox.formats import project
 from sandbox.notation import parse_count
 from sandbox.workspace.scheduling.pace import SPEEDS
 from ui.control import own_data
@@ -139,7 +138,7 @@ class Menus(QObject):
     def _examples(self, menu: QMenu) -> None:
         for path in example_files():
             opener = partial(self.files.open, path, as_copy=True)
-            menu.addAction(plain_menu_text(project.load(path).title), opener)
+            menu.addAction(plain_menu_text(example_titles()[path]), opener)
 
     def _edit(self, menu: QMenu) -> None:
         controller = self.controller

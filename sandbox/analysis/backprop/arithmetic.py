@@ -82,13 +82,14 @@ class Arithmetic:
         return rounded(value, self.decimals)
 
     def _sum(self, node: Node) -> Iterator[Line]:
-        sources = self._first(self.network.widths[node.layer])
+        sources = self._sources(node)
         pairs = [
-            (self._weight(Edge(*node, s)), self._value(Node(node.layer - 1, s))) for s in sources
+            (self._weight(Edge(*node, s)), self._value(Node(node.layer - 1, s)))
+            for s in sources[: self.most_terms]
         ]
         layer = self.layers[node.layer]
         products = layer.weights[:BIAS, node.unit] * layer.inputs[self.example, :BIAS]
-        sides = self._sum_of(pairs, products, self._weight(Edge(*node, BIAS)))
+        sides = self._sum_of(pairs, products[sources], self._weight(Edge(*node, BIAS)))
         yield self._line("sum", node, self._z(node), *sides)
 
     def _activate(self, node: Node) -> Iterator[Line]:
@@ -168,7 +169,7 @@ class Arithmetic:
 
     def _gradients(self, node: Node) -> Iterator[Line]:
         delta, deltas = self._delta(node), self.layers[node.layer].deltas[:, node.unit]
-        for edge in self.network.incoming(node):
+        for edge in self._incoming(node):
             gradient, inputs = self._gradient(edge), self.layers[node.layer].inputs[:, edge.source]
             if edge.source == BIAS:
                 sides = self._fill("{d}", d=delta)
@@ -187,7 +188,7 @@ class Arithmetic:
     def _update(self, node: Node) -> Iterator[Line]:
         training, trainable = self.state.training, self.network.trainable
         optimiser, rate = OPTIMISERS[training.optimizer], Term("rate", training.learning_rate)
-        for edge in self.network.incoming(node):
+        for edge in self._incoming(node):
             w, g = self._weight(edge), self._gradient(edge)
             new = Term(f"new {w.symbol}", self.trace.after.network.weight(edge))
             terms, step = {"w": w, "rate": rate, "g": g}, "{g}"
@@ -255,6 +256,16 @@ class Arithmetic:
             return self.number(term.value)
         own = self.learners[term.key]
         return term.symbol if own is None else rounded(own, 12)
+
+    def _sources(self, node: Node) -> list[int]:
+        """Most pixels and letters are 0, so of those the largest come first."""
+        inputs = self.layers[node.layer].inputs[self.example, :BIAS]
+        if node.layer or not self.state.data.kind:
+            return list(range(len(inputs)))
+        return list(map(int, np.argsort(-inputs, kind="stable")))
+
+    def _incoming(self, node: Node) -> list[Edge]:
+        return [Edge(*node, source) for source in (*self._sources(node), BIAS)]
 
     def _first(self, count: int) -> range:
         return range(min(count, self.most_terms))

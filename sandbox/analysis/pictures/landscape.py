@@ -37,6 +37,7 @@ class Landscape:
     losses: Array
     shading: Shading
     contours: Array
+    is_estimate: bool
 
     def track(self, path: Sequence[Array]) -> Array:
         points = thinned(path, MOST_PATH_NUMBERS // len(path[0]))
@@ -93,7 +94,7 @@ def landscapes(
     scale = 1.0
     parameters = state.network.parameters.size
     rows = int(np.clip(MOST_WORK / SIDES[1] ** 2 / parameters, FEWEST_ROWS, MOST_ROWS))
-    if len(table) > rows:
+    if is_estimate := len(table) > rows:
         note += f" From {rows} of the {len(table):,} training rows."
         scale = len(table) / rows if state.training.reduction == "sum" else 1
         table = table[np.random.default_rng(0).choice(len(table), rows, replace=False)]
@@ -108,7 +109,7 @@ def landscapes(
             losses.append(objective.loss(table) * scale)
             yield None
         grid = np.concatenate(losses)[: len(places)].reshape(side, side)
-        yield Landscape(state, plane, note, grid, *_drawn(plane.box, grid))
+        yield Landscape(state, plane, note, grid, *_drawn(plane.box, grid), is_estimate)
 
 
 def thinned(path: Sequence[T], most: int = MOST_PATH_POINTS) -> Sequence[T]:

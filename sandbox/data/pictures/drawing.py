@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from sandbox.arrays import Array
+from sandbox.arrays import Array, Mask
 from sandbox.data.kinds import Pictures
 from sandbox.data.pictures.examples import Greys, centres_of_mass
 
@@ -15,6 +15,8 @@ SIDE, BOX, PEN = 28, 20, 2.5
 FINER = 8
 # Of the strongest ink in a scan, what is still taken for paper.
 PAPER = 0.3
+# In greys above the paper, the least that is full ink; and of all the ink, the most that is dirt.
+FAINTEST, SPECK = 40, 0.03
 
 
 def from_strokes(strokes: Sequence[Array], kind: Pictures) -> Greys:
@@ -37,10 +39,12 @@ def from_strokes(strokes: Sequence[Array], kind: Pictures) -> Greys:
 
 def centred(scan: Image.Image) -> Greys:
     """`scan` is grey, with light ink."""
-    pixels = np.asarray(scan, float)
-    paper = np.median(pixels)
-    strength = (pixels - paper) / (pixels.max() - paper or 1)
-    ink = Image.fromarray(np.where(strength > PAPER, 255 * strength, 0).astype(np.uint8))
+    pixels = np.asarray(scan, float) - _paper(scan)
+    strength = pixels / max(pixels.max(), FAINTEST)
+    strength[strength <= PAPER] = 0
+    for turned in (strength, strength.T):
+        turned[_are_specks(turned.sum(axis=1))] = 0
+    ink = Image.fromarray((255 * strength).astype(np.uint8))
     image = Image.new("L", (SIDE, SIDE))
     if box := ink.getbbox():
         ink = ink.crop(box)
@@ -50,6 +54,29 @@ def centred(scan: Image.Image) -> Greys:
         large.paste(ink, ((large.width - ink.width) // 2, (large.height - ink.height) // 2))
         image = _thickened(large).reduce(FINER)
     return _by_centre_of_mass(image)
+
+
+def _paper(scan: Image.Image) -> Array:
+    """Its grey at each pixel: a plane, for a photographed page is lit more on one side."""
+    greys = np.asarray(scan.resize((SIDE, SIDE), Image.Resampling.BOX), float).ravel()
+    places = np.column_stack(
+        [*(np.indices((SIDE, SIDE)).reshape(2, -1) + 0.5) / SIDE, np.ones(SIDE**2)]
+    )
+    above = greys
+    for _ in range(3):
+        is_paper = above <= np.median(above)
+        down, across, level = plane = np.linalg.lstsq(places[is_paper], greys[is_paper])[0]
+        above = greys - places @ plane
+    paper: Array = np.add.outer(
+        np.linspace(0, down, scan.height), np.linspace(0, across, scan.width)
+    )
+    return paper + float(level)
+
+
+def _are_specks(ink: Array) -> Mask:
+    """Given each row's ink: the rows of bands between blank ones that hold next to none of it."""
+    bands = np.cumsum(ink == 0)
+    return np.asarray(np.bincount(bands, ink)[bands] < SPECK * ink.sum())
 
 
 def _thickened(large: Image.Image) -> Image.Image:

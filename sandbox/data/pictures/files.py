@@ -91,8 +91,11 @@ def _opened(path: Path) -> Image.Image:
                 return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
             if not image.has_transparency_data:
                 return image.convert("L")
-            paper = Image.new("RGBA", image.size, "white")
-            return Image.alpha_composite(paper, image.convert("RGBA")).convert("L")
+            image, paper = image.convert("RGBA"), Image.new("RGBA", image.size, "white")
+            grey = Image.alpha_composite(paper, image).convert("L")
+            # White ink on a clear ground would vanish on the paper.
+            is_blank = np.asarray(grey).min() > 240
+            return ImageOps.invert(image.getchannel("A")) if is_blank else grey
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise InputError(f"{path}: cannot read it as a picture") from None
 

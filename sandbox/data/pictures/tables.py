@@ -15,8 +15,8 @@ from sandbox.errors import InputError
 from sandbox.notation import counted, significant
 
 FEWEST_PIXELS, SAMPLE_ROWS = 64, 500
-# Of a pixel with the one under it. Columns that merely number a square do not go together so.
-LEAST_CORRELATION = 0.3
+# How much more a pixel goes with the one under it than with one half a row further on.
+LEAST_CORRELATION = 0.15
 # What full ink usually is.
 BRIGHTEST = (1, 16, 255)
 
@@ -32,9 +32,11 @@ def noticed_size(table: Table) -> tuple[int, int] | None:
     x = x[np.isfinite(x).all(axis=1)]
     if len(x) < 2 or x.min() < 0 or x.max() > BRIGHTEST[-1]:
         return None
+    # Thin lines hardly go together at all, but they are full ink on blank paper.
+    are_lines = x.max() == BRIGHTEST[-1] and np.mean(x == 0) > 0.5
     x = x - x.mean(axis=0)
-    together = np.vdot(x[:, side:], x[:, :-side]) / (np.vdot(x, x) or 1)
-    return (side, side) if together > LEAST_CORRELATION else None
+    under, far = (np.vdot(x[:, lag:], x[:, :-lag]) for lag in (side, side + side // 2))
+    return (side, side) if are_lines or under - far > LEAST_CORRELATION * np.vdot(x, x) else None
 
 
 def label_place(table: Table) -> int:
@@ -121,7 +123,7 @@ def _left_out(table: Table, kept: Mask) -> list[str]:
 
 
 def _greys(pixels: list[Series], kept: Mask, kind: Pictures) -> Greys:
-    columns = [
-        np.rint(each.numbers[kept] * (255 / kind.brightest)).astype(np.uint8) for each in pixels
-    ]
-    return np.ascontiguousarray(np.array(columns).T)
+    greys = np.empty((int(kept.sum()), len(pixels)), np.uint8)
+    for at, each in enumerate(pixels):
+        greys[:, at] = np.rint(each.numbers[kept] * (255 / kind.brightest))
+    return greys

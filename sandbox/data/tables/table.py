@@ -4,6 +4,7 @@ Nothing is decided here about what a column means. That waits until all of it ha
 """
 
 import re
+from array import array
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -184,8 +185,10 @@ def body(source: Source, layout: Layout) -> Iterator[tuple[int, list[str]]]:
 
 class _Builder:
     def __init__(self) -> None:
-        self._numbers: list[Array] = []
-        self._codes: list[NDArray[np.int32]] = []
+        # Grown in place: pieces that were joined at the end would take twice the memory.
+        self._numbers = array("d")
+        # Of the pieces that have any text, by their first rows.
+        self._codes: dict[int, NDArray[np.int32]] = {}
         self._count = 0
         self._texts = {"": 0}
         # The cells met so far that are no numbers, each with its code.
@@ -204,14 +207,17 @@ class _Builder:
             numbers[rows] = plain
         else:
             numbers[rows], codes[rows] = self._one_by_one(column, rows)
-        self._numbers.append(numbers)
-        self._codes.append(codes if codes.any() else np.broadcast_to(np.int32(0), size))
+        self._numbers.frombytes(numbers.tobytes())
+        if codes.any():
+            self._codes[self._count] = codes
         self._count += size
 
     def finish(self, name: str) -> Series:
-        numbers, self._numbers = np.concatenate(self._numbers), []
-        is_plain = len(self._texts) == 1
-        codes = np.broadcast_to(0, len(numbers)) if is_plain else np.concatenate(self._codes)
+        numbers = np.frombuffer(self._numbers)
+        size = len(numbers)
+        codes = np.zeros(size, np.int32) if self._codes else np.broadcast_to(np.int32(0), size)
+        for start, piece in self._codes.items():
+            codes[start : start + len(piece)] = piece
         two_way = {mark: np.concatenate(rows) for mark, rows in self._two_way_rows.items()}
         return Series(name, numbers, codes, tuple(self._texts), +self._votes, two_way)
 
