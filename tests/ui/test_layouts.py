@@ -82,4 +82,4 @@ def test_showing_everything_on_a_projector_keeps_the_subject_in_view(sit_down, l
     subject = user.board.subject
     user.click(user.toolbar.everything)
     assert subject.isVisible() and len(in_front(user)) > 1
-    assert sorted(user.board.shown.area.keys) == sorted(user.board.offered)
+    assert sorted(user.board.shown.area.keys) == sorted(each.key for each in user.board.offered)

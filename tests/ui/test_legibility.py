@@ -100,4 +100,4 @@ def test_the_window_fits_a_small_screen_with_its_status_line(sit_down, room):
     user = sit_down(size=room)
     assert (user.window.size().toTuple(), faults(user.window)) == (room, [])
     assert user.window.status.message.isVisible()
-    assert sorted(user.board.shown.area.keys) == sorted(user.board.offered)
+    assert sorted(user.board.shown.area.keys) == sorted(each.key for each in user.board.offered)

@@ -181,7 +181,7 @@ def test_going_to_other_data_leaves_neither_the_weights_nor_the_title_behind(sit
     user.press("S")
     assert title not in user.window.windowTitle()
     choose_data(user.controller, name="moons")
-    assert same(user.state, built_in_state(user.state.data))
+    assert same(user.state, built_in_state(user.state.data, seed=user.state.init.seed))
     user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert user.document.title == title
 

@@ -132,9 +132,8 @@ class NeuronPictures(QWidget):
         self.tools = holding(row(self.brush, self.wipe, 1, spacing=2))
         self._weights = holding(column((self.sheet, 1), self.tools, spacing=2))
         self.title = Text(role="quiet", room="")
-        self.setLayout(
-            row((self._weights, 1), (column(self.title, (self.gallery, 1), spacing=2), 1))
-        )
+        self.favourites = holding(column(self.title, (self.gallery, 1), spacing=2))
+        self.setLayout(row((self._weights, 1), (self.favourites, 1)))
 
     def show_neuron(self, state: State, node: Node, found: CloseUp | None) -> None:
         self._weights.setVisible(node.layer == 0)

@@ -19,7 +19,7 @@ from ui.editor.drawing import Target
 from ui.editor.labels import Label
 from ui.editor.sheet_arrangement import BAR_ROOM, SheetArrangement
 from ui.plots import painting
-from ui.plots.glyphs import MOST_COLOURED, class_colour, glyph_of, paint_frame, paint_glyph
+from ui.plots.glyphs import class_colour, glyph_of, paint_frame, paint_glyph
 
 # Into each layer after the first.
 LINES, LEVELS = 26, 4
@@ -32,8 +32,7 @@ def room_for_names(state: State, width: float) -> float:
     """To the right of the outputs: each one's name, unless it fits inside, and its probability."""
     if not (classes := state.data.classes):
         return 2
-    is_inside = _are_short(classes) and len(classes) <= MOST_COLOURED
-    names = 0 if is_inside else max(map(painting.text_width, classes[:30])) + 5
+    names = max(map(painting.text_width, classes[:30])) + 5
     return min(names + painting.text_width("0.00") + 8, 0.25 * width)
 
 

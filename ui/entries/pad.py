@@ -71,7 +71,7 @@ class Pad(QWidget):
         side, line, left = self._inset_side, look.px(16), box.right() + 8
         for at, (titles, picture, is_signed) in enumerate(self.insets):
             top = self.height() / 2 + (at - 1) * (side + line)
-            room = min(self.width() - left, side + 14)
+            room = self.width() - left
             title = fitting(titles, room)
             draw_text(
                 painter,

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QBoxLayout, QMenu
 
 from sandbox.analysis.answers import Answer, picture_answer
 from sandbox.analysis.snapshot import Example
@@ -35,13 +35,17 @@ class PictureEntry(Entry):
         self.another = button("Another", "Take the next held-out picture", self._take_another)
         self.add = button("Add", "Add this drawing to the training pictures", self._offer_to_add)
         self.controls = [buttons := holding(row(self.clear, self.another, self.add, spacing=4))]
-        self.setLayout(column((self.pad, 7), (self.bars, 3), buttons, spacing=4))
+        self._answer = column((self.pad, 7), (self.bars, 3), spacing=4)
+        self.setLayout(column((self._answer, 1), buttons, spacing=4))
         controller.view_changed.connect(self._follow)
 
     def resizeEvent(self, _event: object) -> None:
         is_wide = self.width() > theme.look.px(350)
         self.another.setText("A held-out picture" if is_wide else "Another")
         self.add.setText("Add to the data" if is_wide else "Add")
+        is_low, way = self.width() > 2.2 * self.height(), QBoxLayout.Direction
+        self._answer.setDirection(way.LeftToRight if is_low else way.TopToBottom)
+        self._answer.setStretchFactor(self.bars, 7 if is_low else 3)
         self.bars.setMinimumHeight(theme.look.px(48))
 
     def request(self, state: State, view: ViewState) -> Request:

@@ -26,7 +26,7 @@ from ui.widgets.fields import Field
 from ui.widgets.layouts import column, row
 from ui.widgets.text import RIGHT, Text
 
-ROW_GAP, LEAST_SLIDER, MOST_ROWS_OVER_CURVE = 3, 48, 8
+ROW_GAP, LEAST_SLIDER, LEAST_NUMBERS, MOST_ROWS_OVER_CURVE = 3, 48, 165, 8
 
 
 class NeuronPanel(Panel):
@@ -64,7 +64,6 @@ class NeuronPanel(Panel):
         self.pictures = NeuronPictures(controller)
         self.pictures.hide()
         self._numbers = QWidget()
-        self._numbers.setMinimumWidth(165)
         self._numbers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._numbers.installEventFilter(self)
         self._grid = QGridLayout()
@@ -191,6 +190,11 @@ class NeuronPanel(Panel):
         is_tall = self.height() >= (min(inputs, MOST_ROWS_OVER_CURVE) + 1) * pitch + room(210)
         self.response.plot.setVisible((is_wide or is_tall) and not state.data.kind)
         self._middle.setDirection(way.TopToBottom if is_tall else way.LeftToRight)
+        # With little room, the numbers have only one of the pictures beside them.
+        has_room = is_tall or self.width() >= theme.look.px(510)
+        self.pictures.favourites.setVisible(has_room or node.layer > 0)
+        self.pictures.wipe.setVisible(self.width() >= theme.look.px(340))
+        self._middle.setStretchFactor(self.pictures, 11 if has_room else 3)
         most = (min(inputs, MOST_ROWS_OVER_CURVE) + 2) * pitch if is_tall else self.height()
         self._numbers.setMaximumHeight(most)
 
@@ -217,10 +221,11 @@ class NeuronPanel(Panel):
             line.show(state, Edge(*node, source), gradient)
         for line in self.rows[len(sources) :]:
             line.hide()
-        before, self._columns = self._columns, self._columns_that_fit(self.rows[: len(sources)])
+        before, columns = self._columns, self._columns_that_fit(self.rows[: len(sources)])
+        self._columns = columns
         for line in self.rows[: len(sources)]:
-            line.show_columns(*self._columns)
-        if self._columns != before:
+            line.show_columns(*columns)
+        if columns != before:
             self._retitle.start()
 
     def _columns_that_fit(self, rows: list[NumberRow]) -> tuple[bool, bool]:
@@ -228,6 +233,9 @@ class NeuronPanel(Panel):
         label, _, field, gradient, lock, cut = (
             max(widget.sizeHint().width() for widget in widgets) + ROW_GAP + 1
             for widgets in zip(*(line.widgets for line in rows), strict=True)
+        )
+        self._numbers.setMinimumWidth(
+            label + field + LEAST_SLIDER if self.pictures.isVisible() else LEAST_NUMBERS
         )
         spare = self._numbers.width() - label - field - LEAST_SLIDER
         is_offered = self.controller.view.shows("neuron_tools") and not self.is_figure

@@ -180,7 +180,9 @@ def _helpful(trials: list[Trial], control: Course) -> list[Trial]:
     ranked, best = [*(t for t in trials if t.outcome == CURES), *helps], dict[str, Trial]()
     if ranked and ranked[0].suspect.kind in ("stall", "too_small"):
         # A plain fault whose remedy goes most of the way comes before a change that names none.
-        far = 0.35 * min(control.end.standing.loss, 1)
+        far = max(
+            0.35 * min(control.end.standing.loss, 1), 1.05 * ranked[0].course.end.standing.loss
+        )
         ranked.sort(key=lambda t: t.suspect.clue.weight == HINT or t.course.end.standing.loss > far)
     for trial in ranked:
         # A guess that did less than something else is not worth stating.
