@@ -40,6 +40,7 @@ def scikit_learn(project, hidden, optimiser):
 def pytorch(project, hidden, optimiser):
     import torch
 
+    torch.manual_seed(0)
     widths, layers = [784, *hidden, 10], []
     for shape in pairwise(widths):
         layers += [torch.nn.Linear(*shape), torch.nn.ReLU()]

@@ -223,8 +223,11 @@ class NeuronPanel(Panel):
             line.hide()
         before, columns = self._columns, self._columns_that_fit(self.rows[: len(sources)])
         self._columns = columns
+        # Showing a widget can resize the list, and Qt cannot hide one that it is busy showing.
+        self._numbers.removeEventFilter(self)
         for line in self.rows[: len(sources)]:
             line.show_columns(*columns)
+        self._numbers.installEventFilter(self)
         if columns != before:
             self._retitle.start()
 

@@ -155,7 +155,7 @@ class Axis(pg.AxisItem):
 
     def _thinned(self, ticks: Ticks, length: float) -> Ticks:
         if self.orientation == "left":
-            needed: float = 1.1 * theme.look.small * len(ticks)
+            needed: float = 1.2 * theme.look.small * len(ticks)
         else:
             needed = sum(text_width(text) * 1.25 + 2 for _, text in ticks)
         # From the end, so that the last, which is often the output, keeps its name.
