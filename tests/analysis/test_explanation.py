@@ -3,6 +3,7 @@ import pytest
 
 import sandbox
 from benchmarks import planting
+from resources import example_files
 from sandbox.analysis.diagnosis import trials
 from sandbox.analysis.diagnosis.case import Case
 from sandbox.analysis.diagnosis.explanation import explain
@@ -180,3 +181,8 @@ def test_a_code_for_a_missing_target_is_pointed_out():
     x = np.linspace(-1, 1, 200)
     start = sandbox.build(x, np.where(np.arange(200) % 50, x, -9999), [4])
     assert "4 as far out as −9999" in start.inspect().findings[0].text
+
+
+def test_a_rate_that_the_cure_kept_is_not_called_too_large():
+    start = sandbox.load(example_files()[0]).with_training(l2=0.3)
+    assert [finding.kind for finding in start.train(1000).explain().findings] == ["penalty"]

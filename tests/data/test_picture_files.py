@@ -113,3 +113,14 @@ def test_small_and_thinly_drawn_pictures_are_noticed_and_smooth_signals_are_not(
     for rows, is_noticed in ((small.reshape(150, 64), True), (lines, True), (signals, False)):
         notes = sandbox.new(write_table(tmp_path / "t.csv", rows.astype(int), labels)).notes
         assert ("picture" in " ".join(notes)) == is_noticed
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_row_numbers_are_no_pixel_and_no_label(tmp_path, digits, is_first):
+    path = write_table(tmp_path / "t.csv", *digits, is_first, header=True)
+    lines = zip(["", *range(150)], path.read_text().splitlines(), strict=True)
+    path.write_text("".join(f"{number},{line}\n" for number, line in lines))
+    project = sandbox.new(path)
+    assert np.array_equal(np.rint(project.x * 255), digits[0])
+    assert list(project.y) == list(digits[1])
+    assert "".join(project.predict_table(path)[0]).count("\n") == 151

@@ -48,7 +48,7 @@ class Screen:
 
     def __init__(self, state, *panels):
         self.workspace, self.now, self.jobs = workspace_of(state), 0.0, []
-        self.scheduler = Scheduler(self.workspace)
+        self.scheduler, self.exact_steps = Scheduler(self.workspace), []
         for panel in panels:
             self.scheduler.attach(panel)
         self.frame()
@@ -62,6 +62,7 @@ class Screen:
             meanwhile()
             if self.scheduler.commit(result, self.now):
                 self.scheduler.present(result)
+                self.exact_steps += [result.state.step] * (not result.snapshot.is_estimate)
         self.now += seconds
         return self.scheduler.end_frame(self.now)
 
@@ -137,6 +138,7 @@ def test_frames_that_skip_evaluation_reach_the_same_weights_and_leave_no_panel_o
         screen.frame(seconds=0.016, measuring_seconds=0.03)
     end = screen.workspace.state
     assert sum(job.skip_evaluation for job in screen.jobs) > 60
-    assert (len(light.steps), 1 < len(heavy.steps) < 10) == (81, True)
+    assert (len(light.steps), heavy.steps) == (81, screen.exact_steps)
+    assert 1 < len(heavy.steps) < 40
     assert end.step > 1000
     assert same(end, trained(start, end.step))

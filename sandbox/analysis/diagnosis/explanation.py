@@ -184,9 +184,12 @@ def _helpful(trials: list[Trial], control: Course) -> list[Trial]:
             0.35 * min(control.end.standing.loss, 1), 1.05 * ranked[0].course.end.standing.loss
         )
         ranked.sort(key=lambda t: t.suspect.clue.weight == HINT or t.course.end.standing.loss > far)
+    # What a cure left as it was, and what helps only a little, is not shown to be a fault.
+    is_settled = any(t.outcome == CURES and t.suspect.clue.weight > HINT for t in ranked[:1])
     for trial in ranked:
-        # A guess that did less than something else is not worth stating.
-        if trial is ranked[0] or trial.outcome == CURES or trial.suspect.clue.weight > HINT:
+        # A guess that did less than something else is not worth stating either.
+        is_shown = trial.suspect.clue.weight > HINT and not is_settled
+        if trial is ranked[0] or trial.outcome == CURES or is_shown:
             best.setdefault(trial.suspect.kind, trial)
     return list(best.values())
 

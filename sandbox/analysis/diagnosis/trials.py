@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sandbox.analysis.diagnosis.case import Case
+from sandbox.analysis.diagnosis.evidence import row_order
 from sandbox.analysis.diagnosis.yardsticks import Standing, baseline_loss, majority
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
@@ -28,6 +29,7 @@ TRIAL_COST, MOST_STEP_COST = 160_000, 170
 QUICK_SIZE, LONGER = 2500, 6
 FEWEST_STEPS, MOST_STEPS, LEAST_BATCH = 300, 5000, 64
 MOST_TRAINING_ROWS, MOST_HELD_OUT_ROWS, LEAST_HELD_OUT_ROWS = 1000, 300, 10
+MORE_IF_SORTED = 20
 READINGS, SLICE_SECONDS = 14, 0.005
 # A trial ends early, once it has been good and below this share of the baseline twice running.
 CLEARLY_GOOD = 0.05
@@ -65,7 +67,7 @@ class Bench:
     """The rows, the batch and the number of steps that all trials of one run have in common."""
 
     def __init__(self, state: State) -> None:
-        self.data = _sample(state.data)
+        self.data = _sample(state)
         batch = min(state.batch_size, len(self.data.training_rows))
         while batch > LEAST_BATCH and step_cost(state, batch) > MOST_STEP_COST:
             batch = max(LEAST_BATCH, 2 ** ((batch - 1).bit_length() - 1))
@@ -179,9 +181,13 @@ def step_cost(state: State, batch: int) -> float:
     return overhead + batch * (0.0003 * size + 0.008 * effort * sum(network.widths))
 
 
-def _sample(data: Dataset) -> Dataset:
+def _sample(state: State) -> Dataset:
+    data = state.data
     # Few rows of text are learnt by heart, and what that gains does not carry over.
     times = LONGER if isinstance(data.kind, Letters) else 1
+    if row_order(Case(Snapshot(state))):
+        # Sorted rows do their harm in long runs of one class, which a sample would cut short.
+        times = MORE_IF_SORTED
     limits = {False: times * MOST_TRAINING_ROWS, True: times * MOST_HELD_OUT_ROWS}
     if len(data.training_rows) <= 2 * limits[False] and len(data) <= 3 * limits[False]:
         return data

@@ -14,7 +14,7 @@ from sandbox.data.tables.table import Series, Table
 from sandbox.errors import InputError
 from sandbox.notation import counted, significant
 
-FEWEST_PIXELS, SAMPLE_ROWS = 64, 500
+FEWEST_PIXELS, FEWEST_NUMBERED, SAMPLE_ROWS = 64, 12, 500
 # How much more a pixel goes with the one under it than with one half a row further on.
 LEAST_CORRELATION = 0.15
 # What full ink usually is.
@@ -23,12 +23,12 @@ BRIGHTEST = (1, 16, 255)
 
 def noticed_size(table: Table) -> tuple[int, int] | None:
     """Its pictures' width and height, if it looks like a table of square ones."""
-    side = math.isqrt(count := len(table.series) - 1)
+    side = math.isqrt(count := len(_places(table)) - 1)
     if count < FEWEST_PIXELS or side**2 != count:
         return None
     label = label_place(table)
     rows = slice(None, None, max(1, len(table) // SAMPLE_ROWS))
-    x = np.array([each.numbers[rows] for at, each in enumerate(table.series) if at != label]).T
+    x = np.array([each.numbers[rows] for each in _pixels(table, label)]).T
     x = x[np.isfinite(x).all(axis=1)]
     if len(x) < 2 or x.min() < 0 or x.max() > BRIGHTEST[-1]:
         return None
@@ -41,9 +41,11 @@ def noticed_size(table: Table) -> tuple[int, int] | None:
 
 def label_place(table: Table) -> int:
     """First or last. A corner pixel is much like its neighbour, and a label is not."""
-    first, second, *_ = table.series
+    first, second, *_ = table.series[(start := _places(table).start) :]
     *_, before_last, last = table.series
-    return 0 if _oddness(first, second) >= _oddness(last, before_last) else len(table.series) - 1
+    return (
+        start if _oddness(first, second) >= _oddness(last, before_last) else len(table.series) - 1
+    )
 
 
 def from_table(
@@ -51,7 +53,7 @@ def from_table(
 ) -> tuple[Dataset, list[str]]:
     """`size` is a width and a height, and `label` a column."""
     (width, height), notes = size, list(map(str, table.notes))
-    if len(table.series) != width * height + 1:
+    if len(_places(table)) != width * height + 1:
         raise InputError(
             f"pictures of {width} × {height} need {width * height:,} columns and a label, and "
             f"it has {len(table.series):,}"
@@ -59,10 +61,11 @@ def from_table(
     if label is None:
         label = label_place(table)
         notes.append(
-            f"The label is taken to be the {'last' if label else 'first'} column. To "
+            f"The label is taken to be the {'last' if label > 1 else 'first'} column. To "
             "overrule: --target COLUMN"
         )
-    pixels = [each for at, each in enumerate(table.series) if at != label]
+    pixels = _pixels(table, label)
+    notes += ["Left out the column that numbers the rows."] * _places(table).start
     spellings, labels = table.series[label].spellings(table.decimal or ".")
     kept = _whole_rows(table, pixels) & ~np.array(list(map(cells.is_missing, spellings)))[labels]
     notes += _left_out(table, kept)
@@ -75,9 +78,9 @@ def from_table(
 
 def matched_pictures(table: Table, kind: Pictures) -> tuple[Greys, Mask, list[str]]:
     """For a network that has been trained: the pictures of the rows that can be read."""
-    count, pixels = kind.height * kind.width, list(table.series)
+    count, pixels = kind.height * kind.width, _pixels(table, None)
     if len(pixels) == count + 1:
-        del pixels[label_place(table)]
+        pixels = _pixels(table, label_place(table))
     if len(pixels) != count:
         raise InputError(
             f"the network takes {kind.describe(count)}, which is {count:,} columns, and the "
@@ -90,6 +93,16 @@ def matched_pictures(table: Table, kind: Pictures) -> tuple[Greys, Mask, list[st
         kind = replace(kind, brightest=next((b for b in BRIGHTEST if b >= most), most))
         notes.append(f"Full ink is taken to be {significant(kind.brightest)} in this table.")
     return _greys(pixels, kept, kind), kept, notes
+
+
+def _places(table: Table) -> range:
+    """Its columns, but for a first one that only numbers the rows."""
+    is_count = len(table) >= FEWEST_NUMBERED and (np.diff(table.series[0].numbers) > 0).all()
+    return range(int(is_count), len(table.series))
+
+
+def _pixels(table: Table, label: int | None) -> list[Series]:
+    return [table.series[at] for at in _places(table) if at != label]
 
 
 def _oddness(end: Series, neighbour: Series) -> float:
