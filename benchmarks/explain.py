@@ -8,8 +8,8 @@ import numpy as np
 from benchmarks.planting import FAULTS, is_cured, sick, well
 from benchmarks.timing import header, line
 
-# The thresholds were set on the seeds below 2,000.
-SEEDS = range(2000, 2000 + 15 * len(FAULTS))
+# The thresholds were set on the seeds below 3,000.
+SEEDS = range(3000, 3000 + 15 * len(FAULTS))
 
 
 def main():

@@ -186,3 +186,9 @@ def test_a_code_for_a_missing_target_is_pointed_out():
 def test_a_rate_that_the_cure_kept_is_not_called_too_large():
     start = sandbox.load(example_files()[0]).with_training(l2=0.3)
     assert [finding.kind for finding in start.train(1000).explain().findings] == ["penalty"]
+
+
+def test_a_run_that_has_learnt_is_not_accused_for_a_later_wobble():
+    run = planting.well(2144)
+    assert run.inspect().accuracy > 0.99
+    assert not run.explain().findings

@@ -114,7 +114,7 @@ def _suspects(case: Case, control: Course) -> list[Suspect]:
             (signs if weight > HINT else hints).append(suspect)
         elif weight > HINT:
             symptoms.append(suspect)
-    if not judging.is_well(control):
+    if not _has_learnt(case, control):
         guesses = [Suspect(g.kind, Clue(g.text, HINT), g.remedies(state)) for g in GUESSES]
         others = [*_together(signs), *hints, *symptoms, *guesses]
         return signs if judging.is_gaining(control) else signs + others
@@ -122,6 +122,11 @@ def _suspects(case: Case, control: Course) -> list[Suspect]:
         clue = Clue("It is on a plateau, which this learning rate takes long to cross.", HINT)
         return [*signs, Suspect("rate_too_small", clue, remedies.higher_rates(state))]
     return [suspect for suspect in signs if suspect.kind == "output_range"]
+
+
+def _has_learnt(case: Case, control: Course) -> bool:
+    """A run that is good now is not ill because its control ends on a wobble."""
+    return judging.is_well(control) or (case.standing.is_good and not control.last.diverged)
 
 
 def _together(signs: list[Suspect]) -> list[Suspect]:
@@ -141,7 +146,7 @@ def _verdicts(case: Case, control: Course, trials: list[Trial]) -> list[Verdict]
             Verdict(kind, f"{opening}{effect or text} {_result(trial, control)}", trial)
         )
     is_fine = (
-        judging.is_well(control) or judging.is_gaining(control) or judging.is_at_noise(control)
+        _has_learnt(case, control) or judging.is_gaining(control) or judging.is_at_noise(control)
     )
     # Halfway there, with nothing that does better, is as far as such data goes.
     is_fine |= max(control.end.standing) < 0.5 and not control.last.diverged
