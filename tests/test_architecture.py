@@ -120,7 +120,7 @@ assert window.board.panels["rows"].count == len(made.x)
 
 
 def test_a_finding_is_one_entry(changed):
-    entry = 'Cause("tiny", lambda _: Clue("Too small.", evidence.FAULT), remedies.more_neurons),'
+    entry = 'Cause("tiny", lambda _: Clue("Too small.", of_data.FAULT), remedies.more_neurons),'
     script = """
 sandbox.new("moons").train(5).save("p.json")
 settle(window := window_on("p.json"))

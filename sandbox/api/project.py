@@ -205,11 +205,11 @@ class Project:
         timeline = self._evaluated.timeline
         case = Case(self._snapshot, timeline.since_last_edit())
         inquiry = finish(explain(case), progress)
-        for first in inquiry.verdicts[:1]:
-            if first.trial:
-                timeline = timeline.edited(first.trial.remedy.edit(self._state))
-            elif first.step is not None:
-                timeline = timeline.at(first.step)
+        first = inquiry.verdicts[0] if inquiry.verdicts else None
+        if first and first.trial:
+            timeline = timeline.edited(first.trial.remedy.edit(self._state))
+        elif first and first.step is not None:
+            timeline = timeline.at(first.step)
         findings = tuple(Reason(each.kind, each.text, each.remedy) for each in inquiry.verdicts)
         return Explanation(
             findings, inquiry.summary, Project(replace(self._document, timeline=timeline))

@@ -110,7 +110,10 @@ class WhyPanel(Panel):
             self._start()
 
     def _toggle(self) -> None:
-        self.tasks.cancel() if self.tasks.is_running else self._start()
+        if self.tasks.is_running:
+            self.tasks.cancel()
+        else:
+            self._start()
 
     def _start(self) -> None:
         self.controller.stop()

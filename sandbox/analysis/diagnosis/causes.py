@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sandbox.analysis.diagnosis import evidence
 from sandbox.analysis.diagnosis.case import Case
-from sandbox.analysis.diagnosis.evidence import Clue
+from sandbox.analysis.diagnosis.evidence import of_data, of_network, of_training
+from sandbox.analysis.diagnosis.evidence.clue import Clue
 from sandbox.editing import remedies
 from sandbox.editing.remedies import Remedy
 from sandbox.engine.state import State
@@ -29,21 +29,21 @@ class Guess(NamedTuple):
 
 # One that can explain another comes before it.
 CAUSES = [
-    Cause("output_range", evidence.output_range, remedies.suitable_output),
-    Cause("step_units", evidence.step_units, remedies.smooth_units),
-    Cause("penalty", evidence.penalty, remedies.less_penalty),
-    Cause("locked", evidence.locked, remedies.unlocking),
-    Cause("outliers", evidence.outliers, lambda _: []),
-    Cause("unscaled_inputs", evidence.unscaled_inputs, remedies.scaling),
-    Cause("identical_units", evidence.identical_units, remedies.usual_weights, True),
-    Cause("linear_layers", evidence.linear_layers, remedies.bent_units),
-    Cause("saturated_units", evidence.saturated_units, remedies.usual_weights, True),
-    Cause("exploding", evidence.exploding, remedies.usual_weights, True),
-    Cause("dead_units", evidence.dead_units, remedies.living_units, True),
-    Cause("vanishing", evidence.vanishing, remedies.steeper_units, True),
-    Cause("row_order", evidence.row_order, remedies.shuffling),
-    Cause("learning_rate", evidence.learning_rate, remedies.lower_rates),
-    Cause("rate_too_small", evidence.rate_too_small, remedies.higher_rates),
+    Cause("output_range", of_data.output_range, remedies.suitable_output),
+    Cause("step_units", of_network.step_units, remedies.smooth_units),
+    Cause("penalty", of_training.penalty, remedies.less_penalty),
+    Cause("locked", of_network.locked, remedies.unlocking),
+    Cause("outliers", of_data.outliers, lambda _: []),
+    Cause("unscaled_inputs", of_data.unscaled_inputs, remedies.scaling),
+    Cause("identical_units", of_network.identical_units, remedies.usual_weights, True),
+    Cause("linear_layers", of_network.linear_layers, remedies.bent_units),
+    Cause("saturated_units", of_network.saturated_units, remedies.usual_weights, True),
+    Cause("exploding", of_network.exploding, remedies.usual_weights, True),
+    Cause("dead_units", of_network.dead_units, remedies.living_units, True),
+    Cause("vanishing", of_network.vanishing, remedies.steeper_units, True),
+    Cause("row_order", of_data.row_order, remedies.shuffling),
+    Cause("learning_rate", of_training.learning_rate, remedies.lower_rates),
+    Cause("rate_too_small", of_training.rate_too_small, remedies.higher_rates),
 ]
 GUESSES = [
     Guess("too_small", "Some inputs do not reach the network.", remedies.missing_inputs),

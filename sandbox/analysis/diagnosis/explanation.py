@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sandbox.analysis.diagnosis import evidence, judging, wording
+from sandbox.analysis.diagnosis import judging, wording
 from sandbox.analysis.diagnosis.case import Case
 from sandbox.analysis.diagnosis.causes import CAUSES, GUESSES
-from sandbox.analysis.diagnosis.evidence import HINT, Clue
+from sandbox.analysis.diagnosis.evidence import of_data, of_training
+from sandbox.analysis.diagnosis.evidence.clue import HINT, Clue
 from sandbox.analysis.diagnosis.judging import CURES
 from sandbox.analysis.diagnosis.trials import Bench, Course
 from sandbox.analysis.snapshot import Snapshot
@@ -150,7 +151,9 @@ def _verdicts(case: Case, control: Course, trials: list[Trial]) -> list[Verdict]
     )
     # Halfway there, with nothing that does better, is as far as such data goes.
     is_fine |= max(control.end.standing) < 0.5 and not control.last.diverged
-    clue = evidence.one_class(case) or wording.dated(evidence.one_class(control.last), "Further on")
+    clue = of_training.one_class(case) or wording.dated(
+        of_training.one_class(control.last), "Further on"
+    )
     if clue and (verdicts or not is_fine):
         cure = verdicts[0].trial if verdicts else None
         # It is a symptom, and stands behind a cause that the evidence shows.
@@ -162,16 +165,16 @@ def _verdicts(case: Case, control: Course, trials: list[Trial]) -> list[Verdict]
             # It would only repeat the same trial.
             del verdicts[0]
         verdicts.insert(bool(is_behind), Verdict("one_class", text, cure))
-    if clue := evidence.outliers(case):
+    if clue := of_data.outliers(case):
         # No remedy changes the user's data.
         verdicts.append(Verdict("outliers", clue.text))
-    if clue := evidence.overfitting(case):
+    if clue := of_training.overfitting(case):
         verdicts.insert(0, Verdict("overfitting", clue.text, step=case.best[0]))
     return verdicts if verdicts or is_fine else [Verdict("stall", _unexplained(control, trials))]
 
 
 def _unexplained(control: Course, trials: list[Trial]) -> str:
-    opening = evidence.contradictions(control.last.data) or "No cause was found."
+    opening = of_data.contradictions(control.last.data) or "No cause was found."
     if any(trial.outcome == judging.MEMORISES and trial.course.end.held_out for trial in trials):
         opening += " A closer fit does not carry over, so the inputs may not predict the target."
     return f"{opening} {wording.no_help([trial.remedy for trial in trials])}"

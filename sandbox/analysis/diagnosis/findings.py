@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sandbox.analysis.diagnosis import evidence
 from sandbox.analysis.diagnosis.case import BLOW_UP_FACTOR, Case, History
 from sandbox.analysis.diagnosis.causes import CAUSES
-from sandbox.analysis.diagnosis.evidence import FAULT, FLAW, SIGN
+from sandbox.analysis.diagnosis.evidence import of_training
+from sandbox.analysis.diagnosis.evidence.clue import FAULT, FLAW, SIGN
 from sandbox.analysis.diagnosis.yardsticks import baseline_loss
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.design import starting_parameters
@@ -43,10 +43,10 @@ def diagnose(snapshot: Snapshot, history: History = (), diverged: bool = False) 
     # What may only follow from the first is left to the trials.
     clues[1:] = [(cause, clue) for cause, clue in clues[1:] if not cause.is_also_symptom]
     findings = [Finding(cause.kind, clue.text) for cause, clue in clues]
-    if snapshot.state.step >= ONE_CLASS_STEPS and (clue := evidence.one_class(case)):
+    if snapshot.state.step >= ONE_CLASS_STEPS and (clue := of_training.one_class(case)):
         is_behind = bool(clues) and (clues[0][1].weight > SIGN or clues[0][0].kind == "penalty")
         findings.insert(int(is_behind), Finding("one_class", clue.text))
-    if clue := evidence.overfitting(case):
+    if clue := of_training.overfitting(case):
         findings.append(Finding("overfitting", clue.text, case.best[0]))
     if is_stuck and not findings:
         text = (

@@ -1,6 +1,6 @@
 """Whether a control needs help, and whether a trial gave it."""
 
-from sandbox.analysis.diagnosis.evidence import FAULT, HINT
+from sandbox.analysis.diagnosis.evidence.clue import FAULT, HINT
 from sandbox.analysis.diagnosis.trials import Course
 
 NO_HELP, MEMORISES, HELPS, CURES = range(4)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sandbox.analysis.diagnosis.case import Case
-from sandbox.analysis.diagnosis.evidence import row_order
+from sandbox.analysis.diagnosis.evidence.of_data import trains_in_sorted_order
 from sandbox.analysis.diagnosis.yardsticks import Standing, baseline_loss, majority
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
@@ -185,7 +185,7 @@ def _sample(state: State) -> Dataset:
     data = state.data
     # Few rows of text are learnt by heart, and what that gains does not carry over.
     times = LONGER if isinstance(data.kind, Letters) else 1
-    if row_order(Case(Snapshot(state))):
+    if trains_in_sorted_order(state):
         # Sorted rows do their harm in long runs of one class, which a sample would cut short.
         times = MORE_IF_SORTED
     limits = {False: times * MOST_TRAINING_ROWS, True: times * MOST_HELD_OUT_ROWS}

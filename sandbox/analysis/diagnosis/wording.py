@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sandbox.analysis.diagnosis import judging
-from sandbox.analysis.diagnosis.evidence import Clue
+from sandbox.analysis.diagnosis.evidence.clue import Clue
 from sandbox.analysis.diagnosis.trials import Course
 from sandbox.editing.remedies import Remedy
 from sandbox.notation import significant
