@@ -225,21 +225,21 @@ from pathlib import Path
 from tests.helpers import built_in, encode, save
 states = [built_in(recipe={"size": 3000, "seed": seed}) for seed in (0, 1)]
 whole, path, seen = list(map(encode, states)), Path(sys.argv[1]), set()
-began = time.perf_counter()
-save(states[0], path)
-seconds = max(time.perf_counter() - began, 0.008)
-for _ in range(200):
+for attempt in range(200):
     reader, writer = os.pipe()
     if not (child := os.fork()):
-        save(states[0], path)
-        os.write(writer, b"warm")
         while True:
-            for state in reversed(states):
+            for state in states:
                 save(state, path)
-    os.read(reader, 4), os.close(reader), os.close(writer)
-    time.sleep(random.uniform(0.1, 3) * seconds)
+                os.write(writer, b".")
+    # Disks differ, so the kill is timed by this child's own saves, after one or two of them.
+    for _ in range(1 + attempt % 2):
+        began = time.perf_counter()
+        os.read(reader, 1)
+    time.sleep(random.uniform(0, 1.5) * (time.perf_counter() - began))
     os.kill(child, 9)
     os.waitpid(child, 0)
+    os.close(reader), os.close(writer)
     seen.add(whole.index(path.read_bytes()))
 print(len(seen))
 """
