@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 FOLDER = Path(__file__).parent
 
@@ -12,9 +13,28 @@ def example_files() -> list[Path]:
     return sorted((FOLDER / "examples").glob("*.json"))
 
 
+class Lesson(NamedTuple):
+    path: Path
+    part: str
+    title: str
+    # Its pages that have a goal or a question.
+    tasks: int
+
+
 def lesson_files() -> list[Path]:
     """In the order of the course."""
     return sorted((FOLDER / "lessons").glob("*.json"))
+
+
+@cache
+def course() -> list[Lesson]:
+    lessons = []
+    for path in lesson_files():
+        content = json.loads(path.read_bytes())
+        pages = [content["exercise"], *content["exercise"].get("more_pages", [])]
+        tasks = sum("goal" in page or "questions" in page for page in pages)
+        lessons.append(Lesson(path, "Lessons", content["title"], tasks))
+    return lessons
 
 
 def manual_pages() -> list[Path]:

@@ -9,6 +9,7 @@
 from sandbox.analysis.report import LayerReport, Report
 from sandbox.api.explanation import Explanation, Reason
 from sandbox.api.making import build, import_from, load, new
+from sandbox.api.marks import Marks, mark
 from sandbox.api.project import Project, Run
 from sandbox.errors import InputError
 
@@ -16,6 +17,7 @@ __all__ = [
     "Explanation",
     "InputError",
     "LayerReport",
+    "Marks",
     "Project",
     "Reason",
     "Report",
@@ -23,6 +25,7 @@ __all__ = [
     "build",
     "import_from",
     "load",
+    "mark",
     "new",
 ]
 __version__ = "0.2.0"

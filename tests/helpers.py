@@ -29,6 +29,8 @@ from sandbox.engine.running.trainer import train
 from sandbox.engine.state import State, Training
 from sandbox.engine.targets import why_not_cross_entropy
 from sandbox.formats import project
+from sandbox.formats.project.pages import turning
+from sandbox.work import finish
 from sandbox.workspace.document import Document
 from sandbox.workspace.workspace import Workspace
 from tests.engine import textbook
@@ -59,6 +61,10 @@ def in_api(state):
 
 def workspace_of(state, exercise=None):
     return Workspace(Document.of(state, exercise=exercise))
+
+
+def on_page(document, index):
+    return finish(turning(document, index))
 
 
 def case(name):

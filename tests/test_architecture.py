@@ -130,7 +130,7 @@ assert window.status.message.text() == "Too small."
 
 
 def test_a_goal_is_one_entry(changed):
-    entry = 'Goal("rows", "rows", AT_LEAST, COUNT, lambda s, _: len(s.data)),'
+    entry = '"rows": Measure("rows", COUNT, lambda s, _: len(s.data)),'
     script = """
 import json, sandbox
 sandbox.new("xor").save("p.json")
@@ -138,4 +138,4 @@ content = json.load(open("p.json")) | {"exercise": {"goal": {"rows_at_least": 4}
 json.dump(content, open("p.json", "w"))
 assert list(sandbox.load("p.json").check().values()) == [True]
 """
-    changed("sandbox/exercises/goals.py", entry, script, after="for goal in (\n")
+    changed("sandbox/exercises/measures.py", entry, script, after="\nMEASURES = {")

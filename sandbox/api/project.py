@@ -28,9 +28,9 @@ from sandbox.errors import InputError, at, choose
 from sandbox.formats import project as project_file
 from sandbox.formats.files import write_atomically
 from sandbox.formats.from_python import as_inputs
-from sandbox.formats.project.pages import page_start
 from sandbox.work import finish
 from sandbox.workspace.document import Document
+from sandbox.workspace.progress import progress_of
 from sandbox.workspace.timeline import Moment
 
 File = str | os.PathLike[str]
@@ -221,7 +221,9 @@ class Project:
 
     def summary(self) -> str:
         """The main figures of `inspect` in a few lines, for people."""
-        return summary(self._snapshot, self._findings, self._document.title)
+        document = self._document
+        figures = summary(self._snapshot, self._findings, document.title)
+        return "\n".join(filter(None, [figures, progress_of(document).describe(document.student)]))
 
     def sweep(
         self,
@@ -253,19 +255,26 @@ class Project:
         ]
 
     def check(self, against: "Project | None" = None) -> dict[str, bool]:
-        """Each condition of the exercise's goal, and whether it holds.
+        """Each condition and question of the exercise's pages, and whether it is met.
 
-        Against the handout, a change to the goal, the data or a locked number is one that fails.
+        Against the lecturer's copy, a change to a goal or a locked number is one that fails.
         """
-        from sandbox.exercises.marking import check, check_against
+        from sandbox.homework.handouts import with_answers
+        from sandbox.homework.marking import Marker, mark_alone
 
         work = self._document
-        if against is None:
-            return dict(check(work.state, work.page))
-        handout = against._document
-        if handout.exercise and handout.exercise.page in work.other_pages:
-            work = work.on_page(handout.exercise.page, page_start)
-        return dict(check_against(work.state, work.page, handout.state, handout.page))
+        marks = Marker(with_answers(against._document)).mark(work) if against else mark_alone(work)
+        return {
+            f"page {mark.page}: {text}" if len(marks) > 1 else text: is_met
+            for mark in marks
+            for text, is_met in mark.findings
+        }
+
+    def handout(self) -> "Project":
+        """The exercise of a lecturer's copy, without the right answers to marked questions."""
+        from sandbox.homework.handouts import handout
+
+        return Project(handout(self._document))
 
     def trace(self, row: int | None = None, *, batch: bool = False, answers: bool = True) -> str:
         """One training step worked out, as Markdown. `row` indexes `x`."""

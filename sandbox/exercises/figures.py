@@ -1,7 +1,7 @@
 """The figures that an exercise's text can quote from the live network, as Markdown."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import partial, reduce
 
 import numpy as np
@@ -14,7 +14,7 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.engine.places import BIAS, Node
 from sandbox.engine.running.inference import layer_outputs
-from sandbox.exercises.goals import GOALS, LearnerActivity
+from sandbox.exercises.measures import MEASURES, LearnerActivity
 from sandbox.notation import as_markdown_text, fixed, rounded, significant
 
 MOST_LISTED = 16
@@ -22,18 +22,19 @@ MOST_LISTED = 16
 Figure = Callable[[Snapshot, int], str | None]
 
 
-def fill(text: str, snapshot: Snapshot, others: Mapping[str, str]) -> str:
-    """`others` are figures that only the window knows. Braces around any other name stay."""
+def fill(text: str, snapshot: Snapshot, activity: LearnerActivity) -> str:
+    """Braces around a name that is no figure stay."""
 
     def figure(match: re.Match[str]) -> str:
         name, decimals = match[1], match[2]
-        if name in others:
-            return as_markdown_text(others[name])
-        if name in FIGURES:
+        found: str | None
+        if name == "seeds":
+            found = activity.sweep or "no seeds tried yet"
+        elif name in FIGURES:
             found = FIGURES[name](snapshot, int(decimals or 3)) if len(snapshot.data) else None
-        elif goal := next((goal for goal in GOALS.values() if goal.name == name), None):
-            value = goal.read(snapshot, LearnerActivity())
-            write = partial(fixed, decimals=int(decimals)) if decimals else goal.unit.write
+        elif measure := MEASURES.get(name):
+            value = measure.read(snapshot, activity)
+            write = partial(fixed, decimals=int(decimals)) if decimals else measure.unit.write
             found = None if value is None else write(value)
         else:
             return match[0]

@@ -1,119 +1,126 @@
-"""Whether an exercise's goal is met. To add a kind of goal, list it in `GOALS`."""
+"""Whether a goal is met, and the goal as a sentence. A goal is a measure and a comparison."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from operator import ge, le, lt
+from collections.abc import Callable
+from operator import ge, gt, le, lt
 from typing import NamedTuple
 
-from sandbox.analysis.diagnosis.health import health
-from sandbox.analysis.flow import depth_ratio
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.errors import InputError, unknown
-from sandbox.notation import parse_number, parse_share, percent, significant
+from sandbox.exercises.measures import MEASURES, SHARE, LearnerActivity
+from sandbox.exercises.pages import Conditions
+from sandbox.notation import counted, significant
 
-
-@dataclass(frozen=True)
-class LearnerActivity:
-    """What the learner has done in the window on this page. No file can show it."""
-
-    rows_visited: frozenset[int] = frozenset()
-    backprop_stage: int = 0
-    morph: float = 1.0
-    pins: int = 0
-    seeds_tried: int = 0
-    settings_tried: int = 0
-
-
-class Unit(NamedTuple):
-    write: Callable[[float], str]
-    parse: Callable[[str], float] = parse_number
-    highest: float = math.inf
-
-
-class Comparison(NamedTuple):
-    key: str
-    label: str
-    holds: Callable[[float, float], bool]
-
-
-COUNT, AMOUNT, SHARE = Unit("{:,.0f}".format), Unit(significant), Unit(percent, parse_share, 1)
-AT_LEAST = Comparison("at_least", "at least", ge)
-AT_MOST = Comparison("at_most", "at most", le)
-BELOW = Comparison("below", "below", lt)
+COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+    "at_least": ge,
+    "at_most": le,
+    "below": lt,
+    "above": gt,
+}
+NUMBER_WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+# The goals that have a sentence of their own, with the noun that their bound counts.
+SENTENCES = {
+    "loss_below": ("Bring the loss below {}", ""),
+    "held_out_loss_below": ("Bring the held-out loss below {}", ""),
+    "gradient_ratio_below": ("Bring the gradient ratio below {}", ""),
+    "steps_at_least": ("Train for {}", "step"),
+    "steps_at_most": ("Take no more than {}", "step"),
+    "parameters_at_most": ("Use no more than {}", "parameter"),
+    "hidden_layers_at_least": ("Use at least {}", "hidden layer"),
+    "hidden_layers_at_most": ("Use no more than {}", "hidden layer"),
+    "hidden_neurons_at_least": ("Use at least {}", "hidden neuron"),
+    "hidden_neurons_at_most": ("Use no more than {}", "hidden neuron"),
+    "dead_neurons_at_least": ("Get at least {}", "dead neuron"),
+    "switched_off_at_least": ("Switch off {}", "neuron"),
+    "rows_visited_at_least": ("Send {} through the network", "row"),
+    "backprop_stage_at_least": ("Go on to stage {}", ""),
+    "morph_at_most": ("Drag the morph slider back to {} or less", ""),
+    "pins_at_least": ("Have {}", "pinned run"),
+    "seeds_tried_at_least": ("Try {}", "seed"),
+    "settings_tried_at_least": ("Try {}", "setting"),
+}
 
 
 class Goal(NamedTuple):
-    name: str
-    label: str
-    comparison: Comparison
-    unit: Unit
-    # None where it does not apply.
-    read: Callable[[Snapshot, LearnerActivity], float | None]
-    # The bound that "Save as exercise" suggests. Without one, it does not offer this goal.
-    usual: float | None = None
-    is_loss: bool = False
+    measure: str
+    comparison: str
 
     @property
-    def key(self) -> str:
-        return f"{self.name}_{self.comparison.key}"
+    def label(self) -> str:
+        return f"{MEASURES[self.measure].label} {self.comparison.replace('_', ' ')}"
 
 
 class Condition(NamedTuple):
-    text: str
+    sentence: str
     is_met: bool
+    # How things stand.
+    now: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.sentence} ({self.now})" if self.now else self.sentence
 
 
-# fmt: off
-GOALS = {goal.key: goal for goal in (
-    Goal("accuracy", "accuracy", AT_LEAST, SHARE, lambda s, _: s.accuracy, usual=1),
-    Goal("held_out_accuracy", "held-out accuracy", AT_LEAST, SHARE,
-         lambda s, _: s.held_out_accuracy, usual=1),
-    Goal("loss", "loss", BELOW, AMOUNT, lambda s, _: s.metrics.loss, usual=0.01, is_loss=True),
-    Goal("held_out_loss", "held-out loss", BELOW, AMOUNT,
-         lambda s, _: s.metrics.held_out_loss, usual=0.01, is_loss=True),
-    Goal("steps", "steps", AT_LEAST, COUNT, lambda s, _: s.state.step),
-    Goal("parameters", "parameters", AT_MOST, COUNT, lambda s, _: s.network.parameters.size),
-    Goal("hidden_layers", "hidden layers", AT_LEAST, COUNT, lambda s, _: s.network.hidden_depth),
-    Goal("gradient_ratio", "gradient ratio", BELOW, AMOUNT,
-         lambda s, _: depth_ratio(s.metrics.gradient_norms)),
-    Goal("dead_neurons", "dead neurons", AT_LEAST, COUNT, lambda s, _: len(health(s).dead)),
-    Goal("switched_off", "neurons switched off", AT_LEAST, COUNT,
-         lambda s, _: sum(neuron.off for layer in s.network.layers for neuron in layer)),
-    Goal("rows_visited", "rows visited", AT_LEAST, COUNT, lambda _, a: len(a.rows_visited)),
-    Goal("backprop_stage", "backprop stage", AT_LEAST, COUNT, lambda _, a: a.backprop_stage),
-    Goal("morph", "morph slider", AT_MOST, Unit("{:.0%}".format, highest=1), lambda _, a: a.morph),
-    Goal("pins", "runs pinned", AT_LEAST, COUNT, lambda _, a: a.pins),
-    Goal("seeds_tried", "seeds tried", AT_LEAST, COUNT, lambda _, a: a.seeds_tried),
-    Goal("settings_tried", "settings tried", AT_LEAST, COUNT, lambda _, a: a.settings_tried),
-)}
-# fmt: on
+GOALS = {f"{name}_{how}": Goal(name, how) for name in MEASURES for how in COMPARISONS}
 
 
-def require_valid(bounds: Mapping[str, float]) -> None:
+def require_valid(bounds: Conditions) -> None:
     for key, bound in bounds.items():
         if key not in GOALS:
             raise InputError(unknown(key, GOALS, "key"))
-        goal = GOALS[key]
-        if not 0 <= bound <= min(goal.unit.highest, 1e300):
-            most = "or more" if math.isinf(goal.unit.highest) else "to 1, which is 100%"
-            raise InputError(f"the bound for {goal.label} must be 0 {most}")
+        measure = MEASURES[GOALS[key].measure]
+        if not 0 <= bound <= min(measure.unit.highest, 1e300):
+            most = "or more" if math.isinf(measure.unit.highest) else "to 1, which is 100%"
+            raise InputError(f"the bound for {measure.label} must be 0 {most}")
 
 
 def judge(
-    snapshot: Snapshot, bounds: Mapping[str, float], activity: LearnerActivity | None = None
+    snapshot: Snapshot, bounds: Conditions, activity: LearnerActivity | None = None
 ) -> list[Condition]:
-    conditions = []
-    for goal in (goal for goal in GOALS.values() if goal.key in bounds):
-        value, bound = goal.read(snapshot, activity or LearnerActivity()), bounds[goal.key]
-        now = "does not apply" if value is None else f"now {goal.unit.write(value)}"
-        text = f"{goal.label} {goal.comparison.label} {goal.unit.write(bound)} ({now})"
-        conditions.append(
-            Condition(text, value is not None and goal.comparison.holds(value, bound))
-        )
-    return conditions
+    return [
+        _condition(snapshot, key, bound, activity or LearnerActivity())
+        for key, bound in bounds.items()
+    ]
 
 
-def offered_goals(snapshot: Snapshot) -> list[Goal]:
-    usual = (goal for goal in GOALS.values() if goal.usual is not None)
-    return [goal for goal in usual if goal.read(snapshot, LearnerActivity()) is not None]
+def holds(snapshot: Snapshot, bounds: Conditions, activity: LearnerActivity | None = None) -> bool:
+    return all(condition.is_met for condition in judge(snapshot, bounds, activity))
+
+
+def of_network(bounds: Conditions) -> Conditions:
+    """Without those that are about what the learner does in the window."""
+    return {k: bound for k, bound in bounds.items() if not MEASURES[GOALS[k].measure].is_activity}
+
+
+def _condition(snapshot: Snapshot, key: str, bound: float, activity: LearnerActivity) -> Condition:
+    goal, data = GOALS[key], snapshot.data
+    measure = MEASURES[goal.measure]
+    value = measure.read(snapshot, activity)
+    written = (
+        f"{significant(100 * bound, 6)}%" if measure.unit.highest == 1 else significant(bound, 6)
+    )
+    if value is None:
+        return Condition(_sentence(key, bound, written), False, "does not apply here")
+    is_met, now = COMPARISONS[goal.comparison](value, bound), f"now {measure.unit.write(value)}"
+    if measure.unit is not SHARE or goal.comparison != "at_least":
+        return Condition(_sentence(key, bound, written), is_met, now)
+    is_held_out = goal.measure == "held_out_accuracy"
+    count = len(data.held_out_rows if is_held_out else data.training_rows)
+    rows = "held-out rows" if is_held_out else "training rows" if count < len(data) else "rows"
+    if bound < 1 and count >= len(NUMBER_WORDS):
+        return Condition(f"Get {written} of the {rows} right", is_met, now)
+    needed = next(right for right in range(count, -1, -1) if (right - 1) / count < bound)
+    share = "all" if needed == count else f"{_spelt(needed)} of the"
+    wanted = f"{share} {_spelt(count)} {rows}" if count > 1 else "the row"
+    return Condition(f"Get {wanted} right", is_met, f"now {round(value * count):,} of {count:,}")
+
+
+def _sentence(key: str, bound: float, written: str) -> str:
+    sentence, noun = SENTENCES.get(key, (f"Have the {GOALS[key].label} {{}}", ""))
+    if noun:
+        written = counted(int(bound), noun) if bound == int(bound) else f"{written} {noun}s"
+    return sentence.format(written)
+
+
+def _spelt(count: int) -> str:
+    return NUMBER_WORDS[count] if count < len(NUMBER_WORDS) else f"{count:,}"

@@ -1,52 +1,85 @@
-"""Making a handout, and marking what is handed in."""
+"""How one page stands. The window and the gradebook both ask here, so they cannot disagree."""
 
-import numpy as np
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from sandbox.analysis.snapshot import Snapshot
-from sandbox.editing.weights import set_locked, with_network
-from sandbox.engine.design import at_step_zero
-from sandbox.engine.places import Node
+from sandbox.engine.losses import LOSSES
 from sandbox.engine.state import State
-from sandbox.errors import InputError
 from sandbox.exercises.goals import GOALS, Condition, judge
-from sandbox.exercises.pages import Page
-from sandbox.exercises.rules import breaches, same_rows
+from sandbox.exercises.measures import MEASURES, LearnerActivity
+from sandbox.exercises.pages import Exercise, Page, Question
+from sandbox.exercises.questions import Answer, Judgement, judge_answer
+from sandbox.exercises.rules import are_alike, same_rows
 
 
-def handed_out(state: State, only_free: Node | None) -> State:
-    """It begins here: Rewind must not lead to the lecturer's own start."""
-    state, network = at_step_zero(state, state.network.parameters), state.network
-    if only_free is None:
-        return state
-    state = with_network(state, locked=np.ones(network.parameters.size, bool))
-    return set_locked(state, network.incoming(only_free), False)
+@dataclass(frozen=True)
+class Standing:
+    page: Page
+    goal: list[Condition]
+    answers: list[Judgement]
+
+    @property
+    def is_goal_met(self) -> bool:
+        return all(condition.is_met for condition in self.goal)
+
+    @property
+    def is_done(self) -> bool:
+        return all(condition.is_met for condition in self.conditions)
+
+    @property
+    def conditions(self) -> list[Condition]:
+        judged = enumerate(zip(self.page.questions, self.answers, strict=True), start=1)
+        return [*self.goal, *(_as_condition(number, *each) for number, each in judged)]
 
 
-def check(work: State, page: Page | None) -> list[Condition]:
-    if page is None or not page.goal:
-        raise InputError("it has no exercise with a goal")
-    return judge(Snapshot(work), page.goal)
+def standing(
+    exercise: Exercise,
+    index: int,
+    given: State,
+    snapshot: Snapshot,
+    answers: Mapping[int, Answer],
+    activity: LearnerActivity,
+) -> Standing:
+    """`given` is the set-up that the page's work began from."""
+    page = exercise.pages[index]
+    goal = judge(snapshot, page.goal, activity) + _terms(exercise, index, given, snapshot.state)
+    asked = enumerate(page.questions)
+    return Standing(page, goal, [judge_answer(q, answers.get(at), snapshot) for at, q in asked])
 
 
-def check_against(
-    work: State, own_page: Page | None, handout: State, page: Page | None
-) -> list[Condition]:
-    """The handout's conditions, and a failed one for each thing that was tampered with."""
-    if page is None or not page.goal:
-        raise InputError("the handout has no exercise with a goal")
-    reasons = []
-    if own_page is None or own_page.goal != page.goal:
-        reasons.append("the goal was changed")
-    if not same_rows(handout, work):
-        reasons.append("the data was changed")
-    is_about_loss = any(GOALS[key].is_loss for key in page.goal)
-    if is_about_loss and _loss_definition(work) != _loss_definition(handout):
-        reasons.append("the loss was changed")
-    reasons += [f"changed {breach}" for breach in breaches(page, handout, work)]
-    return [*check(work, page), *(Condition(reason, False) for reason in reasons)]
+def _terms(exercise: Exercise, index: int, given: State, work: State) -> list[Condition]:
+    """The window lets other data and another loss be tried, but they meet no goal."""
+    page, terms = exercise.pages[index], []
+    names = [GOALS[key].measure for key in page.goal]
+    is_about_network = any(not MEASURES[name].is_activity for name in names) or any(
+        question.kind == "figure" for question in page.questions
+    )
+    is_data_free = any(each.own_data for each in exercise.chain(index))
+    if is_about_network and not is_data_free and not same_rows(given, work):
+        terms.append(Condition("Use the page's own data", False, "the data was changed"))
+    is_about_loss = any(MEASURES[name].is_loss for name in names)
+    if is_about_loss and not _has_same_loss(given, work, is_data_free):
+        label = LOSSES[given.training.loss].label.lower()
+        terms.append(Condition(f"Use the page's own loss, {label}", False, "the loss was changed"))
+    return terms
 
 
-def _loss_definition(state: State) -> object:
+def _has_same_loss(given: State, work: State, is_data_free: bool) -> bool:
     """Another loss, or other scaling of the targets, would give the same bound another meaning."""
-    training, targets = state.training, state.network.encoding.targets
-    return training.loss, training.reduction, targets and targets.spread.tolist()
+    old, new = given.network.encoding.targets, work.network.encoding.targets
+    if old and new:
+        is_scaled_alike = is_data_free or are_alike(old.spread, new.spread)
+    else:
+        is_scaled_alike = old is new
+    ways = [(each.training.loss, each.training.reduction) for each in (given, work)]
+    return is_scaled_alike and ways[0] == ways[1]
+
+
+def _as_condition(number: int, question: Question, answer: Judgement) -> Condition:
+    sentence = f"Answer question {number}"
+    if not answer.is_answered:
+        return Condition(sentence, False, "no answer")
+    if answer.is_right is None or (question.ask == "first" and not question.marked):
+        return Condition(sentence, True, "answered")
+    return Condition(sentence, answer.is_right, "right" if answer.is_right else "wrong")

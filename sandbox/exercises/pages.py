@@ -1,9 +1,10 @@
-"""An exercise: pages of text, each with a goal. Lessons are exercises too.
+"""An exercise: pages of text, with goals and questions. Lessons are exercises too.
 
 These are both the values in memory and the keys of the file's `exercise` section.
 """
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -11,7 +12,14 @@ from sandbox import limits
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=0, le=limits.STEPS)]
-Text = Annotated[str, Meta(max_length=20_000)]
+LONGEST_TEXT = 20_000
+Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
+# Keys of `GOALS`, each with its bound. All must hold.
+Conditions = dict[str, int | float]
+
+MOST_PAGES, MOST_QUESTIONS, MOST_CHOICES = 51, 20, 12
+# In `Page.controls`.
+ALL_CONTROLS = "all"
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -51,14 +59,47 @@ class Action(Part, frozen=True):
     sweep: Sweep | None = None
 
 
+class Choice(Part, frozen=True):
+    text: Text
+    reply: Text = ""
+    right: bool = False
+
+
+class Question(Part, frozen=True):
+    text: Text
+    kind: Literal["choice", "number", "figure", "words"] = "choice"
+    choices: Annotated[tuple[Choice, ...], Meta(max_length=MOST_CHOICES)] = ()
+    # The right answer: a number, or a key of `MEASURES`, which is read from the learner's network.
+    number: float | None = None
+    figure: str | None = None
+    tolerance: Annotated[float, Meta(ge=0)] = 0.0
+    # To a right number, and to a wrong one.
+    reply: Text = ""
+    otherwise: Text = ""
+    # The learner gets no reply, and a handout has no right answer.
+    marked: bool = False
+    # "first" is a prediction, whose reply waits for the goal. "after" is asked once that is met.
+    ask: Literal["now", "first", "after"] = "now"
+
+
+class Remark(Part, frozen=True):
+    """On show for as long as its conditions hold."""
+
+    when: Conditions
+    text: Text
+
+
 class Page(Part, frozen=True):
     heading: Text = ""
     # Markdown, in which a name in braces, such as {loss}, is a figure from the live network.
     text: Text = ""
-    # Keys of `GOALS`, each with its bound. All must hold.
-    goal: dict[str, int | float] = field(default_factory=dict)
-    # Shown once the goal is met.
+    goal: Conditions = field(default_factory=dict)
+    # Without this, the goal has to be met on the data that the page begins with.
+    own_data: bool = False
+    questions: Annotated[tuple[Question, ...], Meta(max_length=MOST_QUESTIONS)] = ()
+    # On show while the page is done.
     then: Text = ""
+    remarks: Annotated[tuple[Remark, ...], Meta(max_length=20)] = ()
     hint: Text = ""
     point_at: str | None = None
     # The only panels on show, and the one of them that gets the room: by default the first.
@@ -70,15 +111,32 @@ class Page(Part, frozen=True):
     hide: tuple[str, ...] = ()
     # Sections that stand in for the file's own on this page; None goes on from the page before.
     start: dict[str, Any] | None = None
+    # Done to the start before the learner sees it.
+    prepare: tuple[Action, ...] = ()
     view: tuple[Action, ...] = ()
     show_me: tuple[Action, ...] = ()
+
+    @property
+    def has_task(self) -> bool:
+        return bool(self.goal or self.questions)
+
+    @property
+    def goes_on(self) -> bool:
+        return self.start is None and not self.prepare
 
 
 class Exercise(Page, frozen=True):
     """Its own first page."""
 
-    more_pages: Annotated[tuple[Page, ...], Meta(max_length=50)] = ()
+    more_pages: Annotated[tuple[Page, ...], Meta(max_length=MOST_PAGES - 1)] = ()
     page: Count = 0
+    # The data and the starting weights follow from the student's name.
+    personal: bool = False
+
+    @classmethod
+    def of(cls, pages: Sequence[Page], personal: bool = False) -> "Exercise":
+        first = {key: getattr(pages[0], key) for key in Page.__struct_fields__}
+        return cls(**first, more_pages=tuple(pages[1:]), personal=personal)
 
     @property
     def pages(self) -> tuple[Page, ...]:
@@ -87,3 +145,13 @@ class Exercise(Page, frozen=True):
     @property
     def current(self) -> Page:
         return self.pages[self.page]
+
+    def first_of_chain(self, index: int) -> int:
+        """The page whose start this one's work goes back to."""
+        while index and self.pages[index].goes_on:
+            index -= 1
+        return index
+
+    def chain(self, index: int) -> tuple[Page, ...]:
+        """From that page to this one."""
+        return self.pages[self.first_of_chain(index) : index + 1]

@@ -57,7 +57,7 @@ def lay_out(value: object, indent: bytes = b"\n") -> Iterator[bytes]:
     first = value[0] if isinstance(value, list | tuple | np.ndarray) and len(value) else None
     if isinstance(value, dict) and value:
         for at, (key, item) in enumerate(value.items()):
-            yield (b"," if at else b"{") + inner + msgspec.json.encode(key) + b": "
+            yield (b"," if at else b"{") + inner + msgspec.json.encode(str(key)) + b": "
             yield from lay_out(item, inner)
         yield indent + b"}"
     elif isinstance(value, list | tuple) and isinstance(first, dict | msgspec.Struct | tuple):

@@ -30,16 +30,16 @@ def replay(timeline: Timeline) -> Work[tuple[Timeline, list[str]]]:
     """The same run with weights all along it; or as it is, with a note, if it was edited."""
     state = timeline.state
     steps = state.step if len(state.data.training_rows) else 0
-    again = yield from _training(Timeline.starting_at(rewind(state)), steps)
+    again = yield from training(Timeline.starting_at(rewind(state)), steps)
     is_same = np.allclose(again.state.network.parameters, state.network.parameters)
     return (again, []) if is_same and again.state.step == state.step else (timeline, [EDITED])
 
 
 def trained(timeline: Timeline, steps: int) -> Timeline:
-    return finish(_training(timeline, steps))
+    return finish(training(timeline, steps))
 
 
-def _training(timeline: Timeline, steps: int) -> Work[Timeline]:
+def training(timeline: Timeline, steps: int) -> Work[Timeline]:
     workspace, trainer = Workspace(Document(timeline.evaluated())), None
     if steps:
         workspace.request_steps("training", steps)

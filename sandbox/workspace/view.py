@@ -15,6 +15,7 @@ from sandbox.analysis.snapshot import Example
 from sandbox.arrays import Array
 from sandbox.engine.places import Edge, Node
 from sandbox.engine.state import State
+from sandbox.exercises.pages import ALL_CONTROLS
 from sandbox.workspace.layouts.areas import Layout
 
 # Each gives a panel's plot other axes, on which an old zoom would mean nothing.
@@ -25,6 +26,16 @@ AXES_SETTINGS = {
     "gradient_mode": "gradients",
     "landscape_axes": "landscape",
     "outcome": "seeds",
+}
+# So that a page looks the same from whichever page it is reached.
+ON_A_NEW_PAGE: dict[str, Any] = {
+    "selected": None,
+    "row": None,
+    "spot": None,
+    "walk": None,
+    "edge_mode": "weights",
+    "morph": 1.0,
+    "zooms": {},
 }
 
 
@@ -46,6 +57,9 @@ class ViewState:
     asked_for: tuple[str, ...] = ()
     # The only controls on show, if a page names them.
     controls: tuple[str, ...] | None = None
+    # The pane beside the panels has the list of lessons; or it has been closed, for now.
+    is_listing_lessons: bool = False
+    is_pane_folded: bool = False
     # The plane of the inputs that pictures are drawn over.
     axes: Axes = "best"
     # For each panel whose plot has been zoomed, or holds still for drawing, what it shows.
@@ -121,7 +135,7 @@ class ViewState:
         return {"page_layout" if self.page_layout else "layout": layout, "enlarged": None}
 
     def shows(self, control: str) -> bool:
-        return self.controls is None or control in self.controls
+        return self.controls is None or control in self.controls or ALL_CONTROLS in self.controls
 
     def plane(self, state: State, aspect: float = 1.0) -> Plane:
         """The neurons' pictures cover what the decision region does."""

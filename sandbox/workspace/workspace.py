@@ -6,12 +6,18 @@ result counts only if the revision is still the one that it started from.
 Every change passes through here, so this is where an exercise's rules are enforced.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.running.trainer import require_training_rows
 from sandbox.engine.state import Edit, State
+from sandbox.errors import InputError
+from sandbox.exercises.goals import holds, of_network
+from sandbox.exercises.pages import Conditions
 from sandbox.exercises.rules import (
     guard_edit,
     require_offered,
@@ -29,6 +35,8 @@ class TrainingRequest:
 
     label: str
     steps_left: int | None
+    # Play pauses as soon as these hold.
+    goal: Conditions = field(default_factory=dict)
 
 
 class Workspace:
@@ -44,7 +52,7 @@ class Workspace:
         self._training: TrainingRequest | None = None
         self._gesture: object | None = None
         self._entry_owner: object | None = None
-        self.document, self.diverged, self._page_start = document, False, document.state
+        self.document, self.diverged = document, False
 
     @property
     def timeline(self) -> Timeline:
@@ -61,21 +69,24 @@ class Workspace:
     def edit(self, label: str, change: Edit) -> None:
         state = change(self.state)
         if state is not self.state:
-            if page := self.document.page:
-                guard_edit(page, self._page_start, self.state, state)
+            if exercise := self.document.exercise:
+                self._require_name()
+                guard_edit(exercise, self.document.given or self.state, self.state, state)
             self._record(label, self._gesture)
             # Early stopping starts its wait afresh on a changed network.
             self._move(self.timeline.edited(replace(state, best=None) if state.best else state))
 
-    def change_document(self, label: str, change: Callable[[Document], Document]) -> None:
-        """Of anything but the model: its pins, its page or its exercise."""
+    def change_document(
+        self, label: str, change: Callable[[Document], Document], is_typing: bool = False
+    ) -> None:
+        """Of anything but the model. Typing under one label is one entry to undo."""
         document = change(self.document)
-        self._record(label, None)
+        self._record(label, label if is_typing else None)
         self._replace(document)
 
-    def retitle(self, title: str) -> None:
-        """As part of the last change, and undone with it."""
-        self.document = replace(self.document, title=title)
+    def amend(self, **changes: Any) -> None:
+        """Fields of the document, as part of the last change, and undone with it."""
+        self.document = replace(self.document, **changes)
 
     def begin_gesture(self) -> None:
         """Until it ends, changes are one entry to undo, and training is suspended."""
@@ -105,16 +116,21 @@ class Workspace:
         self._restore(self.history.redo(self.document))
 
     def request_steps(self, label: str, steps: int) -> None:
+        self._require_name()
         require_steps_offered(self.document.page, steps)
         require_training_rows(self.state)
         self.pause()
         self.runs.append(TrainingRequest(label, steps))
 
     def play(self) -> None:
-        require_offered(self.document.page, "play")
+        self._require_name()
+        require_offered(page := self.document.page, "play")
         require_training_rows(self.state)
         if not self.is_playing:
-            self.runs.append(TrainingRequest("training", None))
+            goal = of_network(page.goal) if page else {}
+            # Once it is met, Play goes on past it.
+            goal = {} if holds(Snapshot(self.state), goal) else goal
+            self.runs.append(TrainingRequest("training", None, goal))
 
     @property
     def is_playing(self) -> bool:
@@ -140,15 +156,17 @@ class Workspace:
 
     def next_job(self, steps_due: int) -> Job:
         """A job that only draws, unless training is wanted. `steps_due` paces Play."""
-        steps = 0
+        steps, goal = 0, Conditions()
         # A fresh edit is measured and shown before training carries it off.
         if self.wants_training and (self.timeline.now.metrics or self.timeline.now.trained):
             if len(self.state.data.training_rows):
                 self._training = self.runs[0]
-                steps = self._training.steps_left or steps_due
+                steps, goal = self._training.steps_left or steps_due, self._training.goal
+                if (to_goal := math.ceil(goal.get("steps_at_least", 0)) - self.state.step) > 0:
+                    steps = min(steps, to_goal)
             else:
                 self.stop()
-        return Job(self.state, self.revision, steps)
+        return Job(self.state, self.revision, steps, goal=goal)
 
     def commit(self, result: Result) -> bool:
         """Take in a result, and say whether its pictures are fit to show."""
@@ -174,8 +192,12 @@ class Workspace:
             self.diverged = result.diverged
         return True
 
+    def _require_name(self) -> None:
+        if self.document.needs_name:
+            raise InputError("type your name first; your numbers follow from it")
+
     def _record(self, label: str, owner: object | None) -> None:
-        if owner is None or owner is not self._entry_owner:
+        if owner is None or owner != self._entry_owner:
             self.history.push(label, self.document)
         self._entry_owner = owner
 
@@ -188,7 +210,5 @@ class Workspace:
         self._replace(replace(self.document, timeline=timeline))
 
     def _replace(self, document: Document) -> None:
-        if document.exercise is not self.document.exercise:
-            self._page_start = document.state
         self.document, self.diverged = document, False
         self.revision += 1

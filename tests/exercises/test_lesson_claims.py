@@ -19,11 +19,11 @@ from sandbox.engine.running.inference import feed
 from sandbox.engine.running.trainer import train
 from sandbox.exercises.actions import act
 from sandbox.exercises.figures import fill
+from sandbox.exercises.measures import LearnerActivity
 from sandbox.formats import project
-from sandbox.formats.project.pages import page_start
 from sandbox.work import finish
 from sandbox.workspace.timeline import Timeline
-from tests.helpers import history_of, trained, with_parameters
+from tests.helpers import history_of, on_page, trained, with_parameters
 
 
 def opened_at(lesson, page):
@@ -32,7 +32,7 @@ def opened_at(lesson, page):
     if page > 1 and document.exercise.pages[page - 1].start is None:
         before = Timeline.starting_at(solved(lesson, page - 1).state)
         document = replace(opened_at(lesson, page - 1), timeline=before)
-    return document.on_page(page - 1, page_start)
+    return on_page(document, page - 1)
 
 
 def start(lesson, page):
@@ -49,7 +49,7 @@ def solved(lesson, page):
 
 
 def figure(snapshot, name):
-    return fill(f"{{{name}}}", snapshot, {})
+    return fill(f"{{{name}}}", snapshot, LearnerActivity())
 
 
 def test_1_one_line_does_and_and_or_but_only_three_corners_of_xor():

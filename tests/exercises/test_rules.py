@@ -3,6 +3,7 @@ from functools import partial
 
 import pytest
 
+from sandbox import Project
 from sandbox.editing.data import hold_out
 from sandbox.editing.shape import add_neuron
 from sandbox.editing.weights import (
@@ -15,8 +16,8 @@ from sandbox.editing.weights import (
 )
 from sandbox.engine.places import Node
 from sandbox.errors import InputError
-from sandbox.exercises.marking import check_against
 from sandbox.exercises.pages import Exercise
+from sandbox.workspace.document import Document
 from sandbox.workspace.workspace import Workspace
 from tests.helpers import built_in, trained, workspace_of
 from tests.workspace.test_workspace import edit_weight, finish
@@ -78,5 +79,6 @@ def test_a_fully_locked_neuron_keeps_its_activation():
     with pytest.raises(InputError, match="activations of its locked neurons"):
         change(workspace)
     state, page = handout()
-    marks = check_against(set_activation(state, LOCKED, "sin"), page, state, page)
-    assert [is_met for _, is_met in marks] == [True, False]
+    changed = Project(Document.of(set_activation(state, LOCKED, "sin"), exercise=page))
+    marks = changed.check(Project(Document.of(state, exercise=page)))
+    assert list(marks.values()) == [True, False]

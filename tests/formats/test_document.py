@@ -13,10 +13,11 @@ from sandbox.editing.weights import rewind, set_weight
 from sandbox.engine.places import BIAS, Edge
 from sandbox.errors import InputError
 from sandbox.formats import project
-from sandbox.formats.project.pages import page_start
+from sandbox.formats.project.pages import starting_again
+from sandbox.work import finish
 from sandbox.workspace import replay
 from sandbox.workspace.document import Document
-from tests.helpers import built_in, case_json, same, trained
+from tests.helpers import built_in, case_json, on_page, same, trained
 
 
 def run_on(document, steps):
@@ -89,12 +90,15 @@ def test_pins_come_back_and_share_the_files_data_unless_they_have_their_own():
 
 def test_each_page_keeps_its_work_and_an_unvisited_one_starts_as_it_was_written():
     lesson, edge = project.load(lesson_files()[0]), Edge(0, 0, BIAS)
-    worked = edited(edited(lesson, edge, 7).on_page(1, page_start), edge, 8)
-    opened = reopened(worked)
-    assert opened.state.network.weight(edge) == 8
-    assert opened.on_page(0, page_start).state.network.weight(edge) == 7
-    assert same(opened.on_page(2, page_start).state, lesson.on_page(2, page_start).state)
-    assert same(page_start(opened.on_page(0, page_start)).state, lesson.state)
+    first = edited(lesson, edge, 7).pinned().answered(0, "½")
+    opened = reopened(edited(on_page(first, 1), edge, 8))
+    assert (opened.state.network.weight(edge), opened.pins, opened.answers) == (8, (), {})
+    back = on_page(opened, 0)
+    assert (back.state.network.weight(edge), len(back.pins)) == (7, 1)
+    assert back.answers == first.answers
+    assert same(on_page(opened, 2).state, on_page(lesson, 2).state)
+    assert same((again := finish(starting_again(back))).state, lesson.state)
+    assert (again.pins, again.answers) == ((), {})
 
 
 @pytest.mark.parametrize("key", ["history", "pins", "resume"])

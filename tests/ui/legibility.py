@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ui.course.sheet import Sheet
 from ui.editor.diagram import Diagram
 from ui.panels.neuron import NeuronPanel
 from ui.plots.legend import Legend
@@ -171,6 +172,7 @@ CHECKS = [
     (Choice, choice),
     (QLineEdit, field),
     (MarkdownView, scrolled),
+    (Sheet, scrolled),
     (QTableView, cells),
     (Legend, legend),
     (Diagram, diagram),

@@ -6,14 +6,16 @@ import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialogButtonBox
 
 from resources import lesson_files
 from sandbox.editing.weights import new_weights, set_hidden_activation, set_weight
 from sandbox.engine.places import BIAS, Edge, Node
+from sandbox.exercises.draft import handed_out
+from sandbox.exercises.pages import Exercise
 from sandbox.formats import project
+from sandbox.workspace.document import Document
 from tests.helpers import CASES, built_in, case, case_json, same, trained
-from tests.ui.user import LEFT, NO_KEYS, pressing, typing
+from tests.ui.user import LEFT, NO_KEYS, pressing
 from ui.widgets.dialogs import Button
 
 KNOWN_FIGURES = {
@@ -41,10 +43,14 @@ KNOWN_FIGURES = {
 }
 
 
+ONE_NEURON, XOR_LEARNED = 1, 6
+
+
 def open_lesson(user, number):
     user.click(user.toolbar.lessons if user.toolbar.lessons.isVisible() else user.window.course.all)
     lessons = user.window.course.lessons
-    user.click(lessons.viewport(), lessons.visualItemRect(lessons.item(number - 1)).center())
+    lessons.scrollToItem(item := lessons.item_for(lesson_files()[number - 1]))
+    user.click(lessons.viewport(), lessons.visualItemRect(item).center())
     return user.window.course
 
 
@@ -58,15 +64,15 @@ def test_every_page_goes_from_unmet_to_met(sit_down, number):
         assert course.verdict.text().startswith("Goal: "), page.heading
         assert user.window.page_view.spotlight.isVisible(), page.heading
         user.click(course.hint)
-        assert "Hint." in course.text.toPlainText()
-        seen += course.text.toPlainText()
+        assert "Hint." in course.sheet.outcome.toPlainText()
+        seen += course.sheet.text.toPlainText()
         user.click(course.show_me)
         assert course.verdict.text() == "✓ Goal met", page.heading
-        seen += course.text.toPlainText()
+        seen += course.sheet.text.toPlainText() + course.sheet.outcome.toPlainText()
     assert not re.search(r"[{}*\\–]", seen)
     assert [figure for figure in KNOWN_FIGURES.get(number, ()) if figure not in seen] == []
     user.click(course.all)
-    assert course.lessons.item(number - 1).text().endswith("✓")
+    assert course.lessons.item_for(lesson_files()[number - 1]).text().endswith("✓")
 
 
 def test_a_goal_is_met_by_hand_with_numbers_of_ones_own(sit_down):
@@ -86,7 +92,7 @@ def test_a_lesson_keeps_the_users_work_and_remembers_its_page(sit_down):
     user.click(course.shut)
     assert (user.state, course.isVisible()) == (own, False)
     open_lesson(user, 2)
-    assert course.place.text() == "page 2 of 3"
+    assert user.document.exercise.page == 1
     with user.answering(pressing(Button.Cancel)):
         user.press("Ctrl+Q")
     user.press("Ctrl+Z")
@@ -94,23 +100,13 @@ def test_a_lesson_keeps_the_users_work_and_remembers_its_page(sit_down):
     assert user.state.step == 0
 
 
-def test_an_exercise_is_handed_out_done_and_marked(sit_down, command, tmp_path):
-    def fill_in(dialog):
-        dialog.instructions.setPlainText("Now {right} are right. <b>Go</b> on.")
-        user.choose(dialog.locks, "All but the selected neuron's")
-        QTest.mouseClick(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok), LEFT)
-
-    user = sit_down(set_weight(case("xor-or-and"), Edge(1, 0, BIAS), 10))
-    user.click(user.diagram, user.neuron(Node(1, 0)))
-    with user.answering(fill_in, typing(handout := tmp_path / "handout.json")):
-        user.menu("File", "Save as exercise")
-    assert user.document.exercise is None
-    user.window.hide()
-
+def test_an_exercise_holds_its_numbers_and_is_marked(sit_down, command, tmp_path):
+    state = handed_out(set_weight(case("xor-or-and"), Edge(1, 0, BIAS), 10), Node(1, 0))
+    exercise = Exercise(goal={"accuracy_at_least": 1}, hide=("data",))
+    project.save(Document.of(state, exercise=exercise), handout := tmp_path / "handout.json")
     (returned := tmp_path / "returned").mkdir()
     student = sit_down(project.load(handout), returned / "done.json")
     course = student.window.course
-    assert course.text.toPlainText().strip() == "Now 2 of 4 are right. <b>Go</b> on."
     assert not student.toolbar.data.isVisible()
     plot, before = student.panels.decision.plot, student.state
     student.drag(plot, student.place(plot, 0.25, 0.25), student.place(plot, 0.4, 0.4))
@@ -125,7 +121,7 @@ def test_an_exercise_is_handed_out_done_and_marked(sit_down, command, tmp_path):
     assert command("check", returned, "--against", handout)[0] == 0
     assert command("check", handout)[:2] == (
         1,
-        f"{handout}: not met: accuracy at least 100.0% (now 50.0%)\n",
+        f"{handout}: not met: Get all four rows right (now 2 of 4)\n",
     )
 
 
@@ -162,7 +158,7 @@ def test_an_exercises_text_loads_no_picture(sit_down, tmp_path):
     QImage(50, 50, QImage.Format.Format_RGB32).save(str(picture := tmp_path / "p.png"))
     url, content = QUrl.fromLocalFile(str(picture)), case_json("xor-or-nand")
     content["exercise"]["text"] = f"![x]({url.toString()})"
-    document = sit_down(project.decode(json.dumps(content))).window.course.text.document()
+    document = sit_down(project.decode(json.dumps(content))).window.course.sheet.text.document()
     assert document.resource(QTextDocument.ResourceType.ImageResource.value, url).width() == 1
 
 
@@ -252,9 +248,3 @@ def test_a_pin_is_unsaved_work_and_can_be_undone(sit_down):
     assert (len(user.document.pins), user.window.isWindowModified()) == (1, True)
     user.press("Ctrl+Z")
     assert (user.document.pins, user.window.isWindowModified()) == ((), False)
-
-
-def test_leaving_an_exercise_cannot_take_it_out_of_its_file(sit_down):
-    user = sit_down(project.load(path := CASES / "xor-or-nand.json"), path)
-    user.click(user.window.course.shut)
-    assert (user.document.exercise, user.window.files.path) == (None, None)

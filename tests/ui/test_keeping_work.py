@@ -5,13 +5,13 @@ import threading
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QProgressDialog, QPushButton
+from PySide6.QtWidgets import QApplication, QProgressDialog, QPushButton
 
 from sandbox.engine.places import Edge
-from sandbox.formats import json_text, project
+from sandbox.formats import json_text
 from sandbox.formats.scripts import writing as scripts
 from tests.helpers import built_in, case, encode, load, same, save, trained
-from tests.ui.test_course import open_lesson
+from tests.ui.test_course import ONE_NEURON, XOR_LEARNED, open_lesson
 from tests.ui.user import LEFT, pressing, typing
 from ui.control import recovery
 from ui.widgets.dialogs import Button
@@ -134,27 +134,42 @@ def test_a_huge_batch_is_saved_and_opens(sit_down, file):
     assert load(file).training.batch_size == 10**18 - 1
 
 
-def test_work_in_a_lesson_is_marked_and_asked_about(sit_down, tmp_path):
+def test_work_in_a_lesson_is_kept_for_the_next_launch_with_its_pins(sit_down):
     user = sit_down()
-    course = open_lesson(user, 1)
-    user.press("PgDown", "PgUp")
-    assert not user.window.isWindowModified()
+    open_lesson(user, XOR_LEARNED)
+    for key in ("S", "P", "PgDown", "S", "S"):
+        user.press(key)
+    left = user.document
+    user.press("Ctrl+Q")
+    assert not user.window.isVisible()
+    open_lesson(again := sit_down(), XOR_LEARNED)
+    assert (again.document.exercise.page, same(again.state, left.state)) == (1, True)
+    again.press("PgUp")
+    assert (again.state.step, len(again.document.pins)) == (1, 1)
+
+
+def test_work_in_a_lesson_is_asked_about_if_it_cannot_be_kept_or_has_a_file(sit_down, tmp_path):
+    user = sit_down()
+    course = open_lesson(user, ONE_NEURON)
     user.enter("3", user.inspector.rows[0].field)
-    assert user.window.isWindowModified()
+    (in_the_way := recovery.folder().with_name("lessons")).parent.mkdir(exist_ok=True)
+    in_the_way.write_text("")
     for leave in (
         lambda: user.click(course.shut),
         lambda: user.press("Ctrl+Q"),
-        lambda: open_lesson(user, 2),
+        lambda: open_lesson(user, XOR_LEARNED),
     ):
         with user.answering(pressing(Button.Cancel)):
             leave()
         assert user.state.network.weight(Edge(0, 0, 0)) == 3
     user.press("L")
+    in_the_way.unlink()
 
     with user.answering(typing(mine := tmp_path / "mine.json")):
         user.press("Ctrl+S")
     assert not user.window.isWindowModified()
     user.enter("4", user.inspector.rows[0].field)
+    assert user.window.isWindowModified()
     with user.answering(pressing(Button.Save)):
         user.click(course.shut)
     assert (load(mine).network.weight(Edge(0, 0, 0)), user.document.exercise) == (4, None)
@@ -164,7 +179,7 @@ def test_a_lesson_and_the_work_that_it_put_by_both_come_back(sit_down):
     crashed = sit_down()
     crashed.press("S")
     own = crashed.state
-    open_lesson(crashed, 1)
+    open_lesson(crashed, ONE_NEURON)
     crashed.enter("3", crashed.inspector.rows[0].field)
     crash(crashed, 2)
     user, found = sit_down(), set()
@@ -173,18 +188,6 @@ def test_a_lesson_and_the_work_that_it_put_by_both_come_back(sit_down):
             user.menu("File", "Recover")
         found.add(encode(user.state))
     assert found == {encode(own), encode(crashed.state)}
-
-
-@pytest.mark.parametrize(("typed", "share"), [("1.0", 1), ("1", 1), ("95", 0.95), ("1%", 0.01)])
-def test_an_accuracy_goal_means_what_was_typed(sit_down, tmp_path, typed, share):
-    def fill_in(dialog):
-        dialog.bound.setText(typed)
-        QTest.mouseClick(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok), LEFT)
-
-    user = sit_down()
-    with user.answering(fill_in, typing(handout := tmp_path / "handout.json")):
-        user.menu("File", "Save as exercise")
-    assert project.load(handout).exercise.goal == {"accuracy_at_least": share}
 
 
 def test_an_old_tile_does_not_take_back_later_changes(sit_down):

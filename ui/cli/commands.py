@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from sandbox.formats.files import (
     write_atomically,
 )
 from sandbox.formats.json_text import compact, compact_pieces
-from sandbox.notation import one_line, parse_size, parse_words, percent
+from sandbox.notation import counted, one_line, parse_size, parse_words, percent
 from sandbox.workspace.document import Document
 from ui.cli.endings import DONE, FAILED, NOT_ACHIEVED
 
@@ -42,15 +42,12 @@ def inspect(options: Namespace) -> int:
 
 
 def train(options: Namespace) -> int:
-    file, out = options.file, options.out
-    if options.force and not out:
-        raise sandbox.InputError("--force applies only with --out")
+    file, out = options.file, _out(options)
     seen = fingerprint(file) if out and is_same_file(out, file) else None
     start = sandbox.load(file)
-    if out:
-        require_writable(out)
-        if out.exists() and not (options.force or seen or _could_be_run(out, start, options.steps)):
-            raise FileInTheWay(out)
+    is_in_the_way = out and out.exists() and not (options.force or seen)
+    if out and is_in_the_way and not _could_be_run(out, start, options.steps):
+        raise FileInTheWay(out)
     try:
         with at(file), _progress_bar(options.steps) as progress:
             end = start.train(options.steps, progress)
@@ -75,12 +72,7 @@ def train(options: Namespace) -> int:
 
 
 def explain(options: Namespace) -> int:
-    out = options.out
-    if options.force and not out:
-        raise sandbox.InputError("--force applies only with --out")
-    loaded = sandbox.load(options.file)
-    if out:
-        require_writable(out)
+    out, loaded = _out(options), sandbox.load(options.file)
     with at(options.file), _share_bar(100, "%") as progress:
         found = loaded.explain(progress)
     print(compact(found.for_json()).decode() if options.json else found)
@@ -120,25 +112,37 @@ def sweep(options: Namespace) -> int:
 
 def check(options: Namespace) -> int:
     """A file that cannot be read is reported, and the rest are still marked."""
-    handout, status = options.against and sandbox.load(options.against), DONE
-    folders = {
-        path: sorted(path.glob("*.[jJ][sS][oO][nN]")) for path in options.files if path.is_dir()
-    }
-    for path in (file for given in options.files for file in folders.get(given) or [given]):
-        try:
-            handed_in = sandbox.load(path)
-            with at(path):
-                conditions = handed_in.check(handout)
-        except sandbox.InputError as error:
-            tell(str(error))
-            status = FAILED
-            continue
-        failed = [text for text, is_met in conditions.items() if not is_met]
-        print(
-            one_line(f"{path}: {'not met' if failed else 'met'}: {'; '.join(failed or conditions)}")
-        )
-        status = max(status, NOT_ACHIEVED if failed else DONE)
-    return status
+    from sandbox.homework.sheets import require_known
+
+    out = _out(options, *options.files, options.against)
+    if out and not options.json:
+        with at(out):
+            require_known(out.suffix)
+    with _share_bar(100, "%") as progress:
+        marks = sandbox.mark(options.files, options.against, progress)
+    rows = marks.rows
+    if options.json:
+        _deliver(options, [compact(marks.for_json()).decode(), "\n"])
+    elif out:
+        marks.save(out, replace=options.force)
+    elif str(marks):
+        print(marks)
+    tell(*(f"{row.found.place}: {row.error}" for row in rows if row.error))
+    tell(*(f"skipped {file}: {reason}" for file, reason in marks.skipped.items()))
+    if out:
+        tell(f"Wrote {out}, with {counted(len(rows), 'hand-in')}.")
+    if any(row.error for row in rows):
+        return FAILED
+    return DONE if all(row.met == len(row.pages) for row in rows) else NOT_ACHIEVED
+
+
+def handout(options: Namespace) -> int:
+    require_writable(options.out, but_not=options.file)
+    copy = sandbox.load(options.file)
+    with at(options.file):
+        made = copy.handout()
+    made.save(options.out, replace=options.force)
+    return DONE
 
 
 def new(options: Namespace) -> int:
@@ -167,10 +171,7 @@ def new(options: Namespace) -> int:
 
 
 def predict(options: Namespace) -> int:
-    if options.force and not options.out:
-        raise sandbox.InputError("--force applies only with --out")
-    for source in (options.file, *options.table) if options.out else ():
-        require_writable(options.out, but_not=source)
+    _out(options, options.file, *options.table)
     loaded, (first, *others) = sandbox.load(options.file), options.table
     if others or first.is_dir() or first.suffix.lower() in pictures.PICTURE_SUFFIXES:
         pieces, notes = loaded.predict_pictures(options.table)
@@ -182,10 +183,7 @@ def predict(options: Namespace) -> int:
         }
         pieces, notes = loaded.predict_table(first, **how)
         notes = [f"{first}: {note}" for note in notes]
-    if options.out:
-        write_atomically(options.out, map(str.encode, pieces), options.force)
-    else:
-        sys.stdout.writelines(pieces)
+    _deliver(options, pieces)
     tell(*notes)
     return DONE
 
@@ -200,9 +198,16 @@ def generate(options: Namespace) -> int:
 
 
 def trace(options: Namespace) -> int:
-    loaded, row = sandbox.load(options.file), None if options.row is None else options.row - 1
+    out, document = _out(options, options.file), project.load(options.file)
+    row, with_answers = None if options.row is None else options.row - 1, not options.worksheet
     with at(options.file):
-        print(loaded.trace(row, batch=options.batch, answers=not options.worksheet), end="")
+        text = sandbox.Project(document).trace(row, batch=options.batch, answers=with_answers)
+    if out and out.suffix.lower() == ".pdf":
+        from ui.export.headless import print_worksheet
+
+        write_atomically(out, print_worksheet(document, text, with_answers), options.force)
+    else:
+        _deliver(options, [text])
     return DONE
 
 
@@ -242,6 +247,23 @@ def tell(*messages: str) -> None:
     """On standard error, a line each."""
     for message in messages:
         print("mlp-sandbox:", one_line(message), file=sys.stderr)
+
+
+def _out(options: Namespace, *sources: Path | None) -> Path | None:
+    """The file to write, if one was named. It is none of `sources`, and can be written."""
+    out: Path | None = options.out
+    if options.force and not out:
+        raise sandbox.InputError("--force applies only with --out")
+    for source in (None, *sources) if out else ():
+        require_writable(options.out, but_not=source)
+    return out
+
+
+def _deliver(options: Namespace, pieces: Iterable[str]) -> None:
+    if options.out:
+        write_atomically(options.out, map(str.encode, pieces), options.force)
+    else:
+        sys.stdout.writelines(pieces)
 
 
 def _document(path: Path) -> Document:

@@ -74,9 +74,13 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
 
     sweep("--vary", metavar="SETTING=VALUES", help="such as width=2,4,8")
 
-    check = command("check", commands.check, "say whether exercises' goals are met", on_file=False)
-    check("files", type=Path, nargs="+", metavar="FILE", help="project files, or folders of them")
-    check("--against", type=Path, metavar="HANDOUT", help="fail those that changed what it holds")
+    handout = command("handout", commands.handout, "make the students' file from a lecturer's copy")
+    handout("--out", type=Path, required=True, metavar="FILE")
+
+    check = command("check", commands.check, "mark the exercises that come back", on_file=False)
+    check("files", type=Path, nargs="+", metavar="FILE", help="project files, folders or zips")
+    check("--against", type=Path, metavar="COPY", help="the lecturer's copy of the exercise")
+    check("--out", type=Path, metavar="FILE", help="write a gradebook: .xlsx, .csv or .json")
 
     new = command("new", commands.new, "make a project that is ready to train", on_file=False)
     new(
@@ -127,6 +131,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     trace("--row", type=count, metavar="N", help="the example, counting from 1")
     trace("--batch", action="store_true", help="work out the whole next batch")
     trace("--worksheet", action="store_true", help="leave the answers blank")
+    trace("--out", type=Path, metavar="FILE", help="write here; a .pdf also has the diagram")
 
     export = command(
         "export", commands.export, "write a picture, a script, ONNX or the loss history"
@@ -150,11 +155,11 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         help="classes reads a linear last layer as logits",
     )
 
-    for add in (train, explain, new, predict, export, bring_in):
+    for add in (train, explain, new, predict, trace, export, bring_in, handout, check):
         add("--force", action="store_true", help="replace a file that holds something else")
     for add in (train, sweep):
         add("--steps", type=count, required=True, metavar="N")
-    for add in (inspect, train, explain, sweep):
+    for add in (inspect, train, explain, sweep, check):
         add("--json", action="store_true", help="report every number, as JSON")
     for add in (new, predict):
         add(

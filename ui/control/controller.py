@@ -34,6 +34,8 @@ class Controller(QObject):
     shown = Signal()
     opened = Signal()
     sweep_wanted = Signal(Sweep)
+    # `experiment` has come or gone.
+    swept = Signal()
     why_wanted = Signal()
     # A panel's key. Nothing asks for one but the user, or a page.
     panel_wanted = Signal(str)
@@ -75,7 +77,8 @@ class Controller(QObject):
         self.workspace.stop()
         # It may come back, after a lesson, and the end of a drag would not reach it.
         self.workspace.end_gesture()
-        self.scheduler.workspace, self.experiment = workspace, None
+        self.scheduler.workspace = workspace
+        self.set_experiment(None)
         self.view = self.view.for_another_document()
         self._after_change()
         self.repaint()
@@ -100,9 +103,11 @@ class Controller(QObject):
         if self.state.training.loss != before.training.loss:
             self.say(f"The loss is now {LOSSES[self.state.training.loss].label.lower()}.")
 
-    def change_document(self, label: str, change: Callable[[Document], Document]) -> None:
+    def change_document(
+        self, label: str, change: Callable[[Document], Document], is_typing: bool = False
+    ) -> None:
         with self._changing():
-            self.workspace.change_document(label, change)
+            self.workspace.change_document(label, change, is_typing)
             self.repaint()
 
     def hold(self, drag: Drag) -> None:
@@ -170,6 +175,10 @@ class Controller(QObject):
             self.view = view
             self.view_changed.emit()
             self.redraw()
+
+    def set_experiment(self, experiment: Experiment | None) -> None:
+        self.experiment = experiment
+        self.swept.emit()
 
     def keep_components(self, components: Array | None) -> None:
         """They change on every frame, and need no new one."""

@@ -1,5 +1,6 @@
 """The file behind the window: new, open, save, and never losing unsaved work."""
 
+import dataclasses
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -43,6 +44,8 @@ class OpenWork:
     path: Path | None = None
     # The fingerprint of its file, as this window last read or wrote it.
     seen: str | None = None
+    # For work that needs no file of the user's: puts it away, and says whether that went well.
+    keep: Callable[[Document], bool] | None = None
 
 
 class Files(QObject):
@@ -53,10 +56,10 @@ class Files(QObject):
     ) -> None:
         super().__init__(window)
         self.controller, self.window = controller, window
-        # While a lesson is open, the user's own work is put by.
+        # While a lesson, a preview or a student's file is visited, the user's own work is put by.
         self.own = OpenWork(controller.workspace)
         self.lesson: Path | None = None
-        self.lesson_work: OpenWork | None = None
+        self.visited: OpenWork | None = None
         self._saves = 0
         # While the examples are on show, pasted rows join them.
         self.shows_table: Callable[[], bool] = lambda: False
@@ -64,11 +67,16 @@ class Files(QObject):
 
     @property
     def present(self) -> OpenWork:
-        return self.lesson_work or self.own
+        return self.visited or self.own
 
     @property
     def path(self) -> Path | None:
         return self.present.path
+
+    @property
+    def is_unsaved(self) -> bool:
+        present = self.present
+        return present.workspace.is_modified and bool(present.path or not present.keep)
 
     @property
     def name(self) -> str:
@@ -101,12 +109,17 @@ class Files(QObject):
             self._open_model(path)
             return
         saves = self._saves
-        if not (loaded := self._load(path)) or not self.may_discard():
+        if not (loaded := self._load(path)):
+            return
+        if as_copy:
+            self.bring_in(loaded[0], [])
+            return
+        if not self.may_discard():
             return
         # If the work has just been saved, it may have been to this very file.
         if self._saves == saves or (loaded := self._load(path)):
             document, seen = loaded
-            self._show(document, None if as_copy else path, seen)
+            self._show(document, path, seen)
 
     def take(self, path: Path | None, text: str) -> None:
         """What was dropped or pasted: a file, a project, a link, rows for the table, or a table."""
@@ -149,9 +162,16 @@ class Files(QObject):
         self.bring_in(Document.of(state, path.stem), model.notes)
 
     def bring_in(self, document: Document, notes: list[str]) -> None:
-        if self.replace(document):
-            # The command's options mean nothing here.
-            self.controller.say(" ".join(note.partition(" To overrule:")[0] for note in notes))
+        """In a lecturer's copy it is only the next set-up, and the pages stay."""
+        own = self.controller.document
+        if own.draft and not (document.exercise or document.draft):
+            self.controller.stop()
+            brought = dataclasses.replace(document, draft=own.draft, title=own.title)
+            self.controller.change_document("bring in a set-up", lambda _: brought)
+        elif not self.replace(document):
+            return
+        # The command's options mean nothing here.
+        self.controller.say(" ".join(note.partition(" To overrule:")[0] for note in notes))
 
     def ask_for_link(self) -> None:
         found = list[Imported]()
@@ -202,8 +222,8 @@ class Files(QObject):
     def save(self) -> bool:
         return self._save_to(self.path, is_chosen=False) if self.path else self.save_as()
 
-    def save_as(self) -> bool:
-        path = self.ask_where("Save as", {"json": "MLP Sandbox project"})
+    def save_as(self, title: str = "Save as") -> bool:
+        path = self.ask_where(title, {"json": "MLP Sandbox project"})
         return path is not None and self._save_to(path, is_chosen=True)
 
     def ask_where(self, title: str, kinds: Mapping[str, str], ending: str = "") -> Path | None:
@@ -221,7 +241,7 @@ class Files(QObject):
 
     def may_discard(self) -> bool:
         """Whether all open work may go, having offered to save it."""
-        if not self._may_leave_lesson():
+        if not self._may_end_visit():
             return False
         if not self.own.workspace.is_modified:
             return True
@@ -232,23 +252,29 @@ class Files(QObject):
         """So that Save asks where, and the file stays as it is."""
         self._move_to(None, None)
 
-    def visit(self, document: Document, lesson: Path) -> bool:
-        if may := self._may_leave_lesson():
-            self.lesson, self.lesson_work = lesson, OpenWork(Workspace(document))
+    def visit(
+        self, document: Document, keep: Callable[[Document], bool], lesson: Path | None = None
+    ) -> bool:
+        if may := self._may_end_visit():
+            self.lesson, self.visited = lesson, OpenWork(Workspace(document), keep=keep)
             self._show_present()
         return may
 
-    def leave_lesson(self) -> None:
-        if self._may_leave_lesson():
+    def end_visit(self) -> bool:
+        if may := self._may_end_visit():
             self._come_back()
+        return may
 
-    def _may_leave_lesson(self) -> bool:
+    def _may_end_visit(self) -> bool:
         finish_typing()
-        if not (self.lesson_work and self.lesson_work.workspace.is_modified):
+        if not (visited := self.visited):
             return True
-        return self._offer_to_save(
-            f"Save your work in the lesson “{self.controller.document.title}”?"
-        )
+        self.controller.stop()
+        document = visited.workspace.document
+        is_kept = visited.keep and visited.keep(document) and not visited.path
+        if is_kept or not visited.workspace.is_modified:
+            return True
+        return self._offer_to_save(f"Save your work in “{document.title or 'Untitled'}”?")
 
     def _offer_to_save(self, question: str) -> bool:
         self.controller.stop()
@@ -257,12 +283,12 @@ class Files(QObject):
         return answer == Button.Discard or (answer == Button.Save and self.save())
 
     def _come_back(self) -> None:
-        if self.lesson_work:
-            self.lesson = self.lesson_work = None
+        if self.visited:
+            self.lesson = self.visited = None
             self._show_present()
 
     def _show(self, document: Document, path: Path | None = None, seen: str | None = None) -> None:
-        self.own, self.lesson, self.lesson_work = OpenWork(Workspace(document)), None, None
+        self.own, self.lesson, self.visited = OpenWork(Workspace(document)), None, None
         self._show_present()
         self._move_to(path, seen)
 

@@ -89,7 +89,7 @@ class Recovery(QObject):
             self._schedule()
             return
         wanted = {self.own: _unsaved(self.files.own)}
-        wanted[self.lesson] = _unsaved(self.files.lesson_work)
+        wanted[self.lesson] = _unsaved(self.files.visited)
         if due := {copy: contents for copy, contents in wanted.items() if not copy.holds(contents)}:
             self._worker.submit(partial(_write, due), self._hear)
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from sandbox.errors import InputError, unknown
-from sandbox.exercises.pages import Page
+from sandbox.exercises.pages import ALL_CONTROLS, Page
 from sandbox.exercises.rules import CONTROLS
 from sandbox.workspace.layouts.areas import Layout
 from ui.course.spotlight import Spotlight
@@ -69,7 +69,7 @@ class PageView(QObject):
                 [p.page_name for p in panels.values() if p.page_name],
             ),
             "panel": ({*page.panels, *filter(None, [page.subject])}, list(panels)),
-            "control": (set(page.controls), [*self.controls, "shape"]),
+            "control": (set(page.controls), [*self.controls, "shape", ALL_CONTROLS]),
         }
         for what, (given, known) in named.items():
             for name in given.difference(known):

@@ -114,7 +114,9 @@ def _drop_title(controller: Controller, before: Dataset) -> None:
     """An example's title describes its data. The user's own title is theirs."""
     document = controller.document
     if document.state.data is not before and document.title in example_titles().values():
-        controller.workspace.retitle("")
+        controller.workspace.amend(
+            title=controller.document.title if controller.document.draft else ""
+        )
         controller.changed.emit()
 
 

@@ -18,11 +18,11 @@ from sandbox.workspace.layouts.areas import card
 from sandbox.workspace.replay import replay
 from ui.control.files import Files
 from ui.control.waiting import wait_for
-from ui.dialogs.exercise_dialog import ExerciseDialog
 from ui.export.encoding import to_image
 from ui.export.figure_dialog import KINDS, FigureDialog
 from ui.export.figures import Order, drawn
 from ui.export.films import picture_file
+from ui.export.worksheet import printed
 from ui.window.board import Board
 
 T = TypeVar("T")
@@ -82,34 +82,31 @@ class Exports:
 
     def loss_history(self) -> None:
         history = self.controller.workspace.timeline.metrics_by_step()
-        self._ask_and_write({"csv": "CSV table"}, "-loss", lambda: exporting.history_csv(history))
+        if path := self.files.ask_where("Export", {"csv": "CSV table"}, "-loss"):
+            self._write(path, lambda: exporting.history_csv(history))
 
     def worked_step(self, with_answers: bool) -> None:
-        state, view, title = (
-            self.controller.state,
-            self.controller.view,
-            self.controller.document.title,
-        )
+        document, view = self.controller.document, self.controller.view
         whole_batch, ending = (
             bool(view.walk and view.walk.whole_batch),
             "-step" if with_answers else "-worksheet",
         )
-        self._ask_and_write(
-            {"md": "Markdown"},
-            ending,
-            lambda: markdown(trace(state, view.row, whole_batch), with_answers, title).encode(),
-        )
-
-    def exercise(self) -> None:
-        """Written as a copy; the lecturer's own project stays open, unlocked."""
-        dialog = ExerciseDialog(self.controller, self.files.window)
-        if dialog.exec() and (handout := dialog.handout):
-            self._ask_and_write(
-                {"json": "Exercise"},
-                "-exercise",
-                lambda: project.pieces(handout),
-                "Save as exercise",
+        if not (path := self.files.ask_where("Export", {"pdf": "PDF", "md": "Markdown"}, ending)):
+            return
+        worked = in_one_go(
+            lambda: markdown(
+                trace(document.state, view.row, whole_batch), with_answers, document.title
             )
+        )
+        if not (text := self.files.wait_for("Working it out", "Cannot export", worked)):
+            return
+        is_pdf = path.suffix.lower() == ".pdf"
+        if (
+            content := self._wait(printed(document, text, with_answers))
+            if is_pdf
+            else text.encode()
+        ):
+            self._write(path, lambda: content)
 
     def copy_project(self) -> None:
         work = in_one_go(partial(project.to_text, self.controller.document))
@@ -126,12 +123,6 @@ class Exports:
             work,
             on_gui_thread=True,
         )
-
-    def _ask_and_write(
-        self, kinds: dict[str, str], ending: str, make: Callable[[], Content], title: str = "Export"
-    ) -> None:
-        if path := self.files.ask_where(title, kinds, ending):
-            self._write(path, make)
 
     def _write(self, path: Path, make: Callable[[], Content], notes: Sequence[str] = ()) -> None:
         """`make` may add to `notes`."""

@@ -1,4 +1,4 @@
-"""Pictures for the `export` command, drawn with no screen."""
+"""Pictures for the commands, drawn with no screen."""
 
 import signal
 import sys
@@ -19,6 +19,7 @@ from ui import theme
 from ui.app import prepare
 from ui.export.figures import OVERVIEW, Order
 from ui.export.films import picture_file
+from ui.export.worksheet import printed
 from ui.panels.panel import declared_panels, suited
 
 T = TypeVar("T")
@@ -52,16 +53,25 @@ def draw(
         timeline, notes = with_history(timeline, steps or 0)
     elif steps:
         timeline = trained(timeline, steps)
-    if not QApplication.instance():
-        # The screenless platform remarks on every window-manager feature that it lacks.
-        QLoggingCategory.setFilterRules("default.warning=false")
-        prepare(QApplication(["mlp-sandbox", "-platform", "offscreen"]))
-        theme.apply(theme.LIGHT)
+    _start_qt()
     document, area = replace(document, timeline=timeline), card(panel) if panel else OVERVIEW
     order = Order(
         document, ViewState(shows_lines=False), area, suffix, size and QSize(*size), of_morph
     )
     return _finish_in_event_loop(picture_file(order))(), notes
+
+
+def print_worksheet(document: Document, markdown: str, with_answers: bool) -> bytes:
+    _start_qt()
+    return _finish_in_event_loop(printed(document, markdown, with_answers))
+
+
+def _start_qt() -> None:
+    if not QApplication.instance():
+        # The screenless platform remarks on every window-manager feature that it lacks.
+        QLoggingCategory.setFilterRules("default.warning=false")
+        prepare(QApplication(["mlp-sandbox", "-platform", "offscreen"]))
+        theme.apply(theme.LIGHT)
 
 
 def _finish_in_event_loop(work: Work[T]) -> T:

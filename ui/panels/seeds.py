@@ -82,7 +82,7 @@ class SeedsPanel(Panel):
         )
         self.set_up(8, 1000, None)
         self._clear()
-        controller.opened.connect(self._clear)
+        controller.swept.connect(lambda: None if controller.experiment else self._clear())
         controller.changed.connect(self._show_tally)
         controller.sweep_wanted.connect(self._take_sweep)
 
@@ -159,7 +159,7 @@ class SeedsPanel(Panel):
     def _show(self, found: Experiment) -> None:
         if found is not self.controller.experiment:
             self.zoom_to(None)
-        self.controller.experiment = found
+        self.controller.set_experiment(found)
         trials, look = found.trials, theme.look
         tiles = []
         for value, run, succeeded in trials:

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QWidget
 from ui import theme
 
 MARGINS = (theme.PADDING, 7, theme.PADDING, 7)
+# Of a lesson or an exercise, beside the panels.
+PANE_WIDTH = 320
 
 
 def paint_card(widget: QWidget, event: QPaintEvent) -> None:

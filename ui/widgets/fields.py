@@ -140,6 +140,13 @@ class TypedChoice(Choice):
             self.clearFocus()
 
 
+def line_edit(name: str, text: str = "") -> QLineEdit:
+    """A plain one, for a form. Its name shows while it is empty."""
+    field = QLineEdit(text, placeholderText=name, cursorPosition=0)
+    describe(field, name)
+    return field
+
+
 def finish_typing() -> None:
     """Commit what is half typed, before it is saved or the ground shifts under it."""
     focused = QApplication.focusWidget()

@@ -1,31 +1,37 @@
 """Markdown that is only ever text: no HTML, no pictures from disk or network, no links followed."""
 
+import math
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtCore import QEvent, QSize, Qt, QUrl
 from PySide6.QtGui import (
+    QFontMetrics,
     QHelpEvent,
     QImage,
-    QResizeEvent,
     QTextBlockFormat,
     QTextCursor,
     QTextDocument,
 )
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtWidgets import QSizePolicy, QTextBrowser
 
 from ui import theme
 from ui.widgets import glossary
 from ui.widgets.text import show_tip
 
-# Of the usual size of text.
-SMALLEST = 0.72
+
+def set_markdown(document: QTextDocument, markdown: str) -> None:
+    features = QTextDocument.MarkdownFeature
+    document.setMarkdown(markdown, features.MarkdownDialectGitHub | features.MarkdownNoHTML)
+    spacing, everything = QTextBlockFormat(), QTextCursor(document)
+    spacing.setBottomMargin(0.5 * QFontMetrics(document.defaultFont()).height())
+    spacing.setLineHeight(108, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+    everything.select(QTextCursor.SelectionType.Document)
+    everything.mergeBlockFormat(spacing)
 
 
 class MarkdownView(QTextBrowser):
-    def __init__(self, name: str, shrinks: bool = False) -> None:
-        """One that `shrinks` makes its text a little smaller before it has to be scrolled."""
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self._shrinks = shrinks
         self._markdown = ""
         self.setProperty("role", "formula")
         self.setOpenLinks(False)
@@ -38,34 +44,9 @@ class MarkdownView(QTextBrowser):
     def show_markdown(self, markdown: str) -> None:
         if markdown != self._markdown:
             self._markdown, scrolled = markdown, self.verticalScrollBar().value()
-            features = QTextDocument.MarkdownFeature
-            self.document().setMarkdown(
-                markdown, features.MarkdownDialectGitHub | features.MarkdownNoHTML
-            )
-            spacing, everything = QTextBlockFormat(), QTextCursor(self.document())
-            spacing.setBottomMargin(0.5 * self.fontMetrics().height())
-            spacing.setLineHeight(108, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
-            everything.select(QTextCursor.SelectionType.Document)
-            everything.mergeBlockFormat(spacing)
-            self._shrink()
+            set_markdown(self.document(), markdown)
             self.verticalScrollBar().setValue(scrolled)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._shrink()
-
-    def _shrink(self) -> None:
-        if not self._shrinks:
-            return
-        document, look = self.document(), theme.look
-        trial = document.clone()
-        trial.setTextWidth(self.width())
-        for pixels in range(look.title, round(SMALLEST * look.title) - 1, -1):
-            trial.setDefaultFont(theme.font(pixels))
-            if trial.size().height() <= self.height():
-                break
-        if document.defaultFont() != trial.defaultFont():
-            document.setDefaultFont(trial.defaultFont())
+            self.updateGeometry()
 
     def show_top(self) -> None:
         """The view goes to its cursor when it is first shown, so that has to move too."""
@@ -85,3 +66,38 @@ class MarkdownView(QTextBrowser):
         blank = QImage(1, 1, QImage.Format.Format_ARGB32)
         blank.fill(0)
         return blank
+
+
+class Prose(MarkdownView):
+    """As tall as its text, and out of sight while it has none."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        self.hide()
+
+    def show_markdown(self, markdown: str) -> None:
+        super().show_markdown(markdown)
+        self.setVisible(bool(markdown))
+
+    def set_pixels(self, pixels: int) -> None:
+        if self.document().defaultFont() != theme.font(pixels):
+            self.document().setDefaultFont(theme.font(pixels))
+            set_markdown(self.document(), self._markdown)
+            self.updateGeometry()
+
+    def heightForWidth(self, width: int) -> int:
+        document = self.document()
+        if document.textWidth() != width:
+            document.setTextWidth(width)
+        return math.ceil(document.size().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0)

@@ -22,6 +22,7 @@ from ui.dialogs.data_chooser import choose_data, choose_real_data
 from ui.dialogs.help import HelpDialog
 from ui.editor import commands
 from ui.export.exports import Exports
+from ui.homework.lecturer import Lecturer
 from ui.panels.backprop import BackpropPanel
 from ui.panels.decision import DecisionPanel
 from ui.panels.network import NetworkPanel
@@ -48,11 +49,12 @@ class Menus(QObject):
         appearance: Appearance,
         arranging: Arranging,
         course: CoursePane,
+        lecturer: Lecturer,
     ) -> None:
         super().__init__(window)
         self.window, self.controller, self.board = window, exports.controller, arranging.board
         self.files, self.exports, self.recovery = exports.files, exports, recovery
-        self.arranging = arranging
+        self.arranging, self.lecturer = arranging, lecturer
         self.toolbar, self.appearance, self.course = toolbar, appearance, course
         self.actions: list[QAction] = []
         self.help: HelpDialog | None = None
@@ -64,6 +66,7 @@ class Menus(QObject):
             "&Train": self._train,
             "&View": self._view,
             "&Lessons": self._lessons,
+            "Home&work": self._homework,
             "&Help": self._help,
         }
         # On a projector the bar's room goes to the panels, and its menus fold into one button.
@@ -101,7 +104,6 @@ class Menus(QObject):
         menu.addSeparator()
         self._add(menu, "Save", files.save, Key.Save)
         self._add(menu, "Save as…", files.save_as, Key.SaveAs, "Ctrl+Shift+S")
-        self._add(menu, "Save as exercise…", self.exports.exercise)
         menu.addSeparator()
         self._add(menu, "Import an ONNX model…", files.choose_and_open)
         self._add(menu, "Import a Playground link…", files.ask_for_link)
@@ -291,7 +293,20 @@ class Menus(QObject):
         self._add(menu, "Next page", partial(course.turn_by, 1), "PgDown")
         self._add(menu, "Page before", partial(course.turn_by, -1), "PgUp")
         self._add(menu, "Start this page again", course.start_again)
-        self._add(menu, "Leave the lesson or exercise", course.leave)
+        self._add(menu, "Close the lesson or exercise", course.leave)
+
+    def _homework(self, menu: QMenu) -> None:
+        lecturer = self.lecturer
+        self._add(menu, "Write an exercise…", lecturer.write)
+        self._add(menu, "Add this set-up as a page…", lecturer.add_page)
+        self._add(menu, "Preview as a student", lecturer.preview)
+        self._add(menu, "Save the handout…", lecturer.save_handout)
+        menu.addSeparator()
+        self._add(menu, "Mark a folder…", lecturer.mark_folder)
+        self._add(menu, "Mark a zip…", lecturer.mark_zip)
+        self._add(menu, "Show the gradebook", lecturer.show_gradebook)
+        menu.addSeparator()
+        self._add(menu, "Make a copy without the exercise", self.course.copy_without_exercise)
 
     def _help(self, menu: QMenu) -> None:
         self._add(menu, "Manual", partial(self._open_help, 1), Key.HelpContents, "F1")

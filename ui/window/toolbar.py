@@ -43,6 +43,7 @@ class Toolbar(QFrame):
         self.dice.clicked.connect(self.draw_new_weights)
         self.more = button("More…", "All settings", self.open_settings)
         self.lessons = button("Lessons", "A short course, by doing (L)", lambda: None, "primary")
+        self.exercise = button("Exercise", "Show its pane again", lambda: None, "primary")
         self.everything = button("", "Every panel and control, or only the page's", lambda: None)
         self.menu = IconButton("menu", "The menus")
         self.menu.setPopupMode(IconButton.ToolButtonPopupMode.InstantPopup)
@@ -62,7 +63,7 @@ class Toolbar(QFrame):
             1,
             spacing=SPACING,
         )
-        for last in (self.more, self.everything, self.lessons, self.menu):
+        for last in (self.more, self.everything, self.exercise, self.lessons, self.menu):
             self._bar.addWidget(last, 0, Qt.AlignmentFlag.AlignBottom)
         self._bar.setContentsMargins(14, 3, 14, 6)
         self._bar.setSizeConstraints(
@@ -111,6 +112,8 @@ class Toolbar(QFrame):
             control.setVisible(self.controller.offers(key))
         self._count.setVisible(any(map(self.controller.offers, self._buttons)))
         self.lessons.setVisible(view.controls is None and not theme.look.is_enlarged)
+        document = self.controller.document
+        self.exercise.setVisible(view.is_pane_folded and bool(page or document.draft))
         self.menu.setVisible(theme.look.is_enlarged)
         self.everything.setVisible(bool(page and page.panels))
         self.everything.setText("Show less" if view.controls is None else "Show everything")
@@ -135,7 +138,7 @@ class Toolbar(QFrame):
         # While a weight is dragged, none of this changes.
         shown: tuple[object, ...] = (state.training, state.init, state.data, state.network.layers)
         shown += (playing, controller.scheduler.pace.speed, look, id(controller.document.exercise))
-        shown += (controller.view.controls, controller.view.layout)
+        shown += (controller.view.controls, controller.view.layout, controller.view.is_pane_folded)
         if shown == self._shown:
             return
         self._shown = shown

@@ -16,6 +16,8 @@ from ui.control.tasks import TaskRunner
 from ui.course.page_view import PageView
 from ui.course.pane import CoursePane
 from ui.export.exports import Exports
+from ui.homework.draft_pane import DraftPane
+from ui.homework.lecturer import Lecturer
 from ui.panels.network import NetworkPanel
 from ui.panels.table import TablePanel
 from ui.widgets.layouts import column, holding, row
@@ -46,10 +48,14 @@ class Window(QMainWindow):
         self.exports = Exports(self.files, self.board)
         self.recovery = Recovery(self.files)
         self.course = CoursePane(controller, self.files)
+        self.lecturer = Lecturer(self.files)
+        self.draft = DraftPane(self.lecturer)
         self.toolbar.lessons.clicked.connect(self.course.toggle_list)
-        middle = row(self.course, (self.board, 1), margin=theme.GAP)
+        self.toolbar.exercise.clicked.connect(lambda: controller.set_view(is_pane_folded=False))
+        middle = row(self.course, self.draft, (self.board, 1), margin=theme.GAP)
+        banners = self.recovery.banner, self.lecturer.banner
         self.setCentralWidget(
-            holding(column(self.toolbar, self.recovery.banner, (middle, 1), self.status, spacing=0))
+            holding(column(self.toolbar, *banners, (middle, 1), self.status, spacing=0))
         )
         self.page_view = PageView(self.toolbar, self.board)
         self.appearance, self.arranging = Appearance(self, controller), Arranging(self.board)
@@ -62,6 +68,7 @@ class Window(QMainWindow):
             self.appearance,
             self.arranging,
             self.course,
+            self.lecturer,
         )
         self.menus.escaped.connect(self.welcome.hide)
         self.course.turned.connect(self.page_view.open_page)
@@ -81,7 +88,8 @@ class Window(QMainWindow):
         return self.controller.frames.is_idle and self.board.is_settled and not is_busy
 
     def resizeEvent(self, _event: QEvent) -> None:
-        self.course.setMaximumWidth(max(285, round(0.27 * self.width())))
+        for pane in (self.course, self.draft):
+            pane.setMaximumWidth(max(285, round(0.27 * self.width())))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -102,7 +110,7 @@ class Window(QMainWindow):
             event.ignore()
 
     def _show_name(self) -> None:
-        name, is_modified = self.files.name, self.controller.workspace.is_modified
+        name, is_modified = self.files.name, self.files.is_unsaved
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – MLP Sandbox")
         self.setWindowModified(is_modified)
         self.status.file.set_text(f"{name} (unsaved)" if is_modified else name, "")

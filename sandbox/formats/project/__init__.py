@@ -12,6 +12,7 @@ from sandbox.formats import json_text
 from sandbox.formats.files import read_bytes, write_atomically
 from sandbox.formats.project import schema
 from sandbox.formats.project.migrations import migrate
+from sandbox.formats.project.pages import with_givens
 from sandbox.formats.project.reading import read_document
 from sandbox.formats.project.writing import write_document
 from sandbox.validation import convert
@@ -62,7 +63,7 @@ def _decoding(text: bytes) -> Work[Document]:
     project = convert(parsed, schema.Project)
     if project.data and x is not None:
         project.data.x = cast(Any, x)
-    return read_document(project)
+    return with_givens(read_document(project))
 
 
 def encode(document: Document) -> bytes:

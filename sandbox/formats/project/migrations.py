@@ -18,7 +18,10 @@ def migrate(parsed: dict[str, Any]) -> None:
 
 def _from_version_1(parsed: dict[str, Any]) -> None:
     first = parsed.get("exercise")
-    for page in [first, *_objects(first, "more_pages")]:
+    for page in [first, *_objects(first, "more_pages")] if isinstance(first, dict) else []:
+        # Its pages could not say that other data was asked for, but "Show me" would choose it.
+        if any(action.get("recipe") for action in _objects(page, "show_me")):
+            page["own_data"] = True
         for action in [*_objects(page, "view"), *_objects(page, "show_me")]:
             for key, captions in CAPTIONS_1.items():
                 spelt = "".join(filter(str.isalnum, str(action.get(key)))).capitalize()

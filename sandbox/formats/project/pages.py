@@ -1,25 +1,96 @@
-"""What a page of an exercise starts from. Its `start` is written as sections of a file."""
+"""How the work on a page begins. Its `start` is written as sections of a file."""
+
+from dataclasses import replace
 
 from msgspec import structs
 
+from sandbox.engine.state import State
 from sandbox.errors import at
+from sandbox.exercises.actions import act
+from sandbox.exercises.personal import personalised, seed_for
 from sandbox.formats.project import schema
 from sandbox.formats.project.reading import read_run
-from sandbox.formats.project.writing import write_run
+from sandbox.formats.project.writing import write_set_up
 from sandbox.validation import convert
-from sandbox.workspace.document import Document
-from sandbox.workspace.timeline import Timeline
+from sandbox.work import Work, part
+from sandbox.workspace.document import Document, PageWork
+from sandbox.workspace.replay import training
 
 
-def page_start(document: Document) -> Timeline:
-    """For the open page. One without a `start` goes on from the page before."""
+def turning(document: Document, index: int) -> Work[Document]:
+    """Open on that page: as it was left or, on a first visit, as it begins."""
+    return document.showing(
+        index, document.pages.get(index) or (yield from _begun(document, index))
+    )
+
+
+def starting_again(document: Document) -> Work[Document]:
+    assert document.exercise
+    index = document.exercise.page
+    return document.showing(index, (yield from _begun(document, index)))
+
+
+def signing(document: Document, name: str) -> Work[Document]:
+    """Under a name with other numbers, a personal exercise begins again."""
     assert document.exercise and document.origin
-    page, start = document.exercise.page, document.exercise.current.start
-    origin = Timeline.starting_at(document.origin)
-    if start is None:
-        return document.other_pages.get(page - 1, document.timeline) if page else origin
-    with at(f"the start of page {page + 1}"):
-        given = structs.asdict(convert(start, schema.Start))
-        sections = {key: section for key, section in given.items() if section is not None}
-        run = write_run(origin, shared=document.origin.data)
-        return read_run(structs.replace(run, step=0, resume=None, **sections), document.origin.data)
+    signed = document.signed(name)
+    if not document.exercise.personal or signed.has_own_numbers:
+        return signed
+    fresh = replace(signed, personal_seed=seed_for(name), other_pages={})
+    return (yield from starting_again(fresh))
+
+
+def with_givens(document: Document) -> Document:
+    """Each page's work with the set-up that it began from, which no file holds."""
+    if not document.exercise:
+        return document
+    others = {
+        index: replace(work, given=given(document, index))
+        for index, work in document.other_pages.items()
+    }
+    return replace(document, other_pages=others, given=given(document, document.exercise.page))
+
+
+def given(document: Document, index: int) -> State:
+    """What the rules of a page hold it to. They ignore free weights, so nothing is trained."""
+    assert document.exercise
+    index = document.exercise.first_of_chain(index)
+    state = set_up(document, index)
+    with at(f"the start of page {index + 1}"):
+        for action in document.exercise.pages[index].prepare:
+            state = act(state, action)
+            state = replace(state, step=max(state.step, action.to_step or 0))
+    return state
+
+
+def set_up(document: Document, index: int) -> State:
+    """Of a page that does not go on from the one before."""
+    assert document.exercise and document.origin
+    state, start = document.origin, document.exercise.pages[index].start
+    if start is not None:
+        with at(f"the start of page {index + 1}"):
+            sections = structs.asdict(convert(start, schema.Start))
+            resume = schema.Resume(pretrained=sections.pop("pretrained"))
+            own = {key: section for key, section in sections.items() if section is not None}
+            run = structs.replace(write_set_up(state, state.data), step=0, resume=resume, **own)
+            state = read_run(run, state.data).state
+    seed = document.personal_seed
+    return state if seed is None or not document.exercise.personal else personalised(state, seed)
+
+
+def _begun(document: Document, index: int) -> Work[PageWork]:
+    assert document.exercise
+    page = document.exercise.pages[index]
+    if index and page.goes_on:
+        before = document.pages.get(index - 1) or (yield from _begun(document, index - 1))
+        return PageWork(before.timeline, pins=before.pins, given=before.given)
+    work = Document.of(set_up(document, index))
+    for done, action in enumerate(page.prepare):
+        state, timeline = act(work.state, action), work.timeline
+        timeline = timeline if state is work.state else timeline.edited(state)
+        if (steps := (action.to_step or 0) - state.step) > 0:
+            shares = done / len(page.prepare), (done + 1) / len(page.prepare)
+            timeline = yield from part(training(timeline, steps), *shares)
+        work = replace(work, timeline=timeline)
+        work = work.pinned() if action.pin else work
+    return PageWork(work.timeline, pins=work.pins, given=given(document, index))

@@ -11,8 +11,11 @@ from sandbox.engine.initialisation import SCHEMES, Init
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.state import Best, OptimiserState, State
 from sandbox.errors import InputError, at, choose, unknown
+from sandbox.exercises.draft import Draft, DraftPage
 from sandbox.exercises.goals import require_valid
-from sandbox.exercises.pages import Exercise
+from sandbox.exercises.measures import LearnerActivity
+from sandbox.exercises.pages import Page
+from sandbox.exercises.questions import require_sound
 from sandbox.exercises.rules import CONTROLS
 from sandbox.formats.project import schema
 from sandbox.formats.project.arrays import numbers
@@ -20,51 +23,74 @@ from sandbox.formats.project.history import read_history
 from sandbox.formats.project.read_data import fit_rows, read_rows
 from sandbox.formats.project.read_network import read_network, read_scaling
 from sandbox.notation import one_line
-from sandbox.workspace.document import Document
+from sandbox.workspace.document import Document, PageWork
 from sandbox.workspace.pins import Pin
 from sandbox.workspace.timeline import Timeline
 
 
 def read_document(project: schema.Project) -> Document:
-    timeline, exercise = read_run(project), project.exercise
-    if exercise:
-        _require_sound(exercise)
-
-    def read(run: schema.Run, place: str) -> Timeline:
-        with at(place):
-            return read_run(run, timeline.state.data)
-
-    def read_pin(section: schema.Pin, place: str) -> Pin:
-        run = read(section, place)
-        end = run.state.network.parameters
-        path = (
-            numbers(section.path, (len(section.path), len(end)), f"{place}.path")
-            if section.path
-            else end[None]
-        )
-        steps = tuple(section.path_steps if section.path else [run.state.step])
-        if len(steps) != len(path):
-            raise InputError(f"{place}.path_steps: it needs a step for each row of the path")
-        return Pin(run, steps, path, one_line(section.name))
-
-    pins = tuple(read_pin(pin, f"pins[{index}]") for index, pin in enumerate(project.pins))
+    """Its pages do not yet have the set-ups that they were given."""
+    own, exercise = _read_page(project, None), project.exercise
+    data = own.state.data
     document = replace(
-        Document.of(timeline.state, project.title, exercise), timeline=timeline, pins=pins
+        Document.of(own.state, project.title, exercise),
+        timeline=own.timeline,
+        pins=own.pins,
+        draft=_read_draft(project.draft, data) if project.draft else None,
     )
     # Taking "exercise" out of a file by hand takes its pages with it.
     if not exercise:
         return document
-    pages: dict[int, Timeline] = {}
-    for index, run in enumerate(project.pages):
-        if (
-            run.page is None
-            or run.page in (*pages, exercise.page)
-            or run.page >= len(exercise.pages)
-        ):
+    if exercise.page >= len(exercise.pages):
+        raise InputError(f"exercise.page: there are only {len(exercise.pages)}, counting from 0")
+    for page in exercise.pages:
+        _require_sound(page, "exercise")
+    pages: dict[int, PageWork] = {}
+    for index, section in enumerate(project.pages):
+        if section.page in (*pages, exercise.page) or section.page >= len(exercise.pages):
             raise InputError(f'pages[{index}]: "page" must name another page of the exercise')
-        pages[run.page] = read(run, f"pages[{index}]")
-    origin = read(project.origin, "origin").state if project.origin else document.origin
-    return replace(document, other_pages=pages, origin=origin)
+        with at(f"pages[{index}]"):
+            pages[section.page] = _read_page(section, data)
+    with at("origin"):
+        origin = read_run(project.origin, data).state if project.origin else own.state
+    return replace(
+        document,
+        answers=own.answers,
+        activity=own.activity,
+        other_pages=pages,
+        origin=origin,
+        student=one_line(project.student),
+        personal_seed=project.personal_seed,
+    )
+
+
+def _read_page(section: schema.PageWork | schema.Project, shared: Dataset | None) -> PageWork:
+    timeline, pins = read_run(section, shared), []
+    for index, pin in enumerate(section.pins):
+        with at(f"pins[{index}]"):
+            pins.append(_read_pin(pin, timeline.state.data))
+    activity = section.activity or LearnerActivity()
+    return PageWork(timeline, pins=tuple(pins), answers=section.answers, activity=activity)
+
+
+def _read_pin(section: schema.Pin, shared: Dataset) -> Pin:
+    run = read_run(section, shared)
+    end = run.state.network.parameters
+    shape = (len(section.path), len(end))
+    path = numbers(section.path, shape, "path") if section.path else end[None]
+    steps = tuple(section.path_steps if section.path else [run.state.step])
+    if len(steps) != len(path):
+        raise InputError("path_steps: it needs a step for each row of the path")
+    return Pin(run, steps, path, one_line(section.name))
+
+
+def _read_draft(section: schema.Draft, shared: Dataset) -> Draft:
+    pages = []
+    for index, each in enumerate(section.pages):
+        _require_sound(each.page, place := f"draft.pages[{index}]")
+        with at(place):
+            pages.append(DraftPage(each.page, read_run(each.set_up, shared).state, each.goes_on))
+    return Draft(tuple(pages), section.personal)
 
 
 def read_run(run: schema.Run | schema.Project, shared: Dataset | None = None) -> Timeline:
@@ -102,15 +128,18 @@ def read_run(run: schema.Run | schema.Project, shared: Dataset | None = None) ->
     return read_history(run.history, state, best)
 
 
-def _require_sound(exercise: Exercise) -> None:
-    if exercise.page >= len(exercise.pages):
-        raise InputError(f"exercise.page: there are only {len(exercise.pages)}, counting from 0")
-    for page in exercise.pages:
-        with at("exercise.goal"):
-            require_valid(page.goal)
-        for name in page.hide:
-            if name not in CONTROLS and not name.endswith("_panel"):
-                raise InputError(f"exercise.hide: {unknown(name, CONTROLS, 'control')}")
+def _require_sound(page: Page, place: str) -> None:
+    with at(f"{place}.goal"):
+        require_valid(page.goal)
+    for index, remark in enumerate(page.remarks):
+        with at(f"{place}.remarks[{index}]"):
+            require_valid(remark.when)
+    for index, question in enumerate(page.questions):
+        with at(f"{place}.questions[{index}]"):
+            require_sound(question)
+    for name in page.hide:
+        if name not in CONTROLS and not name.endswith("_panel"):
+            raise InputError(f"{place}.hide: {unknown(name, CONTROLS, 'control')}")
 
 
 def _init(section: schema.Init) -> Init:

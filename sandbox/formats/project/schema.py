@@ -5,7 +5,10 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from sandbox import limits
-from sandbox.exercises.pages import Exercise
+from sandbox.exercises.measures import LearnerActivity
+from sandbox.exercises.pages import MOST_PAGES, Exercise, Page
+from sandbox.exercises.questions import Answer
+from sandbox.workspace.document import LONGEST_STUDENT_NAME
 from sandbox.workspace.pins import LONGEST_NAME, MOST_PINS
 
 FORMAT = "mlp-sandbox"
@@ -140,6 +143,8 @@ class Start(Section):
     network: Network | None = None
     training: Training | None = None
     data: Data | None = None
+    # Its weights have been trained on its data already.
+    pretrained: bool = False
 
 
 class Checkpoint(Section):
@@ -172,9 +177,8 @@ class History(Section):
 
 
 class Run(Section, kw_only=True):
-    """A pin, or the work on a page. Without `data`, it has the file's own."""
+    """Without `data`, it has the file's own."""
 
-    page: Index | None = None
     step: Steps = 0
     network: Network
     training: Training | None = None
@@ -190,11 +194,35 @@ class Pin(Run, kw_only=True):
     path: Annotated[Matrix, Meta(max_length=1000)] = field(default_factory=list)
 
 
+Pins = Annotated[list[Pin], Meta(max_length=MOST_PINS)]
+
+
+class PageWork(Run, kw_only=True):
+    page: Index
+    pins: Pins = field(default_factory=list)
+    # By the question's place on the page, from 0.
+    answers: dict[Index, Answer] = field(default_factory=dict)
+    activity: LearnerActivity | None = None
+
+
+class DraftPage(Section):
+    page: Page
+    set_up: Run
+    goes_on: bool = False
+
+
+class Draft(Section):
+    pages: Annotated[list[DraftPage], Meta(max_length=MOST_PAGES)] = field(default_factory=list)
+    personal: bool = False
+
+
 class Project(Section, kw_only=True):
     schema: str | None = field(name="$schema", default=None)
     format: Annotated[str, Meta(examples=[FORMAT])]
     version: Annotated[int, Meta(ge=1)]
     title: str = ""
+    student: Annotated[str, Meta(max_length=LONGEST_STUDENT_NAME)] = ""
+    personal_seed: Seed | None = None
     step: Steps = 0
     exercise: Exercise | None = None
     network: Network
@@ -202,6 +230,9 @@ class Project(Section, kw_only=True):
     data: Data | None = None
     resume: Resume | None = None
     history: History | None = None
-    pins: Annotated[list[Pin], Meta(max_length=MOST_PINS)] = field(default_factory=list)
-    pages: Annotated[list[Run], Meta(max_length=50)] = field(default_factory=list)
+    pins: Pins = field(default_factory=list)
+    answers: dict[Index, Answer] = field(default_factory=dict)
+    activity: LearnerActivity | None = None
+    pages: Annotated[list[PageWork], Meta(max_length=MOST_PAGES)] = field(default_factory=list)
     origin: Run | None = None
+    draft: Draft | None = None

@@ -15,9 +15,11 @@ from sandbox.engine.network import Layer, Network
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.places import BIAS
 from sandbox.engine.state import State
+from sandbox.exercises.draft import Draft
+from sandbox.exercises.measures import LearnerActivity
 from sandbox.formats.project import schema
 from sandbox.formats.project.history import best_before_now, write_history
-from sandbox.workspace.document import Document
+from sandbox.workspace.document import Document, PageWork
 from sandbox.workspace.pins import Pin
 from sandbox.workspace.timeline import Timeline
 
@@ -26,28 +28,47 @@ MOST_PATH_NUMBERS, FEWEST_PATH_POINTS = 6000, 8
 
 def write_document(document: Document) -> schema.Project:
     data, origin = document.state.data, document.origin
-    sections = structs.asdict(write_run(document.timeline))
-    del sections["page"]
+    others, draft = sorted(document.other_pages.items()), document.draft
     has_origin = origin is not None and origin is not document.state
     return schema.Project(
         format=schema.FORMAT,
         version=schema.VERSION,
         title=document.title,
         exercise=document.exercise,
-        pins=[_pin(pin, data) for pin in document.pins],
-        pages=[write_run(work, data, at) for at, work in sorted(document.other_pages.items())],
-        origin=write_run(Timeline.starting_at(origin), data) if origin and has_origin else None,
-        **sections,
+        student=document.student,
+        personal_seed=document.personal_seed,
+        **_page(document, None),
+        pages=[schema.PageWork(page=at, **_page(work, data)) for at, work in others],
+        origin=write_set_up(origin, data) if origin and has_origin else None,
+        draft=_draft(draft, data) if draft else None,
     )
 
 
-def write_run(
-    timeline: Timeline, shared: Dataset | None = None, page: int | None = None
-) -> schema.Run:
+def _page(work: PageWork, shared: Dataset | None) -> dict[str, Any]:
+    """Its pins share its own data."""
+    return structs.asdict(write_run(work.timeline, shared)) | {
+        "pins": [_pin(pin, work.state.data) for pin in work.pins],
+        "answers": dict(sorted(work.answers.items())),
+        "activity": None if work.activity == LearnerActivity() else work.activity,
+    }
+
+
+def _draft(draft: Draft, shared: Dataset) -> schema.Draft:
+    pages = [
+        schema.DraftPage(page, write_set_up(set_up, shared), goes_on)
+        for page, set_up, goes_on in draft.pages
+    ]
+    return schema.Draft(pages, draft.personal)
+
+
+def write_set_up(state: State, shared: Dataset | None) -> schema.Run:
+    return write_run(Timeline.starting_at(state), shared)
+
+
+def write_run(timeline: Timeline, shared: Dataset | None = None) -> schema.Run:
     """Its data is left out if it is the `shared` data."""
     state = timeline.state
     return schema.Run(
-        page=page,
         step=state.step,
         network=_network(state),
         training=schema.Training(**asdict(state.training)),

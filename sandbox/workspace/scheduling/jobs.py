@@ -13,8 +13,9 @@ from sandbox.engine.running.objective import Metrics
 from sandbox.engine.running.threads import LEAST_WORTH_SHARING, one_core
 from sandbox.engine.running.trainer import Trainer
 from sandbox.engine.state import State
+from sandbox.exercises.pages import Conditions
 from sandbox.workspace.scheduling.ahead import Ahead
-from sandbox.workspace.scheduling.stretch import Allowance, Stretch, train
+from sandbox.workspace.scheduling.stretch import Allowance, Stretch, train, up_to_goal
 from sandbox.workspace.timeline import Moment
 
 
@@ -43,6 +44,8 @@ class Job:
     trainer: Trainer | None = None
     # The process that is to train, if not this one.
     ahead: Ahead | None = None
+    # Training ends at the first mark where these hold.
+    goal: Conditions = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,7 @@ def run(job: Job) -> Result:
 def _run(job: Job) -> Result:
     began = perf_counter()
     stretch, trainer = _train(job) if job.steps else (Stretch([]), None)
+    stretch = up_to_goal(stretch, job.goal) if job.goal else stretch
     spent, state = perf_counter() - began, stretch.end(job.state)
     if job.snapshot and job.snapshot.state is state and not job.snapshot.is_estimate:
         snapshot = job.snapshot

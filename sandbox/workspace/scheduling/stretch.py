@@ -3,11 +3,13 @@
 from time import perf_counter
 from typing import NamedTuple
 
-from sandbox.analysis.snapshot import estimated_gradient
+from sandbox.analysis.snapshot import Snapshot, estimated_gradient
 from sandbox.arrays import Array
 from sandbox.engine.running.objective import Evaluation
 from sandbox.engine.running.trainer import Trainer
 from sandbox.engine.state import State
+from sandbox.exercises.goals import holds
+from sandbox.exercises.pages import Conditions
 from sandbox.workspace.marks import is_mark, next_mark, next_point
 from sandbox.workspace.timeline import Moment
 
@@ -58,3 +60,15 @@ def train(trainer: Trainer, start: State, allowance: Allowance) -> Stretch:
             return Stretch(
                 moments, end.evaluation, None, end.diverged, end.stopped, measuring_seconds
             )
+
+
+def up_to_goal(stretch: Stretch, goal: Conditions) -> Stretch:
+    """Only marks are tried, and the goal's own step, so that speed cannot change where it ends."""
+    for at, moment in enumerate(stretch.moments):
+        if moment.state and (moment.is_mark or moment.step == goal.get("steps_at_least")):
+            is_last = moment is stretch.moments[-1]
+            snapshot = Snapshot(moment.state, stretch.evaluation if is_last else None)
+            if holds(snapshot, goal):
+                kept = stretch.moments[: at + 1]
+                return Stretch(kept, snapshot.evaluation, stopped="Stopped at this page's goal.")
+    return stretch

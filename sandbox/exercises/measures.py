@@ -1,0 +1,90 @@
+"""The numbers that goals and questions are about. To add one, list it in `MEASURES`."""
+
+import math
+from collections.abc import Callable
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from sandbox.analysis.diagnosis.health import health
+from sandbox.analysis.flow import depth_ratio
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.exercises.pages import Count, Part, Share, Text
+from sandbox.notation import parse_number, parse_share, percent, significant
+
+
+class LearnerActivity(Part, frozen=True):
+    """What the learner has done in the window on a page, which the network does not show."""
+
+    rows_visited: Annotated[tuple[Count, ...], Meta(max_length=10_000)] = ()
+    backprop_stage: Count = 0
+    morph: Share = 1.0
+    pins: Count = 0
+    seeds_tried: Count = 0
+    settings_tried: Count = 0
+    # How the last sweep ended.
+    sweep: Text = ""
+
+
+class Unit(NamedTuple):
+    write: Callable[[float], str]
+    parse: Callable[[str], float] = parse_number
+    highest: float = math.inf
+
+
+COUNT, AMOUNT, SHARE = Unit("{:,.0f}".format), Unit(significant), Unit(percent, parse_share, 1)
+
+
+class Measure(NamedTuple):
+    label: str
+    unit: Unit
+    # None where it does not apply.
+    read: Callable[[Snapshot, LearnerActivity], float | None]
+    is_loss: bool = False
+    is_activity: bool = False
+
+
+def _of_network(label: str, unit: Unit, read: Callable[[Snapshot], float | None]) -> Measure:
+    return Measure(label, unit, lambda snapshot, _: read(snapshot))
+
+
+def _of_activity(label: str, unit: Unit, read: Callable[[LearnerActivity], float]) -> Measure:
+    return Measure(label, unit, lambda _, activity: read(activity), is_activity=True)
+
+
+def _switched_off(snapshot: Snapshot) -> int:
+    return sum(neuron.off for layer in snapshot.network.layers for neuron in layer)
+
+
+MEASURES = {
+    "accuracy": _of_network("accuracy", SHARE, lambda s: s.accuracy),
+    "held_out_accuracy": _of_network("held-out accuracy", SHARE, lambda s: s.held_out_accuracy),
+    "loss": Measure("loss", AMOUNT, lambda s, _: s.metrics.loss, is_loss=True),
+    "held_out_loss": Measure(
+        "held-out loss", AMOUNT, lambda s, _: s.metrics.held_out_loss, is_loss=True
+    ),
+    "steps": _of_network("number of steps", COUNT, lambda s: s.state.step),
+    "parameters": _of_network("number of parameters", COUNT, lambda s: s.network.parameters.size),
+    "hidden_layers": _of_network(
+        "number of hidden layers", COUNT, lambda s: s.network.hidden_depth
+    ),
+    "hidden_neurons": _of_network(
+        "number of hidden neurons", COUNT, lambda s: sum(s.network.widths[1:-1])
+    ),
+    "gradient_ratio": _of_network(
+        "gradient ratio", AMOUNT, lambda s: depth_ratio(s.metrics.gradient_norms)
+    ),
+    "dead_neurons": _of_network("number of dead neurons", COUNT, lambda s: len(health(s).dead)),
+    "switched_off": _of_network("number of neurons switched off", COUNT, _switched_off),
+    "rows_visited": _of_activity("number of rows visited", COUNT, lambda a: len(a.rows_visited)),
+    "backprop_stage": _of_activity("backprop stage", COUNT, lambda a: a.backprop_stage),
+    "morph": _of_activity("morph slider", Unit("{:.0%}".format, parse_share, 1), lambda a: a.morph),
+    "pins": _of_activity("number of pinned runs", COUNT, lambda a: a.pins),
+    "seeds_tried": _of_activity("number of seeds tried", COUNT, lambda a: a.seeds_tried),
+    "settings_tried": _of_activity("number of settings tried", COUNT, lambda a: a.settings_tried),
+}
+
+
+def measure(name: str, snapshot: Snapshot) -> float | None:
+    """One that the network shows."""
+    return MEASURES[name].read(snapshot, LearnerActivity())

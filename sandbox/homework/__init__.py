@@ -1,0 +1,1 @@
+"""Whole exercises: handouts from a lecturer's copy, hand-ins, their marks and the gradebook."""

@@ -1,0 +1,158 @@
+"""A whole class's marks: a row for each hand-in, and every other file named as skipped."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sandbox.data.tables.notes import listed
+from sandbox.errors import InputError, at
+from sandbox.exercises.personal import name_words
+from sandbox.formats import project
+from sandbox.formats.files import is_same_file
+from sandbox.homework.hand_ins import Found, files_in
+from sandbox.homework.handouts import with_answers
+from sandbox.homework.marking import Marker, PageMark, mark_alone
+from sandbox.work import Work
+from sandbox.workspace.document import Document
+
+
+@dataclass(frozen=True)
+class Row:
+    found: Found = field(repr=False)
+    student: str = ""
+    pages: tuple[PageMark, ...] = ()
+    #: Why it could not be marked.
+    error: str = ""
+    #: What comparing it with the others has shown.
+    flags: tuple[str, ...] = ()
+    # Equal for equal weights and answers.
+    digest: bytes = field(default=b"", repr=False)
+
+    @property
+    def file(self) -> str:
+        return self.found.name
+
+    @property
+    def name(self) -> str:
+        return self.student or self.found.sender
+
+    @property
+    def met(self) -> int:
+        return sum(page.is_met for page in self.pages)
+
+    @property
+    def notes(self) -> list[str]:
+        if self.error:
+            return [self.error]
+        pages = defaultdict(list)
+        for page in self.pages:
+            for text in (text for text, is_met in page.findings if not is_met):
+                pages[text].append(str(page.page))
+        failed = (
+            f"page{'s' * (len(numbers) > 1)} {', '.join(numbers)}: {text}"
+            for text, numbers in pages.items()
+        )
+        return [*self.flags, *failed]
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    rows: tuple[Row, ...]
+    #: Each other file, and why it is no hand-in.
+    skipped: dict[str, str]
+    marker: Marker | None = field(default=None, repr=False)
+
+
+def marking(
+    paths: Sequence[Path], against: Document | None, not_these: Iterable[Path] = ()
+) -> Work[Gradebook]:
+    """`not_these` are the lecturer's own files, which may lie in the same folder."""
+    with at("the lecturer's copy"):
+        marker = Marker(with_answers(against)) if against else None
+    files, rows, skipped, own = files_in(paths), [], list[tuple[Found, str]](), list(not_these)
+    for done, found in enumerate(files):
+        yield done / len(files)
+        is_own = found.within and any(is_same_file(path, found.place) for path in own)
+        row = "it is the lecturer's own file" if is_own else _row(found, marker)
+        skipped.append((found, row)) if isinstance(row, str) else rows.append(row)
+    # Whoever sent only a PDF must not vanish from the gradebook.
+    senders = {row.found.sender for row in rows} | {""}
+    for found in {f.sender: f for f, _ in skipped if f.sender not in senders}.values():
+        rows.append(_unmarked(found, marker, "this student handed in no project file"))
+    if not rows:
+        others = f", only {listed((f.name for f, _ in skipped), len(skipped))}" * bool(skipped)
+        raise InputError(f"{', '.join(map(str, paths))}: there is no hand-in here{others}")
+    order = {found: index for index, found in enumerate(files)}
+    rows = _flagged(sorted(rows, key=lambda row: order[row.found]), marker)
+    return Gradebook(tuple(rows), {found.name: reason for found, reason in skipped}, marker)
+
+
+def _row(found: Found, marker: Marker | None) -> Row | str:
+    """Or why it is skipped."""
+    try:
+        content = found.read()
+        is_named = not found.within or found.name.lower().endswith(".json")
+        if not (is_named or re.match(rb'.{0,3}\s*\{.*"mlp-sandbox"', content[:4096], re.DOTALL)):
+            return "it is not a project file"
+        work = project.decode(content)
+        if work.draft and found.within:
+            return "it is a lecturer's copy"
+        pages = marker.mark(work) if marker else mark_alone(work)
+    except InputError as error:
+        return _unmarked(found, marker, str(error))
+    return Row(found, work.student, tuple(pages), digest=_digest(work))
+
+
+def _unmarked(found: Found, marker: Marker | None, error: str) -> Row:
+    return Row(found, pages=tuple(marker.failing(error)) if marker else (), error=error)
+
+
+def _digest(work: Document) -> bytes:
+    digest = hashlib.sha256()
+    for index, page in sorted(work.pages.items()) if work.exercise else [(0, work)]:
+        digest.update(page.state.network.parameters.tobytes())
+        digest.update(repr((index, [a.given for _, a in sorted(page.answers.items())])).encode())
+    return digest.digest()
+
+
+def _flagged(rows: list[Row], marker: Marker | None) -> list[Row]:
+    by_work = _grouped(rows, lambda row: row.digest)
+    by_name = _grouped(rows, lambda row: tuple(name_words(row.student)))
+    by_sender = _grouped(rows, lambda row: row.found.sender)
+    flagged = []
+    for row in rows:
+        namesakes = by_name[tuple(name_words(row.student))]
+        flags = [*_others("identical to", row, by_work[row.digest])]
+        flags += _others("has the same name in it as", row, namesakes)
+        flags += _others("has the same sender as", row, by_sender[row.found.sender])
+        if row.student and row.found.sender and not _likeness(row):
+            flags.append(f"handed in by {row.found.sender}")
+        is_anothers = row.found.sender and any(_likeness(r) > _likeness(row) for r in namesakes)
+        if is_anothers and marker and marker.exercise.personal:
+            reason = (f"the numbers are those of {row.student}, who handed in their own file",)
+            pages = tuple(replace(page, tampering=reason) for page in row.pages)
+            row = replace(row, student=row.found.sender, pages=pages)
+        flagged.append(replace(row, flags=tuple(flags)))
+    return flagged
+
+
+def _grouped(rows: list[Row], key: Callable[[Row], Hashable]) -> dict[Hashable, list[Row]]:
+    """Rows with an empty key belong to no group."""
+    groups = defaultdict(list)
+    for row in filter(key, rows):
+        groups[key(row)].append(row)
+    return groups
+
+
+def _others(relation: str, row: Row, group: list[Row]) -> Iterator[str]:
+    if len(group) > 1:
+        yield f"{relation} {listed((r.file for r in group if r is not row), len(group) - 1)}"
+
+
+def _likeness(row: Row) -> int:
+    """How many words of the name in the file are in its sender's. Canvas runs them together."""
+    sender = "".join(name_words(row.found.sender))
+    return sum(word in sender for word in name_words(row.student))

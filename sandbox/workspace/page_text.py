@@ -1,0 +1,101 @@
+"""What the open page says, with the live figures in it."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec import structs
+
+from sandbox.analysis.snapshot import Snapshot
+from sandbox.exercises.figures import fill
+from sandbox.exercises.goals import holds
+from sandbox.exercises.marking import Standing
+from sandbox.exercises.pages import Question
+from sandbox.exercises.questions import Answer, Judgement, lacks_key
+from sandbox.notation import as_markdown_text
+from sandbox.workspace.document import Document
+from sandbox.workspace.progress import Progress, progress_of
+
+
+@dataclass(frozen=True)
+class QuestionText:
+    question: Question
+    # Empty while it is not asked.
+    text: str
+    given: int | str | None
+    # None until that may be told, or if it cannot be.
+    is_right: bool | None
+    reply: str
+
+    @property
+    def is_settled(self) -> bool:
+        """A prediction cannot be changed once the result is in."""
+        return bool(self.is_right or (self.is_right is False and self.question.ask == "first"))
+
+
+@dataclass(frozen=True)
+class PageText:
+    document: Document
+    text: str
+    questions: list[QuestionText]
+    # The remarks that apply, and the conclusion or the hint.
+    outcome: str
+    standing: Standing
+    progress: Progress
+
+
+def read_page(snapshot: Snapshot, document: Document, with_hint: bool) -> PageText:
+    """`snapshot` may be some steps ahead of the document."""
+    assert document.exercise
+    page = document.exercise.current
+    standing = document.standing(document.exercise, document.exercise.page, snapshot)
+    activity = structs.replace(document.activity, pins=len(document.pins))
+    filled = partial(fill, snapshot=snapshot, activity=activity)
+
+    outcome = [each.text for each in page.remarks if holds(snapshot, each.when, activity)]
+    if standing.is_done:
+        outcome.append(page.then)
+    elif with_hint and page.hint:
+        outcome.append(f"**Hint.** {page.hint}")
+    questions = []
+    for at, (question, judged) in enumerate(zip(page.questions, standing.answers, strict=True)):
+        answer, is_told = document.answers.get(at), standing.is_goal_met or question.ask == "now"
+        is_asked = is_told or question.ask == "first"
+        questions.append(
+            QuestionText(
+                question,
+                filled(question.text) if is_asked else "",
+                answer.given if answer and judged.is_answered else None,
+                judged.is_right if is_told else None,
+                filled(_reply(question, answer, judged, is_told, snapshot)) if is_asked else "",
+            )
+        )
+    heading = f"### {as_markdown_text(page.heading)}\n\n" if page.heading else ""
+    return PageText(
+        document,
+        heading + filled(page.text),
+        questions,
+        filled("\n\n".join(filter(None, outcome))),
+        standing,
+        progress_of(document, standing.is_done),
+    )
+
+
+def _reply(
+    question: Question, answer: Answer | None, judged: Judgement, is_told: bool, now: Snapshot
+) -> str:
+    if not (answer and judged.is_answered):
+        return ""
+    if not is_told:
+        return "Now try it, and see."
+    if question.kind == "figure" and answer.step != now.state.step and not judged.is_right:
+        return (
+            f"You answered at step {answer.step:,}, and the network has moved on. "
+            "Your answer is compared with the network as it is now."
+        )
+    if question.marked and lacks_key(question):
+        return "Your answer is kept, to be marked."
+    usual = {
+        True: "Right.",
+        False: "Not that." if question.ask == "first" else "Not yet. Try again.",
+    }
+    return judged.reply or ("" if judged.is_right is None else usual[judged.is_right])

@@ -1,0 +1,35 @@
+"""Notes what the learner does in the window, where the open page's conditions ask about it."""
+
+from typing import Any
+
+from msgspec import structs
+
+from sandbox.exercises.goals import GOALS
+from ui.control.controller import Controller
+
+MOST_ROWS = 1000
+
+
+def note_activity(controller: Controller) -> None:
+    document, view, found = controller.document, controller.view, controller.experiment
+    if not (page := document.page):
+        return
+    old = document.activity
+    rows = {*old.rows_visited, *([] if view.row is None else [view.row])}
+    done: dict[str, Any] = {
+        "rows_visited": tuple(sorted(rows)[:MOST_ROWS]),
+        "backprop_stage": max(old.backprop_stage, view.walk.stage + 1 if view.walk else 0),
+        "morph": min(old.morph, view.morph),
+    }
+    asked = {GOALS[key].measure for key in page.goal}
+    asked |= {GOALS[key].measure for remark in page.remarks for key in remark.when}
+    changes = {name: value for name, value in done.items() if name in asked}
+    if found:
+        changes |= {
+            "seeds_tried": len(found.trials) // len(found.groups),
+            "settings_tried": len(found.groups),
+            "sweep": found.describe(),
+        }
+    if (new := structs.replace(old, **changes)) != old:
+        controller.workspace.amend(activity=new)
+        controller.redraw()
