@@ -43,6 +43,7 @@ def manual_pages() -> list[Path]:
     names = (
         "window",
         "teaching",
+        "homework",
         "own-data",
         "pictures-and-words",
         "exports",

@@ -77,7 +77,7 @@ def _has_same_loss(given: State, work: State, is_data_free: bool) -> bool:
 
 
 def _as_condition(number: int, question: Question, answer: Judgement) -> Condition:
-    sentence = f"Answer question {number}"
+    sentence = f"Question {number}"
     if not answer.is_answered:
         return Condition(sentence, False, "no answer")
     if answer.is_right is None or (question.ask == "first" and not question.marked):

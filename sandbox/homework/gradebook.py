@@ -149,7 +149,10 @@ def _grouped(rows: list[Row], key: Callable[[Row], Hashable]) -> dict[Hashable, 
 
 def _others(relation: str, row: Row, group: list[Row]) -> Iterator[str]:
     if len(group) > 1:
-        yield f"{relation} {listed((r.file for r in group if r is not row), len(group) - 1)}"
+        # A Moodle folder's name is long, so another sender's file goes by its sender.
+        others = (other.found for other in group if other is not row)
+        names = (f.name if f.sender in ("", row.found.sender) else f"{f.sender}'s" for f in others)
+        yield f"{relation} {listed(names, len(group) - 1)}"
 
 
 def _likeness(row: Row) -> int:

@@ -94,8 +94,7 @@ def _reply(
         )
     if question.marked and lacks_key(question):
         return "Your answer is kept, to be marked."
-    usual = {
-        True: "Right.",
-        False: "Not that." if question.ask == "first" else "Not yet. Try again.",
-    }
-    return judged.reply or ("" if judged.is_right is None else usual[judged.is_right])
+    if judged.reply or judged.is_right is None:
+        return judged.reply
+    is_final = question.marked or question.ask == "first"
+    return "Right." if judged.is_right else "Not right." if is_final else "Not yet. Try again."

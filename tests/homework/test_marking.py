@@ -81,7 +81,7 @@ def nudge(numbers, at, by):
         (lambda c: nudge(c["network"]["layers"][0]["biases"], 0, 1e-6), "page 3: changed its lock"),
         (lambda c: c["training"].update(loss="squared_error"), "the loss was changed"),
         (lambda c: c["exercise"]["more_pages"][1].pop("questions"), "questions were changed"),
-        (lambda c: c["answers"]["0"].update(given=7), "Answer question 1 (no answer)"),
+        (lambda c: c["answers"]["0"].update(given=7), "Question 1 (no answer)"),
     ],
 )
 def test_a_change_by_hand_fails_its_own_page_alone(copy, tmp_path, tamper, note):

@@ -61,13 +61,13 @@ def test_every_page_goes_from_unmet_to_met(sit_down, number):
     for index, page in enumerate(user.document.exercise.pages):
         if index:
             user.click(course.next)
-        assert course.verdict.text().startswith("Goal: "), page.heading
+        assert course.sheet.verdict.text().startswith("Goal: "), page.heading
         assert user.window.page_view.spotlight.isVisible(), page.heading
         user.click(course.hint)
         assert "Hint." in course.sheet.outcome.toPlainText()
         seen += course.sheet.text.toPlainText()
         user.click(course.show_me)
-        assert course.verdict.text() == "✓ Goal met", page.heading
+        assert course.sheet.verdict.text() == "✓ Goal met", page.heading
         seen += course.sheet.text.toPlainText() + course.sheet.outcome.toPlainText()
     assert not re.search(r"[{}*\\–]", seen)
     assert [figure for figure in KNOWN_FIGURES.get(number, ()) if figure not in seen] == []
@@ -80,7 +80,7 @@ def test_a_goal_is_met_by_hand_with_numbers_of_ones_own(sit_down):
     course = open_lesson(user, 1)
     for row, text in zip(user.inspector.rows, ("3", "2", "-4,2"), strict=True):
         user.enter(text, row.field)
-    assert course.verdict.text() == "✓ Goal met"
+    assert course.sheet.verdict.text() == "✓ Goal met"
 
 
 def test_a_lesson_keeps_the_users_work_and_remembers_its_page(sit_down):
@@ -116,7 +116,7 @@ def test_an_exercise_holds_its_numbers_and_is_marked(sit_down, command, tmp_path
     assert student.state is before
     student.click(student.diagram, student.neuron(Node(1, 0)))
     student.enter("-10", student.inspector.row_for(Edge(1, 0, BIAS)).field)
-    assert course.verdict.text() == "✓ Goal met"
+    assert course.sheet.verdict.text() == "✓ Goal met"
     student.press("Ctrl+S")
     assert command("check", returned, "--against", handout)[0] == 0
     assert command("check", handout)[:2] == (

@@ -6,6 +6,7 @@ import shutil
 import zipfile
 
 import openpyxl
+import pypdf
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -132,7 +133,7 @@ def solve_first_page(student):
     student.click(student.diagram, student.neuron(Node(1, 0)))
     for row, text in zip(student.inspector.rows, ("20", "-20", "-10"), strict=True):
         student.enter(text, row.field)
-    assert student.window.course.verdict.text() == "✓ Goal met"
+    assert student.window.course.sheet.verdict.text() == "✓ Goal met"
 
 
 def test_the_gradebook_tells_a_careful_a_lazy_and_a_cheating_student_apart(
@@ -152,7 +153,10 @@ def test_the_gradebook_tells_a_careful_a_lazy_and_a_cheating_student_apart(
     careful.click(pane.next)
     careful.press("4", "Space")
     careful.wait_until(lambda: careful.window.is_idle)
-    assert (careful.status, pane.verdict.text()) == ("Stopped at this page's goal.", "✓ Goal met")
+    assert (careful.status, pane.sheet.verdict.text()) == (
+        "Stopped at this page's goal.",
+        "✓ Goal met",
+    )
     loss = careful.document.timeline.now.metrics.loss
     careful.enter(f"{loss:.4f}", pane.sheet.questions[0].field)
     careful.click(pane.next)
@@ -190,7 +194,7 @@ def test_the_gradebook_tells_a_careful_a_lazy_and_a_cheating_student_apart(
     met = {name: int(row["met"]) for name, row in rows.items()}
     assert met == {"Zoe Careful": 3, "Lee Lazy": 1, "Kim Copy": 0, "Ed Editor": 0, "Pat Paper": 0}
     assert rows["Zoe Careful"]["page 3, question 2"] == "'=One line is not enough"
-    assert "Answer question 1 (wrong)" in rows["Lee Lazy"]["notes"]
+    assert "Question 1 (wrong)" in rows["Lee Lazy"]["notes"]
     assert "changed" not in rows["Lee Lazy"]["notes"] + rows["Zoe Careful"]["notes"]
     assert "begun under another name" in rows["Ed Editor"]["notes"]
     assert "the numbers are those of Zoe Careful" in rows["Kim Copy"]["notes"]
@@ -264,7 +268,7 @@ def test_play_pauses_at_the_goal_on_the_same_step_at_any_speed_and_then_goes_on(
         user = sit_down(exercise_with(Page(goal=goal)))
         user.press(speed, "Space")
         user.wait_until(lambda user=user: user.window.is_idle)
-        assert user.window.course.verdict.text() == "✓ Goal met"
+        assert user.window.course.sheet.verdict.text() == "✓ Goal met"
         ends.add(user.state.step)
     (end,) = ends
     assert end == goal.get("steps_at_least", end)
@@ -297,7 +301,7 @@ def test_a_preview_is_the_handout_and_leaves_the_copy_as_it_was(sit_down):
     assert (user.window.files.path, copy.exercise) == (None, None)
     assert "The goal is already met at the start." in pane.pages.item(0).text()
     user.click(pane.preview)
-    assert (pane.isVisible(), user.window.course.verdict.text()) == (False, "✓ Goal met")
+    assert (pane.isVisible(), user.window.course.sheet.verdict.text()) == (False, "✓ Goal met")
     user.press("S")
     user.click(user.window.lecturer.back)
     assert (user.document.draft, user.state, pane.isVisible()) == (copy.draft, copy.state, True)
@@ -321,3 +325,23 @@ def test_an_accuracy_goal_means_what_was_typed(sit_down, typed, share):
     with user.answering(fill_in):
         user.menu("Homework", "Write an exercise")
     assert user.document.draft.pages[0].page.goal == {"accuracy_at_least": share}
+
+
+def test_a_worksheet_prints_with_its_diagram_a_name_line_and_no_answers(
+    sit_down, command, tmp_path
+):
+    def read(path):
+        pages = pypdf.PdfReader(path).pages
+        return " ".join(" ".join(p.extract_text() for p in pages).split()), len(pages[0].images)
+
+    file = CASES / "worked-2-2-2.json"
+    assert command("trace", file, "--out", answers := tmp_path / "answers.pdf")[0] == 0
+    user = sit_down(project.load(file))
+    with user.answering(typing(sheet := tmp_path / "sheet.pdf")):
+        user.menu("File", "Export", "A worksheet")
+    (blank, pictures), (worked, _) = read(sheet), read(answers)
+    assert ("Name: ___" in blank, "0.298371109" in blank, pictures) == (True, False, 1)
+    assert ("Name:" in worked, "0.298371109" in worked) == (False, True)
+    assert command("trace", file, "--out", text := tmp_path / "step.md")[0] == 0
+    assert text.read_text("utf-8") == command("trace", file)[1]
+    assert command("trace", file, "--worksheet", "--out", text)[0] == 2

@@ -33,7 +33,7 @@ from ui.widgets.controls import button, small_button
 from ui.widgets.dialogs import Button, ask
 from ui.widgets.fields import Field, finish_typing
 from ui.widgets.layouts import column, holding, row
-from ui.widgets.text import RIGHT, Text, paragraph, set_role
+from ui.widgets.text import RIGHT, Text, paragraph
 
 ASK_FOR_NAME = (
     "Type your name as it is on the class list, and press Enter. Your data and your starting "
@@ -61,7 +61,6 @@ class CoursePane(Live):
         self.name.setPlaceholderText("Your name")
         self.name.setMaxLength(LONGEST_STUDENT_NAME)
         self._asking = holding(column(paragraph(ASK_FOR_NAME), 1))
-        self.verdict = paragraph()
         self.hint = button("Hint", "Show a hint", controller.redraw)
         self.hint.setCheckable(True)
         self.show_me = button("Show me", "Do it for me; Undo takes it back", self._show_me)
@@ -69,7 +68,7 @@ class CoursePane(Live):
         self.next = button("Next", "The next page (Page Down)", partial(self.turn_by, 1), "primary")
         self._turning = holding(row(self.back, self.next))
         self._helpers = holding(row(self.hint, self.show_me))
-        foot = self.verdict, self._helpers, self._turning
+        foot = self._helpers, self._turning
         self._page = holding(column(self.strip, (self.sheet, 1), *foot, spacing=6))
         header = row(self.title, (self.place, 1), self.all, self.shut, spacing=4)
         parts = (self.lessons, 1), self.name, (self._asking, 1), (self._page, 1)
@@ -157,12 +156,8 @@ class CoursePane(Live):
         if picture.document.exercise is not self._exercise:
             return
         self.shown, standing, (tasks, done) = picture, picture.standing, picture.progress
-        failed = [condition.text for condition in standing.goal if not condition.is_met]
-        self.verdict.setText(f"Goal: {'. '.join(failed)}." if failed else "✓ Goal met")
-        set_role(self.verdict, "notice" if failed else "good")
-        self.verdict.setVisible(bool(standing.goal))
         self.hint.setVisible(bool(standing.page.hint) and not standing.is_done)
-        self.show_me.setVisible(bool(standing.page.show_me) and bool(failed))
+        self.show_me.setVisible(bool(standing.page.show_me) and not standing.is_goal_met)
         self._helpers.setHidden(self.hint.isHidden() and self.show_me.isHidden())
         self.sheet.show_page(picture)
         self.strip.show_done(done)

@@ -12,9 +12,11 @@ from ui import theme
 from ui.course.question_view import QuestionView
 from ui.widgets.layouts import column, holding
 from ui.widgets.markdown import Prose
+from ui.widgets.text import paragraph, set_role
 
 # Of the usual size of text.
 SMALLEST = 0.7
+SPACING = 8
 
 
 class Sheet(QScrollArea):
@@ -26,8 +28,10 @@ class Sheet(QScrollArea):
         super().__init__(widgetResizable=True)
         self.text, self.outcome = Prose("The page"), Prose("The conclusion")
         self.questions: list[QuestionView] = []
-        self._asked = column(spacing=10)
-        self._column = column(self.text, self._asked, self.outcome, 1, spacing=10)
+        self.verdict = paragraph()
+        self._predictions, self._others = column(spacing=SPACING), column(spacing=SPACING)
+        parts = self.text, self._predictions, self.verdict, self._others, self.outcome
+        self._column = column(*parts, 1, spacing=SPACING)
         self.setWidget(content := holding(self._column))
         content.setAutoFillBackground(False)
         self.viewport().setAutoFillBackground(False)
@@ -40,9 +44,10 @@ class Sheet(QScrollArea):
         for view in self.questions:
             view.hide()
             view.deleteLater()
-        self.questions = list(map(QuestionView, page.questions if page else ()))
+        questions = page.questions if page else ()
+        self.questions = list(map(QuestionView, questions))
         for at, view in enumerate(self.questions):
-            self._asked.addWidget(view)
+            (self._predictions if questions[at].ask == "first" else self._others).addWidget(view)
             view.hide()
             view.answered.connect(partial(self.answered.emit, at))
             if view.field:
@@ -55,11 +60,15 @@ class Sheet(QScrollArea):
         had_outcome = not self.outcome.isHidden() or self._outline is None
         self.text.show_markdown(shown.text)
         self.outcome.show_markdown(shown.outcome)
+        failed = [condition.text for condition in shown.standing.goal if not condition.is_met]
+        self.verdict.setText(f"Goal: {'. '.join(failed)}." if failed else "✓ Goal met")
+        set_role(self.verdict, "goal" if failed else "good")
+        self.verdict.setVisible(bool(shown.standing.goal))
         for view, question in zip(self.questions, shown.questions, strict=True):
             view.show_question(question)
         # Figures change on every frame, and the size of the text must not flicker with them.
         asked = [(bool(q.text), q.given, q.is_right, bool(q.reply)) for q in shown.questions]
-        outline = asked, bool(shown.outcome), shown.standing.is_done
+        outline = asked, bool(failed), bool(shown.outcome), shown.standing.is_done
         if outline != self._outline or self._overflows():
             self._outline = outline
             self._fit()

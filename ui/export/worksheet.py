@@ -91,6 +91,7 @@ def _pages(sheet: QTextDocument) -> Work[bytes]:
     pdf.setPageMargins(QMarginsF(18, 16, 18, 12), QPageLayout.Unit.Millimeter)
     width, height = pdf.width(), pdf.height() - FOOT
     sheet.setPageSize(QSizeF(width, height))
+    _keep_headings_with_their_lines(sheet)
     context = QAbstractTextDocumentLayout.PaintContext()
     context.palette.setColor(QPalette.ColorRole.Text, QColor(theme.LIGHT.ink))
     with QPainter(pdf) as painter:
@@ -108,3 +109,15 @@ def _pages(sheet: QTextDocument) -> Work[bytes]:
             painter.restore()
             yield page / count
     return bytes(buffer.data().data())
+
+
+def _keep_headings_with_their_lines(sheet: QTextDocument) -> None:
+    def page_of(number: int) -> float:
+        box = sheet.documentLayout().blockBoundingRect(sheet.findBlockByNumber(number))
+        return box.center().y() // sheet.pageSize().height()
+
+    for number in range(last := sheet.blockCount() - 1):
+        form = (block := sheet.findBlockByNumber(number)).blockFormat()
+        if form.headingLevel() > 1 and page_of(number) != page_of(min(number + 2, last)):
+            form.setPageBreakPolicy(QTextBlockFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(block).setBlockFormat(form)

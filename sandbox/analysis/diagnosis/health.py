@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
 
@@ -52,8 +53,11 @@ def health(snapshot: Snapshot) -> Health:
             if not any(map(np.any, stuck)):
                 break
     nodes = {Node(at, int(unit)) for at, mask in enumerate(stuck) for unit in np.flatnonzero(mask)}
-    saturated = frozenset(node for node in nodes if network.neuron(node).function.saturates)
-    return Health(frozenset(nodes - saturated), saturated, snapshot.accuracy == 1)
+    dead = frozenset(node for node in nodes if not network.neuron(node).function.saturates)
+    # Where nothing up to it may move, a neuron is steep on purpose and holds no learning up.
+    fixed = len(list(takewhile(np.all, network.split(network.locked))))
+    saturated = frozenset(node for node in nodes - dead if node.layer >= fixed)
+    return Health(dead, saturated, snapshot.accuracy == 1)
 
 
 def _stuck(layer: LayerRecord, rows: Mask) -> Mask:
