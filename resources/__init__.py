@@ -1,6 +1,7 @@
 """Files that ship with the program: examples, icons, the font and the style sheet."""
 
 import json
+import tomllib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -23,17 +24,24 @@ class Lesson(NamedTuple):
 
 def lesson_files() -> list[Path]:
     """In the order of the course."""
-    return sorted((FOLDER / "lessons").glob("*.json"))
+    return list(_parts())
+
+
+@cache
+def _parts() -> dict[Path, str]:
+    """For each lesson, the part of the course that it is in."""
+    parts = tomllib.loads((FOLDER / "lessons" / "course.toml").read_text(encoding="utf-8"))
+    return {FOLDER / "lessons" / f"{name}.json": part for part in parts for name in parts[part]}
 
 
 @cache
 def course() -> list[Lesson]:
     lessons = []
-    for path in lesson_files():
+    for path, part in _parts().items():
         content = json.loads(path.read_bytes())
         pages = [content["exercise"], *content["exercise"].get("more_pages", [])]
         tasks = sum("goal" in page or "questions" in page for page in pages)
-        lessons.append(Lesson(path, "Lessons", content["title"], tasks))
+        lessons.append(Lesson(path, part, content["title"], tasks))
     return lessons
 
 

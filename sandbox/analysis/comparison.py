@@ -102,6 +102,7 @@ def settings(state: State) -> dict[str, str]:
         "rate": f"rate {training.learning_rate:g}",
         "decay": f"decay {training.l2:g}",
         "l1": f"L1 {training.l1:g}",
+        "dropout": f"dropout {training.dropout:g}",
         "batch": f"batch {training.batch_size or 'all'}",
         "order": "shuffled" if training.shuffle else "row order",
         "loss": f"{training.reduction} {LOSSES[training.loss].label.lower()}",

@@ -20,7 +20,7 @@ from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.running.sweep import SeedResult, sweep
 from sandbox.engine.state import State
 from sandbox.errors import InputError, choose
-from sandbox.notation import parse_count, parse_number
+from sandbox.notation import parse_count, parse_number, parse_share
 from sandbox.work import Work, part
 
 
@@ -168,6 +168,9 @@ VARIATIONS = {
     "batch_size": Variation("Batch", "1 10 all", _parse_batch, _batch),
     "decay": Variation(
         "Decay", "0 0.001 0.01 0.1", parse_number, lambda s, l2: set_training(s, l2=l2)
+    ),
+    "dropout": Variation(
+        "Dropout", "0 0.2 0.5", parse_share, lambda s, share: set_training(s, dropout=share)
     ),
     "rows": Variation("Training rows", "10 30 100", parse_count, _rows),
 }

@@ -85,3 +85,8 @@ def context_of(data: Dataset, beginning: str) -> list[int]:
 def items_of(data: Dataset) -> list[str]:
     """Those that its targets spell."""
     return "".join(data.classes[label] for label in data.labels.tolist()).split(END)[:-1]
+
+
+def typed_example(data: Dataset, beginning: str) -> tuple[float, ...]:
+    """The inputs that follow from the beginning of an item."""
+    return tuple(one_hot(np.array([context_of(data, beginning)]), len(data.classes))[0].tolist())

@@ -78,6 +78,21 @@ def less_penalty(_state: State) -> list[Remedy]:
     return [_setting("no penalty", l2=0.0, l1=0.0)]
 
 
+def less_dropout(_state: State) -> list[Remedy]:
+    return [_setting("no dropout", dropout=0.0)]
+
+
+def smooth_hidden_layer(state: State) -> list[Remedy]:
+    """For a perceptron."""
+
+    def change(state: State) -> State:
+        state = smooth_units(state)[0].edit(set_hidden_widths(state, [8]))
+        settings = {"optimizer": "adam", "learning_rate": None, "batch_size": 32, "shuffle": True}
+        return _redrawn(set_training(state, **settings))
+
+    return [_afresh("8 hidden neurons, a smooth output and Adam", change)]
+
+
 def unlocking(state: State) -> list[Remedy]:
     def free(state: State) -> State:
         for index in state.network.cut.nonzero()[0].tolist():

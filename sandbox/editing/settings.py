@@ -10,7 +10,7 @@ from sandbox.engine.design import natural_loss
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.state import REDUCTIONS, OptimiserState, State, Training
-from sandbox.engine.targets import why_not_cross_entropy
+from sandbox.engine.targets import why_not
 from sandbox.errors import InputError, choose, unknown
 from sandbox.validation import convert
 
@@ -34,9 +34,7 @@ def set_training(state: State, /, **changes: Any) -> State:
         settings["learning_rate"] = OPTIMISERS[settings["optimizer"]].usual_rate
     training = convert(settings, Training)
 
-    if training.loss == "cross_entropy" and (
-        reason := why_not_cross_entropy(data, network.outputs, network.encoding)
-    ):
+    if reason := why_not(training.loss, data, network.outputs, network.encoding):
         raise InputError(reason)
     if training == state.training:
         return state
@@ -46,9 +44,8 @@ def set_training(state: State, /, **changes: Any) -> State:
 
 
 def with_fitting_loss(state: State) -> State:
-    """Leave cross-entropy when the output or the data stops being a probability."""
-    outputs = state.network.outputs
-    if state.training.loss == "cross_entropy" and why_not_cross_entropy(state.data, outputs):
+    """Leave a loss that the output or the data no longer fits."""
+    if why_not(state.training.loss, state.data, state.network.outputs):
         return set_training(state, loss=None)
     return state
 

@@ -39,4 +39,8 @@ LOSSES = {
     "half_squared_error": Loss(
         "Half squared error", lambda _, z, a, y: (a - y) ** 2 / 2, lambda a, y: a - y
     ),
+    # For step outputs: how far a wrong answer's sum lies on the wrong side of 0.
+    "perceptron": Loss(
+        "Perceptron loss", lambda _, z, a, y: (a - y) * z, lambda a, y: a - y, cancels_slope=True
+    ),
 }

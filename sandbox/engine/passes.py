@@ -31,6 +31,8 @@ class LayerRecord(NamedTuple):
     deltas: Array  # ∂loss/∂z
     gradients: Array  # ∂loss/∂weights, summed over the batch
     groups: Sequence[Group]
+    # Under dropout: 0 for a value that is dropped, and 1 / (1 − share) for the others.
+    keep: Array | None = None
 
 
 def forward(layers: Sequence[LayerRecord]) -> None:
@@ -38,6 +40,10 @@ def forward(layers: Sequence[LayerRecord]) -> None:
         layer.sums[:] = layer.inputs @ layer.weights  # z = x @ W + b
         for group in layer.groups:
             group.values[:] = group.activation.value(group.sums)  # a = f(z)
+        if layer.keep is not None:
+            find_slopes(layer.groups)  # while the values are still f(z)
+            layer.values[:] = layer.values * layer.keep
+            layer.slopes[:] = layer.slopes * layer.keep
 
 
 def find_slopes(groups: Sequence[Group]) -> None:

@@ -22,6 +22,8 @@ class Training:
     learning_rate: float = 0.1
     l2: float = 0.0
     l1: float = 0.0
+    # The share of hidden values that a step sets to 0.
+    dropout: float = 0.0
     batch_size: int | None = None
     shuffle: bool = True
     # Stop once the training loss is below this, or the held-out loss has not improved for so long.
@@ -33,6 +35,8 @@ class Training:
         for what, amount in amounts.items():
             if not 0 <= amount < math.inf:
                 raise InputError(f"{what} must be a number of 0 or more")
+        if not 0 <= self.dropout < 1:
+            raise InputError("dropout must be from 0 up to, but not including, 1")
         if self.batch_size is not None and self.batch_size < 1:
             raise InputError("a batch needs at least one row")
         if self.stop_at_loss is not None and not 0 < self.stop_at_loss < math.inf:
@@ -86,6 +90,10 @@ class State:
     def batch_size(self) -> int:
         rows = len(self.data.training_rows)
         return min(self.training.batch_size or rows, rows)
+
+    @property
+    def drops_out(self) -> bool:
+        return bool(self.training.dropout and self.network.hidden_depth)
 
     @property
     def step_work(self) -> int:

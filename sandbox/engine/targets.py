@@ -68,6 +68,17 @@ def _table(data: Dataset, outputs: Layer, encoding: Encoding, rows: Indexes) -> 
     return table
 
 
+def why_not(loss: str, data: Dataset, outputs: Layer, encoding: Encoding = AS_GIVEN) -> str | None:
+    """Why a loss does not fit these outputs and targets, if it does not."""
+    if loss == "cross_entropy":
+        return why_not_cross_entropy(data, outputs, encoding)
+    if loss == "perceptron" and any(neuron.activation != "step" for neuron in outputs):
+        return "the perceptron loss needs a step output"
+    if loss == "perceptron" and not (data.classes or np.isin(data.y, (0, 1)).all()):
+        return "the perceptron loss needs classes, or targets that are 0 or 1"
+    return None
+
+
 def why_not_cross_entropy(
     data: Dataset, outputs: Layer, encoding: Encoding = AS_GIVEN
 ) -> str | None:

@@ -13,6 +13,7 @@ from sandbox.analysis.neuron import added
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.engine.places import BIAS, Node
+from sandbox.engine.running.batches import batch_rows
 from sandbox.engine.running.inference import layer_outputs
 from sandbox.exercises.measures import MEASURES, LearnerActivity
 from sandbox.notation import as_markdown_text, fixed, rounded, significant
@@ -138,11 +139,33 @@ def _first_row(read: Callable[[Trace], Array]) -> Figure:
     return figure
 
 
+def _output_numbers(snapshot: Snapshot, decimals: int) -> str:
+    *weights, bias = (_plain(n, decimals) for n in snapshot.network.blocks[-1][:, 0].tolist())
+    return f"weights {', '.join(weights[:MOST_LISTED])} and bias {bias}"
+
+
+def _next_row(snapshot: Snapshot, decimals: int) -> str | None:
+    """The first row of the next step, with the class that it has and the one that it gets."""
+    state, data = snapshot.state, snapshot.data
+    if not (data.classes and len(data.training_rows)):
+        return None
+    row = data.training_rows[batch_rows(state, state.step)[0]]
+    inputs = ", ".join(_plain(x, decimals) for x in data.x[row, :MOST_LISTED].tolist())
+    said, wanted = data.classes[snapshot.predicted[row]], data.classes[data.labels[row]]
+    return f"({inputs}), where it answers {said} and " + (
+        "is right" if said == wanted else f"should answer {wanted}"
+    )
+
+
 FIGURES: dict[str, Figure] = {
     "right": _right,
     "outputs": lambda snapshot, decimals: _listed(snapshot.outputs[:MOST_LISTED].flat, decimals),
     "hidden_values": _hidden_values,
     "output_weights": _output_weights,
+    "output_numbers": _output_numbers,
+    "next_row": _next_row,
+    "slope": lambda snapshot, decimals: _plain(float(snapshot.gradient[0]), decimals),
+    "weight": lambda snapshot, decimals: _plain(float(snapshot.network.parameters[0]), decimals),
     "bias_interval": _bias_interval,
     "output_line": _output_line,
     "equivalent_layer": _equivalent_layer,

@@ -6,6 +6,8 @@ from operator import ge, gt, le, lt
 from typing import NamedTuple
 
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.engine.activations import ACTIVATIONS
+from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.errors import InputError, unknown
 from sandbox.exercises.measures import MEASURES, SHARE, LearnerActivity
 from sandbox.exercises.pages import Conditions
@@ -38,6 +40,20 @@ SENTENCES = {
     "pins_at_least": ("Have {}", "pinned run"),
     "seeds_tried_at_least": ("Try {}", "seed"),
     "settings_tried_at_least": ("Try {}", "setting"),
+    "numbers_checked_at_least": ("Work out {} in “Check my working”", "number"),
+    "letters_typed_at_least": ("Type {}", "letter"),
+    "training_rows_at_least": ("Have at least {}", "training row"),
+    "batch_size_at_most": ("Use batches of no more than {}", "row"),
+    "learning_rate_at_least": ("Set the learning rate to {} or more", ""),
+    "decay_at_least": ("Set weight decay to {} or more", ""),
+    "dropout_at_least": ("Set dropout to {} or more", ""),
+    "temperature_at_least": ("Set the temperature to {} or more", ""),
+    "temperature_at_most": ("Set the temperature to {} or less", ""),
+}
+# These are done or not, so their sentences need no figures.
+PLAIN_SENTENCES = {
+    "own_inputs_at_least": "Give it an example of your own",
+    **{f"uses_{key}_at_least": f"Choose {each.label}" for key, each in OPTIMISERS.items()},
 }
 
 
@@ -102,6 +118,11 @@ def _condition(snapshot: Snapshot, key: str, bound: float, activity: LearnerActi
     if value is None:
         return Condition(_sentence(key, bound, written), False, "does not apply here")
     is_met, now = COMPARISONS[goal.comparison](value, bound), f"now {measure.unit.write(value)}"
+    if key in PLAIN_SENTENCES and bound == 1:
+        return Condition(PLAIN_SENTENCES[key], is_met)
+    activation = ACTIVATIONS.get(key.removesuffix("_neurons_at_least"))
+    if activation and bound == sum(snapshot.network.widths[1:-1]):
+        return Condition(f"Switch the hidden neurons to {activation.label}", is_met)
     if measure.unit is not SHARE or goal.comparison != "at_least":
         return Condition(_sentence(key, bound, written), is_met, now)
     is_held_out = goal.measure == "held_out_accuracy"

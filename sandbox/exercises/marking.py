@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.state import State
-from sandbox.exercises.goals import GOALS, Condition, judge
+from sandbox.exercises.goals import GOALS, Condition, holds, judge
 from sandbox.exercises.measures import MEASURES, LearnerActivity
 from sandbox.exercises.pages import Exercise, Page, Question
 from sandbox.exercises.questions import Answer, Judgement, judge_answer
@@ -18,6 +18,8 @@ class Standing:
     page: Page
     goal: list[Condition]
     answers: list[Judgement]
+    # What the page's conclusion takes for granted holds.
+    is_as_expected: bool
 
     @property
     def is_goal_met(self) -> bool:
@@ -44,8 +46,8 @@ def standing(
     """`given` is the set-up that the page's work began from."""
     page = exercise.pages[index]
     goal = judge(snapshot, page.goal, activity) + _terms(exercise, index, given, snapshot.state)
-    asked = enumerate(page.questions)
-    return Standing(page, goal, [judge_answer(q, answers.get(at), snapshot) for at, q in asked])
+    judged = [judge_answer(q, answers.get(at), snapshot) for at, q in enumerate(page.questions)]
+    return Standing(page, goal, judged, holds(snapshot, page.expect, activity))
 
 
 def _terms(exercise: Exercise, index: int, given: State, work: State) -> list[Condition]:

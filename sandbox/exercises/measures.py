@@ -9,6 +9,8 @@ from msgspec import Meta
 from sandbox.analysis.diagnosis.health import health
 from sandbox.analysis.flow import depth_ratio
 from sandbox.analysis.snapshot import Snapshot
+from sandbox.engine.activations import ACTIVATIONS, NEURON_ACTIVATIONS
+from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.exercises.pages import Count, Part, Share, Text
 from sandbox.notation import parse_number, parse_share, percent, significant
 
@@ -22,6 +24,12 @@ class LearnerActivity(Part, frozen=True):
     pins: Count = 0
     seeds_tried: Count = 0
     settings_tried: Count = 0
+    seeds_succeeded: Count = 0
+    numbers_checked: Count = 0
+    # 1 once an example of the learner's own has gone through the network.
+    own_inputs: Count = 0
+    letters_typed: Count = 0
+    temperature: Annotated[float, Meta(ge=0, le=2)] = 1.0
     # How the last sweep ended.
     sweep: Text = ""
 
@@ -56,6 +64,24 @@ def _switched_off(snapshot: Snapshot) -> int:
     return sum(neuron.off for layer in snapshot.network.layers for neuron in layer)
 
 
+def _setting(label: str, key: str) -> Measure:
+    return _of_network(label, AMOUNT, lambda snapshot: getattr(snapshot.state.training, key))
+
+
+def _neurons_with(activation: str) -> Measure:
+    def count(snapshot: Snapshot) -> int:
+        return sum(
+            n.activation == activation for layer in snapshot.network.layers[:-1] for n in layer
+        )
+
+    return _of_network(f"number of hidden {ACTIVATIONS[activation].label} neurons", COUNT, count)
+
+
+def _use_of(optimiser: str) -> Measure:
+    label = f"use of {OPTIMISERS[optimiser].label}"
+    return _of_network(label, COUNT, lambda s: int(s.state.training.optimizer == optimiser))
+
+
 MEASURES = {
     "accuracy": _of_network("accuracy", SHARE, lambda s: s.accuracy),
     "held_out_accuracy": _of_network("held-out accuracy", SHARE, lambda s: s.held_out_accuracy),
@@ -76,12 +102,30 @@ MEASURES = {
     ),
     "dead_neurons": _of_network("number of dead neurons", COUNT, lambda s: len(health(s).dead)),
     "switched_off": _of_network("number of neurons switched off", COUNT, _switched_off),
+    "training_rows": _of_network(
+        "number of training rows", COUNT, lambda s: len(s.data.training_rows)
+    ),
+    "inputs": _of_network("number of inputs", COUNT, lambda s: s.network.inputs),
+    "seed": _of_network("seed", COUNT, lambda s: s.state.init.seed),
+    "batch_size": _of_network("batch size", COUNT, lambda s: s.state.batch_size),
+    "learning_rate": _setting("learning rate", "learning_rate"),
+    "decay": _setting("weight decay", "l2"),
+    "dropout": _setting("dropout", "dropout"),
+    **{f"{key}_neurons": _neurons_with(key) for key in NEURON_ACTIVATIONS},
+    **{f"uses_{key}": _use_of(key) for key in OPTIMISERS},
     "rows_visited": _of_activity("number of rows visited", COUNT, lambda a: len(a.rows_visited)),
     "backprop_stage": _of_activity("backprop stage", COUNT, lambda a: a.backprop_stage),
     "morph": _of_activity("morph slider", Unit("{:.0%}".format, parse_share, 1), lambda a: a.morph),
     "pins": _of_activity("number of pinned runs", COUNT, lambda a: a.pins),
     "seeds_tried": _of_activity("number of seeds tried", COUNT, lambda a: a.seeds_tried),
     "settings_tried": _of_activity("number of settings tried", COUNT, lambda a: a.settings_tried),
+    "seeds_succeeded": _of_activity("number of successes", COUNT, lambda a: a.seeds_succeeded),
+    "numbers_checked": _of_activity(
+        "number of checked results", COUNT, lambda a: a.numbers_checked
+    ),
+    "own_inputs": _of_activity("number of own inputs", COUNT, lambda a: a.own_inputs),
+    "letters_typed": _of_activity("number of letters typed", COUNT, lambda a: a.letters_typed),
+    "temperature": _of_activity("temperature", AMOUNT, lambda a: a.temperature),
 }
 
 

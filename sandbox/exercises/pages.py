@@ -41,6 +41,7 @@ class Action(Part, frozen=True):
     hidden: tuple[Count, ...] | None = None
     activation: str | None = None
     feature: str | None = None
+    scaling: bool | None = None
     training: dict[str, Any] | None = None
     seed: Count | None = None
     # A layer and a unit. It is selected, and takes `numbers`: its weights, then its bias.
@@ -57,6 +58,16 @@ class Action(Part, frozen=True):
     pieces: bool | None = None
     gradients: str | None = None
     sweep: Sweep | None = None
+    # "Check my working" goes on or off; and the lines on show are filled in.
+    quiz: bool | None = None
+    fill_in: bool = False
+    speed: str | None = None
+    edges: Literal["weights", "gradients", "values"] | None = None
+    lines: bool | None = None
+    # For Try it: a stroke, in shares of the pad from its top left; or the beginning of a word.
+    draw: Annotated[tuple[tuple[Share, Share], ...], Meta(max_length=1000)] = ()
+    beginning: Annotated[str, Meta(max_length=40)] | None = None
+    temperature: Annotated[float, Meta(ge=0, le=2)] | None = None
 
 
 class Choice(Part, frozen=True):
@@ -97,6 +108,8 @@ class Page(Part, frozen=True):
     # Without this, the goal has to be met on the data that the page begins with.
     own_data: bool = False
     questions: Annotated[tuple[Question, ...], Meta(max_length=MOST_QUESTIONS)] = ()
+    # What the conclusion, and the replies that wait for the goal, take for granted.
+    expect: Conditions = field(default_factory=dict)
     # On show while the page is done.
     then: Text = ""
     remarks: Annotated[tuple[Remark, ...], Meta(max_length=20)] = ()

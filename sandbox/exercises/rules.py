@@ -92,6 +92,7 @@ CONTROLS = {
     "batch_size": _holding("Batch", lambda s: s.training.batch_size),
     "l2": _holding("Weight decay", lambda s: s.training.l2),
     "l1": _holding("L1 penalty", lambda s: s.training.l1),
+    "dropout": _holding("Dropout", lambda s: s.training.dropout),
     "loss": _holding("Choice of loss", lambda s: (s.training.loss, s.training.reduction)),
 }
 

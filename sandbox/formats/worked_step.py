@@ -65,6 +65,8 @@ def _given(trace: Trace, arithmetic: Arithmetic) -> Iterator[str]:
         f"at rate {training.learning_rate:g}; L2 {training.l2:g}, L1 {training.l1:g}. "
         "A neuron's sum is z, its error e is ∂L/∂value, and its δ is ∂L/∂z."
     )
+    if state.drops_out:
+        yield f"Dropout is {training.dropout:g}. The loss after the update drops nothing."
     if trace.is_held_out:
         yield "This row is held out, so training never makes this step."
     yield "## Given"

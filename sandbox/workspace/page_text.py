@@ -15,6 +15,8 @@ from sandbox.notation import as_markdown_text
 from sandbox.workspace.document import Document
 from sandbox.workspace.progress import Progress, progress_of
 
+UNEXPECTED = "Your network has taken another way than this page is about. Start it again with ↺."
+
 
 @dataclass(frozen=True)
 class QuestionText:
@@ -52,13 +54,16 @@ def read_page(snapshot: Snapshot, document: Document, with_hint: bool) -> PageTe
     filled = partial(fill, snapshot=snapshot, activity=activity)
 
     outcome = [each.text for each in page.remarks if holds(snapshot, each.when, activity)]
-    if standing.is_done:
+    has_result = standing.is_goal_met and standing.is_as_expected
+    if standing.is_goal_met and not has_result:
+        outcome = outcome or [UNEXPECTED]
+    elif standing.is_done:
         outcome.append(page.then)
     elif with_hint and page.hint:
         outcome.append(f"**Hint.** {page.hint}")
     questions = []
     for at, (question, judged) in enumerate(zip(page.questions, standing.answers, strict=True)):
-        answer, is_told = document.answers.get(at), standing.is_goal_met or question.ask == "now"
+        answer, is_told = document.answers.get(at), has_result or question.ask == "now"
         is_asked = is_told or question.ask == "first"
         questions.append(
             QuestionText(

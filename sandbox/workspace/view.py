@@ -14,6 +14,7 @@ from sandbox.analysis.pictures.viewpoints import HiddenSpace
 from sandbox.analysis.snapshot import Example
 from sandbox.arrays import Array
 from sandbox.engine.places import Edge, Node
+from sandbox.engine.running.batches import batch_rows
 from sandbox.engine.state import State
 from sandbox.exercises.pages import ALL_CONTROLS
 from sandbox.workspace.layouts.areas import Layout
@@ -36,6 +37,12 @@ ON_A_NEW_PAGE: dict[str, Any] = {
     "edge_mode": "weights",
     "morph": 1.0,
     "zooms": {},
+    "beginning": "",
+    "temperature": 1.0,
+    "numbers_checked": 0,
+    "landscape_axes": None,
+    "hidden_layer": None,
+    "hidden_axes": None,
 }
 
 
@@ -49,6 +56,8 @@ class ViewState:
     hovered_row: int | None = None
     edge_mode: str = "weights"
     walk: Walk | None = None
+    # How many of the learner's own numbers "Check my working" has found right.
+    numbers_checked: int = 0
     # The user's layout, or None for the usual one; and the one that a page has put in its place.
     layout: Layout | None = None
     page_layout: Layout | None = None
@@ -173,7 +182,11 @@ class ViewState:
         """The row that every panel should point out, if one is going through the diagram."""
         if self.walk:
             return walked_row(state, self.walk, self.row)
-        return self.row if self._is_probing(state) else None
+        if self._is_probing(state):
+            return self.row
+        # The perceptron rule looks at one row at a time, so the one whose turn it is stands out.
+        is_rule = state.training.loss == "perceptron" and state.batch_size == 1
+        return int(state.data.training_rows[batch_rows(state, state.step)[0]]) if is_rule else None
 
     def marked(self, state: State) -> Example | None:
         """The same as an input, which may also be a spot between the rows."""

@@ -14,7 +14,7 @@ FUNCTIONS = {
 }
 
 
-def outputs(network, parameters, x):
+def outputs(network, parameters, x, keep=None):
     for layer in network.layers:
         size = (x.shape[1] + 1) * len(layer)
         block, parameters = parameters[:size].reshape(-1, len(layer)), parameters[size:]
@@ -23,12 +23,14 @@ def outputs(network, parameters, x):
             x = np.exp(z) / np.exp(z).sum(axis=1, keepdims=True)
         else:
             x = np.column_stack([FUNCTIONS[n.activation](z[:, j]) for j, n in enumerate(layer)])
+        if keep is not None and keep.size:
+            x, keep = x * keep[: len(x), : len(layer)], keep[:, len(layer) :]
     return x
 
 
-def loss(state, parameters, rows):
+def loss(state, parameters, rows, keep=None):
     layer, y = state.network.outputs, state.data.y[rows]
-    a = outputs(state.network, parameters, state.data.x[rows])
+    a = outputs(state.network, parameters, state.data.x[rows], keep)
     is_tanh = np.array([neuron.activation == "tanh" for neuron in layer])
     if state.data.classes:
         y = y if len(layer) == 1 else np.eye(len(layer))[y[:, 0].astype(int)]
@@ -43,13 +45,15 @@ def loss(state, parameters, rows):
     return terms.sum() / (len(rows) if state.training.reduction == "mean" else 1)
 
 
-def gradient(state, parameters, rows):
+def gradient(state, parameters, rows, keep=None):
     """By the complex step, which is exact to rounding and needs no backward pass."""
     nudges = 1e-30j * np.eye(len(parameters))
-    return np.array([np.imag(loss(state, parameters + nudge, rows)) for nudge in nudges]) / 1e-30
+    return (
+        np.array([np.imag(loss(state, parameters + nudge, rows, keep)) for nudge in nudges]) / 1e-30
+    )
 
 
-def train(state, steps):
+def train(state, steps, keeps=None):
     """Batches in row order; the optimisers as the documentation of torch.optim states them."""
     settings, w = state.training, state.network.parameters
     rows, size = np.flatnonzero(~state.data.held_out), settings.batch_size or len(state.data)
@@ -57,7 +61,7 @@ def train(state, steps):
     is_weight = np.concatenate([np.arange(b.size) < b[:-1].size for b in state.network.blocks])
     m = v = 0
     for t in range(1, steps + 1):
-        g = gradient(state, w, batches[(t - 1) % len(batches)])
+        g = gradient(state, w, batches[(t - 1) % len(batches)], keeps and next(keeps))
         g = g + is_weight * (settings.l2 * w + settings.l1 * np.sign(w))
         if settings.optimizer == "momentum":
             g = m = 0.9 * m + g

@@ -335,13 +335,14 @@ def test_a_worksheet_prints_with_its_diagram_a_name_line_and_no_answers(
         return " ".join(" ".join(p.extract_text() for p in pages).split()), len(pages[0].images)
 
     file = CASES / "worked-2-2-2.json"
-    assert command("trace", file, "--out", answers := tmp_path / "answers.pdf")[0] == 0
+    answers, text = tmp_path / "answers.pdf", tmp_path / "step.md"
+    assert command("trace", file, "--out", answers)[0] == 0
     user = sit_down(project.load(file))
     with user.answering(typing(sheet := tmp_path / "sheet.pdf")):
         user.menu("File", "Export", "A worksheet")
     (blank, pictures), (worked, _) = read(sheet), read(answers)
     assert ("Name: ___" in blank, "0.298371109" in blank, pictures) == (True, False, 1)
     assert ("Name:" in worked, "0.298371109" in worked) == (False, True)
-    assert command("trace", file, "--out", text := tmp_path / "step.md")[0] == 0
+    assert command("trace", file, "--out", text)[0] == 0
     assert text.read_text("utf-8") == command("trace", file)[1]
     assert command("trace", file, "--worksheet", "--out", text)[0] == 2

@@ -37,6 +37,7 @@ class Controller(QObject):
     # `experiment` has come or gone.
     swept = Signal()
     why_wanted = Signal()
+    working_wanted = Signal()
     # A panel's key. Nothing asks for one but the user, or a page.
     panel_wanted = Signal(str)
     # A message for the user, and whether it is about something wrong.

@@ -1,14 +1,18 @@
 """Does a page's actions one after another, through the same commands as a user's."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject
 
+from sandbox.data.kinds import Letters, Pictures
+from sandbox.data.letters import typed_example
 from sandbox.engine.places import Node
 from sandbox.errors import InputError, choose
 from sandbox.exercises.actions import act
 from sandbox.exercises.pages import Action
+from sandbox.workspace.scheduling.pace import SPEEDS
 from ui.control.controller import Controller
 from ui.panels.gradients import MODES
 from ui.panels.panel import declared_panels
@@ -57,6 +61,9 @@ class ActionPlayer(QObject):
             controller.panel_wanted.emit(choose(action.tab, declared_panels(), "panel"))
         changes = {
             "morph": action.morph,
+            "temperature": action.temperature,
+            "edge_mode": action.edges,
+            "shows_lines": action.lines,
             "shows_pieces": action.pieces,
             "gradient_mode": action.gradients and choose(action.gradients, MODES, "view"),
         }
@@ -68,4 +75,22 @@ class ActionPlayer(QObject):
             controller.set_view(**controller.view.at_stage(controller.state, action.stage - 1))
         if action.sweep:
             controller.sweep_wanted.emit(action.sweep)
+        if action.quiz is not None and (walk := controller.view.walk):
+            controller.set_view(walk=replace(walk, is_quiz=action.quiz))
+        if action.speed:
+            controller.set_speed(choose(action.speed, SPEEDS, "speed"))
+        self._try_it(action)
         yield
+        if action.fill_in:
+            controller.working_wanted.emit()
+            yield
+
+    def _try_it(self, action: Action) -> None:
+        controller, data = self.controller, self.controller.state.data
+        if action.draw and isinstance(data.kind, Pictures):
+            from sandbox.data.pictures.drawing import as_example
+
+            controller.set_view(row=None, spot=as_example([action.draw], data.kind))
+        if action.beginning is not None and isinstance(data.kind, Letters):
+            spot = typed_example(data, action.beginning)
+            controller.set_view(row=None, spot=spot, beginning=action.beginning)

@@ -20,6 +20,10 @@ def note_activity(controller: Controller) -> None:
         "rows_visited": tuple(sorted(rows)[:MOST_ROWS]),
         "backprop_stage": max(old.backprop_stage, view.walk.stage + 1 if view.walk else 0),
         "morph": min(old.morph, view.morph),
+        "numbers_checked": max(old.numbers_checked, view.numbers_checked),
+        "own_inputs": max(old.own_inputs, int(view.row is None and any(view.spot or ()))),
+        "letters_typed": max(old.letters_typed, len(view.beginning) * (view.row is None)),
+        "temperature": view.temperature,
     }
     asked = {GOALS[key].measure for key in page.goal}
     asked |= {GOALS[key].measure for remark in page.remarks for key in remark.when}
@@ -28,6 +32,7 @@ def note_activity(controller: Controller) -> None:
         changes |= {
             "seeds_tried": len(found.trials) // len(found.groups),
             "settings_tried": len(found.groups),
+            "seeds_succeeded": sum(trial.succeeded for trial in found.trials),
             "sweep": found.describe(),
         }
     if (new := structs.replace(old, **changes)) != old:

@@ -56,6 +56,9 @@ class CoursePane(Live):
         self.title, self.place = Text("Lessons", "title"), Text(role="quiet", align=RIGHT, room="")
         self.all = small_button("All", "The list of lessons (L)", self.toggle_list)
         self.shut = small_button("×", "Close this; your work is kept", self.leave)
+        self.again = small_button(
+            "↺", "Start this page again; Undo takes it back", self.start_again
+        )
         self.lessons, self.strip, self.sheet = LessonList(), PageStrip(), Sheet()
         self.name = Field("Your name", str, "Your name", "It is saved in the file")
         self.name.setPlaceholderText("Your name")
@@ -70,7 +73,7 @@ class CoursePane(Live):
         self._helpers = holding(row(self.hint, self.show_me))
         foot = self._helpers, self._turning
         self._page = holding(column(self.strip, (self.sheet, 1), *foot, spacing=6))
-        header = row(self.title, (self.place, 1), self.all, self.shut, spacing=4)
+        header = row(self.title, (self.place, 1), self.again, self.all, self.shut, spacing=3)
         parts = (self.lessons, 1), self.name, (self._asking, 1), (self._page, 1)
         self.setLayout(body := column(header, *parts, spacing=4))
         body.setContentsMargins(*MARGINS)
@@ -234,6 +237,7 @@ class CoursePane(Live):
         self._asking.setVisible(bool(exercise) and document.needs_name)
         is_homework = exercise and not lesson and any(page.has_task for page in exercise.pages)
         self.name.setVisible(bool(is_homework or (exercise and exercise.personal)))
+        self.again.setVisible(not self._page.isHidden())
         self.all.setVisible(lesson is not None and not is_listing)
         if not exercise:
             self.title.set_text("Lessons")

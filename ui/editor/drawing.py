@@ -16,6 +16,7 @@ from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.editor import headings as heads
 from ui.editor.arrangement import Arrangement
+from ui.editor.dropped import paint_dropped
 from ui.editor.edges import MOST_DRAWN, Edges
 from ui.editor.labels import edge_labels, node_labels
 from ui.editor.outputs import class_labels, paint_class
@@ -57,6 +58,8 @@ class Drawing:
 
     @property
     def hint(self) -> str:
+        if (row := self.picture.dropped_for) is not None:
+            return f"Empty neurons are dropped. That is for row {row + 1:,}, in the next step."
         if self.edges.total > MOST_DRAWN:
             return (
                 f"The strongest {self.edges.drawn:,} of {self.edges.total:,} edges. Scroll to zoom."
@@ -89,6 +92,7 @@ class Drawing:
         self.edges.paint(painter, is_moving)
         self._paint_pulses(painter, pulse)
         self._paint_neurons(painter)
+        paint_dropped(painter, map(self.arrangement.box, self.picture.dropped))
         self._paint_rings(painter)
         for label in self.labels:
             is_live = label.edge is not None and label.edge in (hovered, self.view.selected)

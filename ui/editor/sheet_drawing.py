@@ -16,6 +16,7 @@ from sandbox.workspace.view import ViewState
 from ui import theme
 from ui.editor import headings as heads
 from ui.editor.drawing import Target
+from ui.editor.dropped import paint_dropped
 from ui.editor.labels import Label
 from ui.editor.sheet_arrangement import BAR_ROOM, SheetArrangement
 from ui.plots import painting
@@ -94,6 +95,7 @@ class SheetDrawing:
         self._paint_tiles(painter)
         for layer in later:
             self._paint_neurons(painter, layer)
+        paint_dropped(painter, map(self.arrangement.box, self.picture.dropped))
         for node, colour in ((self.view.hovered, look.accent), (self.view.node, look.ink)):
             if node and node.layer >= 0:
                 paint_frame(painter, self.arrangement.box(node), colour, 2.2 * look.weight)

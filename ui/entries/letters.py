@@ -1,6 +1,5 @@
 """Type the beginning of a word, and see which letter the network expects, and what it invents."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -8,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from sandbox.analysis.answers import Answer, text_answer
 from sandbox.analysis.snapshot import Example
 from sandbox.data.kinds import END, Letters
-from sandbox.data.letters import context_of, one_hot
+from sandbox.data.letters import typed_example
 from sandbox.engine.state import State
 from sandbox.errors import InputError
 from sandbox.workspace.scheduling.jobs import Request
@@ -108,9 +107,7 @@ class LetterEntry(Entry):
     def _type(self, text: str) -> None:
         data, view = self.controller.state.data, self.controller.view
         try:
-            spot: Example | None = tuple(
-                one_hot(np.array([context_of(data, text)]), len(data.classes))[0].tolist()
-            )
+            spot: Example | None = typed_example(data, text)
         except InputError:
             # The answer says which letter it does not know.
             spot = view.example(self.controller.state)

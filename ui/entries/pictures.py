@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QBoxLayout, QMenu
 from sandbox.analysis.answers import Answer, picture_answer
 from sandbox.analysis.snapshot import Example
 from sandbox.data.kinds import Pictures
-from sandbox.data.pictures.examples import to_inputs
 from sandbox.editing.data import add_points
 from sandbox.engine.state import State
 from sandbox.workspace.scheduling.jobs import Request
@@ -80,11 +79,10 @@ class PictureEntry(Entry):
         self.add.setEnabled(view.row is None and any(view.spot or ()) and not view.code)
 
     def _send_drawing(self) -> None:
-        from sandbox.data.pictures.drawing import from_strokes
+        from sandbox.data.pictures.drawing import as_example
 
         if isinstance(kind := self.controller.state.data.kind, Pictures):
-            greys = from_strokes(list(map(np.array, self.pad.strokes)), kind)
-            self._drawn = tuple(to_inputs(greys[None])[0].tolist())
+            self._drawn = as_example(self.pad.strokes, kind)
             self.controller.set_view(row=None, spot=self._drawn)
 
     def _take_another(self) -> None:

@@ -22,6 +22,10 @@ KINDS = {
     "figure": "A figure of their network",
     "words": "A few words",
 }
+FIGURES = (
+    *("loss", "held_out_loss", "accuracy", "held_out_accuracy", "steps", "parameters"),
+    *("hidden_neurons", "dead_neurons", "gradient_ratio", "learning_rate"),
+)
 TIMES = {"now": "Ask at once", "first": "Ask as a prediction", "after": "Ask after the goal"}
 
 
@@ -58,9 +62,8 @@ class QuestionForm(QFrame):
         self._add_choice(pages.Choice(""))
         number = "" if question.number is None else number_text(question.number)
         self.number, self.figure = line_edit("Such as 0.25", number), Choice("Figure")
-        figures = (
-            (name, m.label.capitalize()) for name, m in MEASURES.items() if not m.is_activity
-        )
+        offered = dict.fromkeys([*FIGURES, question.figure or "loss"])
+        figures = ((name, MEASURES[name].label.capitalize()) for name in offered)
         self.figure.offer(figures, question.figure or "loss")
         is_share = question.figure and MEASURES[question.figure].unit is SHARE
         tolerance = (

@@ -108,6 +108,7 @@ class BackpropPanel(Panel):
         options = self.optional("walk", self._options)
         self.body.addLayout(column(top, (self._scroll, 1), verdict, options, spacing=3))
         controller.view_changed.connect(self._follow)
+        controller.working_wanted.connect(self._fill_in)
 
     def move_by(self, count: int) -> None:
         """Past the last stage, the update is made and the next step's walk begins."""
@@ -168,6 +169,7 @@ class BackpropPanel(Panel):
                 line, self.decimals.value, entry, bool(wrong and wrong.key == line.key)
             )
         self._show_note(picture)
+        self.controller.set_view(numbers_checked=picture.verdict.right)
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         is_wide = self.width() >= theme.look.room(385)
@@ -207,6 +209,12 @@ class BackpropPanel(Panel):
         widget.answer.show_text(text)
         if not text:
             del self._entries[widget.key]
+        self.controller.redraw()
+
+    def _fill_in(self) -> None:
+        """The right numbers, for the lines on show."""
+        lines = self.sheet.lines if self.sheet else []
+        self._entries |= {line.key: rounded(line.value, 6) for line in lines}
         self.controller.redraw()
 
     def _change(self, **changes: Any) -> None:

@@ -68,6 +68,8 @@ class Panel(Live):
     is_in_file = True
     # The key of a panel whose place it takes, for data that suits it and not that one.
     stands_in_for = ""
+    # It has a card or a tab in the usual layout.
+    is_usual = True
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

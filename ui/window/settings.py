@@ -1,16 +1,17 @@
 """The settings that the toolbar offers. To add one, list it in `SETTINGS`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from sandbox.analysis.comparison import settings
 from sandbox.editing.settings import set_init, set_training
 from sandbox.editing.weights import new_weights, set_hidden_activation
 from sandbox.engine.initialisation import SCHEMES
 from sandbox.engine.losses import LOSSES
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.engine.state import REDUCTIONS, State
-from sandbox.notation import parse_count, parse_number, significant
+from sandbox.notation import parse_count, parse_number, parse_share, significant
 from ui.control.controller import Controller
 from ui.editor.commands import activation_options
 from ui.widgets.controls import Choice
@@ -18,6 +19,7 @@ from ui.widgets.fields import TypedChoice
 
 Options = Iterable[tuple[Any, str]]
 DECAYS = (0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
+DROPOUTS = (0, 0.1, 0.2, 0.3, 0.5, 0.7)
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 
 
@@ -52,6 +54,24 @@ def show_setting(control: Choice, setting: Setting, state: State) -> None:
     value = setting.read(state)
     otherwise = significant(value, 6) if isinstance(value, float) else str(value)
     control.offer(setting.options(state), value, otherwise)
+
+
+def training_in_words(state: State, on_show: Collection[str]) -> str:
+    """The settings that decide how it trains, but for those on show."""
+    training, rows, words = state.training, len(state.data.training_rows), settings(state)
+    is_batched = state.batch_size < rows
+    parts = {
+        "loss": LOSSES[training.loss].label + " (summed)" * (training.reduction == "sum"),
+        "optimizer": words["optimiser"],
+        "learning_rate": words["rate"],
+        "batch_size": words["batch"] * is_batched,
+        "shuffle": words["order"] * (is_batched and not training.shuffle),
+        "l2": words["decay"] * bool(training.l2),
+        "l1": words["l1"] * bool(training.l1),
+        "dropout": words["dropout"] * state.drops_out,
+        "seed": words["seed"] * bool(state.network.hidden_depth or is_batched * training.shuffle),
+    }
+    return " · ".join(text for key, text in parts.items() if text and key not in on_show)
 
 
 def _training(key: str, label: str, tip: str, options: Any, *typed: Any) -> Setting:
@@ -136,6 +156,7 @@ SETTINGS = {
     ),
     "reduction": _training("reduction", "Reduction", "", _named(REDUCTIONS)),
     "l1": _training("l1", "L1 penalty", "", _numbers(DECAYS), parse_number),
+    "dropout": _training("dropout", "Dropout", "", _numbers(DROPOUTS), parse_share, "0.25"),
     "shuffle": _training(
         "shuffle",
         "Batch order",

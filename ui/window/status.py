@@ -47,8 +47,9 @@ class StatusLine(Live):
 
     def present(self, picture: Diagnosis, state: State) -> None:
         self._health, findings = picture
-        # Findings are about training, which an exercise done by hand has none of.
-        self.finding = findings[0] if findings and not self.controller.hides("step") else None
+        # An exercise that is done by hand has no training, and one without Why? wants no telling.
+        is_quiet = any(map(self.controller.hides, ("step", "why_panel")))
+        self.finding = findings[0] if findings and not is_quiet else None
         self._refresh()
 
     def _hear(self, message: str, is_problem: bool) -> None:
@@ -65,6 +66,6 @@ class StatusLine(Live):
             text = (
                 f"{'Training' if workspace.is_on_long_run else 'Paused'}. {self._health.describe()}"
             )
-        self.why.setVisible(finding is not None and not self.controller.hides("why_panel"))
+        self.why.setVisible(finding is not None)
         self.message.set_text(text, text.split(". ")[0].removesuffix(".") + ".")
         set_role(self.message, "alert" if is_problem else "notice" if finding else "quiet")

@@ -13,13 +13,13 @@ from ui.dialogs.data_chooser import DataChooser
 from ui.widgets.controls import Choice, IconButton, Opener, button
 from ui.widgets.layouts import column, holding, row
 from ui.widgets.popup import Popup, labelled
-from ui.widgets.text import Text
-from ui.window.settings import SETTINGS, make_control, show_setting
+from ui.widgets.text import Text, WrappingText
+from ui.window.settings import SETTINGS, make_control, show_setting, training_in_words
 
-ON_THE_BAR = ("activation", "learning_rate", "optimizer", "batch_size", "l2", "seed")
+ON_THE_BAR = ("activation", "learning_rate", "optimizer", "batch_size", "l2", "dropout", "seed")
 # In a narrow window these leave the bar, in this order. "More…" always has them all.
 FIRST_TO_GO = (
-    *("l2", "batch_size", "optimizer", "seed"),
+    *("l2", "dropout", "batch_size", "optimizer", "seed"),
     *("activation", "learning_rate", "speed", "data"),
 )
 FOR_A_RACE = ("optimizer", "learning_rate")
@@ -41,6 +41,8 @@ class Toolbar(QFrame):
         self.data = Opener("Data", "Choose the data", self.open_data_chooser)
         self.dice = IconButton("dice", "New weights, from the next seed (N)")
         self.dice.clicked.connect(self.draw_new_weights)
+        self.others = WrappingText(role="quiet", room="")
+        self.others.tip = "The settings that this page trains with."
         self.more = button("More…", "All settings", self.open_settings)
         self.lessons = button("Lessons", "A short course, by doing (L)", lambda: None, "primary")
         self.exercise = button("Exercise", "Show its pane again", lambda: None, "primary")
@@ -60,7 +62,7 @@ class Toolbar(QFrame):
             row(*self._buttons.values(), spacing=6),
             self._count,
             *self._slots.values(),
-            1,
+            (self.others, 1),
             spacing=SPACING,
         )
         for last in (self.more, self.everything, self.exercise, self.lessons, self.menu):
@@ -110,6 +112,9 @@ class Toolbar(QFrame):
         page, view = self.controller.document.page, self.controller.view
         for key, control in (self._slots | self._buttons | {"more": self.more}).items():
             control.setVisible(self.controller.offers(key))
+        is_named = page is not None and "dropout" in page.controls
+        if not (is_named or self.controller.state.training.dropout):
+            self._slots["dropout"].hide()
         self._count.setVisible(any(map(self.controller.offers, self._buttons)))
         self.lessons.setVisible(view.controls is None and not theme.look.is_enlarged)
         document = self.controller.document
@@ -124,6 +129,14 @@ class Toolbar(QFrame):
             self._bar.invalidate()
             if self._bar.sizeHint().width() > self.width():
                 self._slots[key].hide()
+        # A page offers few controls, but what it trains with must never be a secret.
+        trains = (
+            page
+            and (page.panels or page.hide)
+            and not all(map(self.controller.hides, ("play", "step")))
+        )
+        on_show = [key for key, slot in self._slots.items() if not slot.isHidden()]
+        self.others.set_text(training_in_words(self.controller.state, on_show) if trains else "")
 
     def _show_step(self) -> None:
         state = self.controller.state

@@ -95,7 +95,8 @@ class Arithmetic:
     def _activate(self, node: Node) -> Iterator[Line]:
         neuron = self.network.neuron(node)
         form = "0 × {z}" if neuron.off else f"{neuron.function.label}({{z}})"
-        terms = {"z": self._z(node)}
+        terms = {"z": self._z(node)} | self._keep(node)
+        form += " × {keep}" * ("keep" in terms)
         if neuron.function.spans_layer:
             rivals = self._first(len(self.network.outputs))
             terms |= {f"z{unit}": self._z(Node(node.layer, unit)) for unit in rivals}
@@ -112,11 +113,13 @@ class Arithmetic:
         for unit in self._first(len(outputs)):
             a, y = f"{{a{unit}}}", f"{{y{unit}}}"
             terms |= {f"a{unit}": self._value(Node(node.layer, unit)), f"y{unit}": self._y(unit)}
+            terms[f"z{unit}"] = self._z(Node(node.layer, unit))
             forms.append(
                 {
                     "softmax": f"−{y} × ln({a})",
                     "sigmoid": f"−{y} × ln({a}) − (1 − {y}) × ln(1 − {a})",
                     "tanh": f"−(1 + {y})/2 × ln((1 + {a})/2) − (1 − {y})/2 × ln((1 − {a})/2)",
+                    "perceptron": f"({a} − {y}) × {{z{unit}}}",
                     "squared_error": f"({a} − {y})²",
                     "half_squared_error": f"½ × ({a} − {y})²",
                 }[outputs[unit].activation if loss == "cross_entropy" else loss]
@@ -163,7 +166,10 @@ class Arithmetic:
         else:
             slope = self._read("slope", layer.slopes, node, "slope")
             form = neuron.function.slope_text or f"{neuron.function.label}′({{z}})"
-            yield self._line("slope", node, slope, *self._fill(form, a=a, z=self._z(node)))
+            if keep := self._keep(node):
+                # The value on show is no longer f(z), so the slope cannot be worked from it.
+                form = f"{neuron.function.label}′({{z}}) × {{keep}}"
+            yield self._line("slope", node, slope, *self._fill(form, a=a, z=self._z(node), **keep))
             sides = self._fill("{e} × {slope}", e=e, slope=slope)
         yield self._line("gate", node, self._delta(node), *sides)
 
@@ -273,6 +279,13 @@ class Arithmetic:
     def _read(self, letter: str, numbers: Array, node: Node, kind: str) -> Term:
         value = numbers[self.example, node.unit]
         return Term(f"{letter}({names.symbol(self.state, node)})", value, Key(kind, *node))
+
+    def _keep(self, node: Node) -> dict[str, Term]:
+        """Under dropout, what a hidden neuron's value and slope are multiplied by."""
+        if (keep := self.layers[node.layer].keep) is None:
+            return {}
+        factor = keep[self.example, node.unit]
+        return {"keep": Term("1/(1 − dropout)" if factor else "0 (dropped)", factor)}
 
     def _z(self, node: Node) -> Term:
         return self._read("z", self.layers[node.layer].sums, node, "sum")

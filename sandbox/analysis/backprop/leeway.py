@@ -81,6 +81,8 @@ class Leeway:
         if not self.loss.cancels_slope:
             radius = radius + self._targets
             return float(self.loss.error(1, 0)) / 2 * _product(a - y, radius, a - y, radius)
+        if self.worked.state.training.loss == "perceptron":
+            return _product(a - y, radius, self.layers[-1].sums, self._used["sum", self.last])
         # The logarithm of the chance that is given to the target; `low` is −1 for tanh.
         low = np.array([neuron.function.low for neuron in self.network.outputs])
         parts = [(y - low, a - low)] + ([] if self.network.has_softmax else [(1 - y, 1 - a)])
@@ -156,13 +158,18 @@ class Leeway:
     def _through(self, at: int, rule: Rule, true: Array, sums: Array, values: Array) -> Array:
         """How far a function of a layer's sums and values moves, when those move by their radii."""
         layer, z, a = self.network.layers[at], self.layers[at].sums, self.layers[at].values
-        moved = np.zeros_like(z)
+        moved, keep = np.zeros_like(z), self.layers[at].keep
+        rounding = 0 if keep is None else self._shown(keep) * np.abs(true)
         for function in {neuron.function for neuron in layer}:
             its = np.array([neuron.function is function for neuron in layer])
             for z_side, a_side in product((-1, 1), repeat=2):
-                end = rule(function, (z + z_side * sums)[:, its], (a + a_side * values)[:, its])
+                ends = (z + z_side * sums)[:, its], (a + a_side * values)[:, its]
+                if keep is None:
+                    end = rule(function, *ends)
+                else:
+                    end = rule(function, ends[0], function.value(ends[0])) * keep[:, its]
                 moved[:, its] = np.fmax(moved[:, its], np.abs(end - true[:, its]))
-        return moved
+        return moved + rounding
 
     def _inputs(self, at: int) -> Array:
         """With a column for the 1 that the bias is multiplied by."""

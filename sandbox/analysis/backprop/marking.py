@@ -124,8 +124,8 @@ def _slips(worked: Trace) -> Iterator[tuple[str, Trace]]:
 
 
 def _copied(layer: LayerRecord) -> LayerRecord:
-    *arrays, groups = layer
-    return LayerRecord._make([*map(np.copy, arrays), groups])
+    *arrays, groups, keep = layer
+    return LayerRecord._make([*map(np.copy, arrays), groups, keep])
 
 
 def _with_gradient(worked: Trace, gradient: Array) -> Trace:

@@ -11,6 +11,7 @@ from sandbox.engine.passes import LayerRecord
 from sandbox.engine.places import Edge
 from sandbox.engine.running.batches import batch_rows
 from sandbox.engine.running.buffers import replay
+from sandbox.engine.running.dropout import DropoutObjective, keeps
 from sandbox.engine.running.objective import Objective
 from sandbox.engine.running.trainer import require_training_rows, train
 from sandbox.engine.state import State
@@ -101,6 +102,8 @@ class Trace:
     loss: float
     gradient: Array
     after: State
+    # Under dropout, with a row for each of `rows`.
+    keep: Array | None = None
 
     @property
     def row(self) -> int:
@@ -130,7 +133,7 @@ class Trace:
 
     def finite_difference(self, edge: Edge) -> float:
         """The slope of the loss, from nudging one number both ways. No backward pass is used."""
-        objective, index = Objective(self.batch), self.state.network.index(edge)
+        objective, index = _objective(self.batch, self.keep), self.state.network.index(edge)
         weight = float(objective.parameters[index])
         nudge, losses = 1e-5 * max(1, abs(weight) / 100), []
         for moved in (weight + nudge, weight - nudge):
@@ -147,11 +150,13 @@ def trace(state: State, row: int | None = None, whole_batch: bool = False) -> Tr
         require_training_rows(state)
     if row is not None and not 0 <= row < len(data):
         raise InputError(f"there is no row {row + 1}; the data has {len(data):,}")
+    position = 0
     if whole_batch:
         rows = data.training_rows[batch_rows(state, state.step)]
         # The row that is asked for has to be among those that are kept.
-        if (position := int(np.argmax(rows == row))) >= MOST_KEPT:
-            rows = np.roll(rows, -position)
+        position = int(np.argmax(rows == row))
+        position *= position >= MOST_KEPT
+        rows = np.roll(rows, -position)
     else:
         rows = data.training_rows[:1] if row is None else np.array([row])
     batch = replace(
@@ -159,20 +164,29 @@ def trace(state: State, row: int | None = None, whole_batch: bool = False) -> Tr
         data=replace(data, x=data.x[rows], y=data.y[rows], held_out=np.zeros(len(rows), bool)),
         training=replace(state.training, batch_size=None, stop_at_loss=None, patience=None),
     )
-    stepped = train(state if whole_batch else batch, 1).state
+    stepping, keep = state if whole_batch else batch, None
+    stepped = train(stepping, 1).state
+    if state.drops_out:
+        keep = np.roll(next(keeps(stepping))[: len(rows)], -position, axis=0)
     after = replace(stepped, data=data, training=state.training)
 
-    objective = Objective(batch)
+    objective = _objective(batch, keep)
     loss = float(objective.differentiate(objective.training_table))
     gradient = objective.gradient.copy()
     kept = objective.training_table[:MOST_KEPT]
     buffers = objective.buffers(len(kept))
     buffers.examples[...] = kept
+    if keep is not None and buffers.keep is not None:
+        buffers.keep[...] = keep[:MOST_KEPT]
     replay(buffers.calls)
     example = int(np.argmax(rows[:MOST_KEPT] == row))
     return Trace(
-        state, batch, buffers.layers, buffers.targets, rows, example, loss, gradient, after
+        state, batch, buffers.layers, buffers.targets, rows, example, loss, gradient, after, keep
     )
+
+
+def _objective(batch: State, keep: Array | None) -> Objective:
+    return Objective(batch) if keep is None else DropoutObjective(batch, keep)
 
 
 def step_on_row(state: State, row: int | None) -> State:

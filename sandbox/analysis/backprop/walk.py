@@ -9,7 +9,12 @@ from sandbox.analysis.backprop.arithmetic import Arithmetic, Key, Line, title
 from sandbox.analysis.backprop.marking import Verdict, mark, stage_of
 from sandbox.analysis.backprop.trace import Stage, Trace, stages, trace
 from sandbox.analysis.diagnosis.health import health
-from sandbox.analysis.pictures.diagram import NO_PICTURES, DiagramData, plain_pictures
+from sandbox.analysis.pictures.diagram import (
+    NO_PICTURES,
+    DiagramData,
+    dropped_nodes,
+    plain_pictures,
+)
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.arrays import Array
 from sandbox.engine.places import BIAS, Edge, Node
@@ -136,6 +141,8 @@ def staged(snapshot: Snapshot, walk: Walk, row: int | None) -> DiagramData:
     picture = DiagramData(
         colours, network.blocks, values, "weights", found, row=worked.row, stage=stage
     )
+    if worked.keep is not None:
+        picture = replace(picture, dropped=dropped_nodes(state, worked.keep[example]))
     if walk.is_quiz:
         return picture
     if stage.kind == "gradients":

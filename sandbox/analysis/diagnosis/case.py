@@ -40,6 +40,11 @@ class Case:
         return min(self.history, key=lambda entry: entry[1].held_out_loss or 0)
 
     @property
+    def is_perceptron(self) -> bool:
+        """Its loss need not fall while it learns, so the usual evidence says nothing of it."""
+        return self.training.loss == "perceptron" and not self.network.hidden_depth
+
+    @property
     def has_blown_up(self) -> bool:
         return self.diverged or self.loss > BLOW_UP_FACTOR * max(self.losses[0], self.baseline)
 

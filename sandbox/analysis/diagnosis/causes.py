@@ -32,6 +32,7 @@ CAUSES = [
     Cause("output_range", of_data.output_range, remedies.suitable_output),
     Cause("step_units", of_network.step_units, remedies.smooth_units),
     Cause("penalty", of_training.penalty, remedies.less_penalty),
+    Cause("dropout", of_training.dropout, remedies.less_dropout),
     Cause("locked", of_network.locked, remedies.unlocking),
     Cause("outliers", of_data.outliers, lambda _: []),
     Cause("unscaled_inputs", of_data.unscaled_inputs, remedies.scaling),

@@ -7,7 +7,7 @@ from sandbox.analysis.diagnosis import judging, wording
 from sandbox.analysis.diagnosis.case import Case
 from sandbox.analysis.diagnosis.causes import CAUSES, GUESSES
 from sandbox.analysis.diagnosis.evidence import of_data, of_training
-from sandbox.analysis.diagnosis.evidence.clue import HINT, Clue
+from sandbox.analysis.diagnosis.evidence.clue import HINT, SIGN, Clue
 from sandbox.analysis.diagnosis.judging import CURES
 from sandbox.analysis.diagnosis.trials import Bench, Course
 from sandbox.analysis.snapshot import Snapshot
@@ -16,6 +16,7 @@ from sandbox.editing.remedies import Remedy
 from sandbox.editing.weights import rewind
 from sandbox.engine.running.trainer import require_training_rows
 from sandbox.errors import InputError
+from sandbox.notation import percent
 from sandbox.work import Work, part
 
 # No trial begins once the work of this many whole ones has been done.
@@ -68,6 +69,8 @@ def explain(case: Case) -> Work[Inquiry]:
     require_training_rows(case.state)
     bench, trials = Bench(case.state), list[Trial]()
     control = yield from part(bench.run(case.state), 0, 1 / MOST_TRIALS)
+    if case.is_perceptron:
+        return (yield from _explain_perceptron(case, bench, control))
     for suspect in _suspects(case, control):
         # After a cure, only what the evidence clearly shows is still worth a trial.
         if suspect.clue.weight == HINT and any(trial.outcome == CURES for trial in trials):
@@ -97,6 +100,26 @@ def explain(case: Case) -> Work[Inquiry]:
         others.append("Going on from the best step overfits again, unless a setting changes.")
     lines = wording.about_control(control), *others, bench.note
     return Inquiry(case, control, trials, verdicts, "\n".join(filter(None, lines)))
+
+
+def _explain_perceptron(case: Case, bench: Bench, control: Course) -> Work[Inquiry]:
+    """Its loss says nothing of how it is doing, so this goes by the rows that are right."""
+
+    def right(course: Course) -> str:
+        return f"{percent(course.last.snapshot.accuracy or 0)} of the training rows are right"
+
+    summary = f"Left as it is, after {control.readings[-1].steps:,} more steps {right(control)}."
+    if not control.last.snapshot.wrong[control.last.data.training_rows].any():
+        return Inquiry(case, control, [], [], summary)
+    text = "The perceptron rule has not come to rest, as it must if a straight boundary will do."
+    suspect = Suspect("too_small", Clue(text, SIGN), remedies.smooth_hidden_layer(case.state))
+    (remedy,) = suspect.remedies
+    course = yield from part(bench.run(remedy.edit(case.state)), 0.5, 1)
+    helps = course.end.standing.misses < 0.5 * control.end.standing.misses
+    trial = Trial(suspect, remedy, course, CURES if helps else judging.NO_HELP)
+    text += f" {remedy.phrase}, {right(course)}."
+    verdict = Verdict("too_small", text, trial) if helps else Verdict("stall", text)
+    return Inquiry(case, control, [trial], [verdict], summary)
 
 
 def _suspects(case: Case, control: Course) -> list[Suspect]:

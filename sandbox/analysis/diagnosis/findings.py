@@ -32,6 +32,9 @@ def diagnose(snapshot: Snapshot, history: History = (), diverged: bool = False) 
     if snapshot.metrics.loss is None:
         return []
     case = Case(snapshot, history, diverged)
+    if case.is_perceptron:
+        clue = of_training.unsettled_perceptron(case)
+        return [Finding("stall", clue.text)] if clue else []
     is_stuck = case.stuck_since is not None
     least = SIGN if is_stuck else FLAW
     # A network that has blown up has every symptom.
@@ -68,6 +71,8 @@ def _is_doing_well(case: Case) -> bool:
 
 def setback(state: State, first: float, last: float) -> str:
     """How a run from the loss `first` to the loss `last` has ruined a network, if it has."""
+    if state.training.loss == "perceptron":
+        return ""
     baseline, rise = baseline_loss(state), f"from {significant(first)} to {significant(last)}"
     if last > BLOW_UP_FACTOR * max(first, baseline):
         return f"it diverged, and the loss rose {rise}"

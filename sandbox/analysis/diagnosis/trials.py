@@ -155,7 +155,8 @@ class Bench:
         """A trial may scale the targets, or have another loss. It is judged by the run's own."""
         start, (rows, outputs) = self.start, snapshot.counted(held_out)
         count = len(self.data.training_rows) if start.training.reduction == "sum" else 1
-        if start.training.loss == "cross_entropy":
+        # These are worked from the sums, which only the trial's own figures have.
+        if LOSSES[start.training.loss].cancels_slope:
             loss = (snapshot.metrics.held_out_loss if held_out else snapshot.metrics.loss) or 0.0
             loss *= count / len(rows) if count > 1 else 1
         else:

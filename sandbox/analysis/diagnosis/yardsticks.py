@@ -62,7 +62,9 @@ class Standing(NamedTuple):
         share = _share(loss, baseline_loss(state))
         if accuracy is None:
             return cls(share, share)
-        return cls(share, _share(1 - accuracy, 1 - majority(state.data).share))
+        misses = _share(1 - accuracy, 1 - majority(state.data).share)
+        # The perceptron loss shrinks with the weights, right or wrong, so only mistakes count.
+        return cls(misses if state.training.loss == "perceptron" else share, misses)
 
     @property
     def is_good(self) -> bool:

@@ -14,7 +14,9 @@ from sandbox.analysis.snapshot import Example, Snapshot
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.engine.encoding import Feature
 from sandbox.engine.network import Neuron
-from sandbox.engine.places import BIAS
+from sandbox.engine.places import BIAS, Node
+from sandbox.engine.running.batches import batch_rows
+from sandbox.engine.running.dropout import keeps
 from sandbox.engine.running.inference import feed
 from sandbox.engine.state import State
 from sandbox.engine.targets import class_probabilities
@@ -40,6 +42,9 @@ class DiagramData:
     chances: Array | None = None
     # During the backprop walk-through.
     stage: Stage | None = None
+    # Under dropout: the neurons that are left out for one example of the next step, and its row.
+    dropped: frozenset[Node] = frozenset()
+    dropped_for: int | None = None
 
 
 def diagram_data(
@@ -70,7 +75,22 @@ def diagram_data(
     numbers = network.split(snapshot.gradient) if mode == "gradients" else network.blocks
     side = max(4, min(side, int((MOST_PIXELS / sum(network.widths)) ** 0.5)))
     pictures = _pictures(snapshot, plane, side)
-    return DiagramData(pictures, numbers, None, mode, found, snapshot.is_estimate)
+    picture = DiagramData(pictures, numbers, None, mode, found, snapshot.is_estimate)
+    return _with_next_dropped(picture, snapshot.state) if mode == "weights" else picture
+
+
+def dropped_nodes(state: State, keep: Array) -> frozenset[Node]:
+    """`keep` is that of one example."""
+    network = state.network
+    hidden = (node for at in range(network.hidden_depth) for node in network.nodes(at))
+    return frozenset(node for node, factor in zip(hidden, keep, strict=True) if not factor)
+
+
+def _with_next_dropped(picture: DiagramData, state: State) -> DiagramData:
+    if not (state.drops_out and len(rows := state.data.training_rows)):
+        return picture
+    row = int(rows[batch_rows(state, state.step)[0]])
+    return replace(picture, dropped=dropped_nodes(state, next(keeps(state))[0]), dropped_for=row)
 
 
 def sheet_data(snapshot: Snapshot, mode: str, example: Example, row: int | None) -> DiagramData:

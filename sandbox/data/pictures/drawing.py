@@ -1,13 +1,14 @@
 """Strokes and scans, brought to the size and the place that a network knows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFilter
 
 from sandbox.arrays import Array, Mask
 from sandbox.data.kinds import Pictures
-from sandbox.data.pictures.examples import Greys, centres_of_mass
+from sandbox.data.pictures.examples import Greys, centres_of_mass, to_inputs
 
 # MNIST's digits were fitted into a box of 20 pixels, and their strokes are about this thick.
 SIDE, BOX, PEN = 28, 20, 2.5
@@ -94,3 +95,9 @@ def _by_centre_of_mass(image: Image.Image) -> Greys:
     moved = Image.new("L", image.size)
     moved.paste(image, (int(across), int(down)))
     return np.asarray(moved)
+
+
+def as_example(strokes: Iterable[ArrayLike], kind: Pictures) -> tuple[float, ...]:
+    """The inputs that a drawing gives."""
+    greys = from_strokes([np.array(stroke) for stroke in strokes], kind)
+    return tuple(to_inputs(greys[None])[0].tolist())

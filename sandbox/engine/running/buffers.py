@@ -35,6 +35,7 @@ class Buffers:
         count: int,
         loss: Loss | None = None,
         gradient: Array | None = None,
+        drops_out: bool = False,
     ) -> None:
         self._network, self._loss = network, loss
         # The columns: targets, inputs, ones, layer 1, ones, layer 2, ones, ...
@@ -59,6 +60,9 @@ class Buffers:
             (front := np.empty(shape, parameters.dtype))[..., -1] = 1
         self.examples = front[..., :-1]
         self.targets, self.x = self.examples[..., :outputs], self.examples[..., outputs:]
+        # A column for each hidden neuron, layer after layer.
+        hidden = list(accumulate(network.widths[1:-1], initial=0))
+        self.keep = _empty(count, hidden[-1], parameters) if drops_out else None
         self.layers: list[LayerRecord] = []
         blocks = zip(
             network.layers, network.split(parameters), network.split(gradient), strict=True
@@ -71,7 +75,11 @@ class Buffers:
                 numbers[2] = numbers[4]
             inputs = values[..., starts[at] : starts[at + 1]] if at else front[..., outputs:]
             groups = self._groups(neurons, at)
-            self.layers.append(LayerRecord._make([inputs, weights, *numbers, gradients, groups]))
+            keep = None
+            if self.keep is not None and at < network.hidden_depth:
+                keep = self.keep[..., hidden[at] : hidden[at + 1]]
+            fields = [inputs, weights, *numbers, gradients, groups, keep]
+            self.layers.append(LayerRecord._make(fields))
 
     @cached_property
     def forward_calls(self) -> list[Call]:
@@ -83,7 +91,9 @@ class Buffers:
         assert self._loss
         layers = self._network.layers[:-1] if self._loss.cancels_slope else self._network.layers
         # Slopes need no order, so layers of one kind share their calls, columns of ones and all.
-        groups = self._groups([neuron for layer in layers for neuron in (*layer, layer[-1])], 0)
+        # Under dropout, the forward pass has found those of the hidden layers.
+        first = 0 if self.keep is None else self._network.hidden_depth
+        groups = self._groups([n for layer in layers[first:] for n in (*layer, layer[-1])], first)
         return record(differentiate, self.layers, groups, self.targets, self._loss)
 
     def _groups(self, neurons: Sequence[Neuron], first_layer: int) -> list[Group]:

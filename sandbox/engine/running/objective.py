@@ -52,6 +52,8 @@ class Objective:
     Given `runs`, a row of parameters each, every loss is an array with an entry for each run.
     """
 
+    drops_out = False
+
     def __init__(self, state: State, runs: Array | None = None) -> None:
         self.network = network = state.network
         self.parameters = network.parameters.copy() if runs is None else stack(network, runs)
@@ -71,7 +73,9 @@ class Objective:
     def buffers(self, count: int) -> Buffers:
         if count not in self._buffers:
             network, loss = self.network, self._loss
-            self._buffers[count] = Buffers(network, self.parameters, count, loss, self.gradient)
+            self._buffers[count] = Buffers(
+                network, self.parameters, count, loss, self.gradient, self.drops_out
+            )
         return self._buffers[count]
 
     def plan(self, batch: int) -> tuple[Array, list[Call]]:

@@ -60,7 +60,11 @@ def sweep(
     limits.require(len(seeds), limits.RUNS, "seeds")
     cost = sum(state.network.widths) * state.batch_size + state.network.parameters.size
     together = PIECE_VALUES // cost
-    if min(together, len(seeds)) < FEWEST_TOGETHER or state.training.stops_itself:
+    if (
+        min(together, len(seeds)) < FEWEST_TOGETHER
+        or state.training.stops_itself
+        or state.drops_out
+    ):
         together = 1
     marks = np.unique(np.linspace(0, steps, CURVE_POINTS + 1).round().astype(int)).tolist()
     runs: list[SeedResult] = []

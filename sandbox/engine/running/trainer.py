@@ -12,6 +12,7 @@ from sandbox.arrays import Array
 from sandbox.engine.running.batches import batches
 from sandbox.engine.running.buffers import WIDE
 from sandbox.engine.running.descent import Descent
+from sandbox.engine.running.dropout import DropoutObjective
 from sandbox.engine.running.objective import Evaluation, Metrics, Objective
 from sandbox.engine.running.threads import cores_for
 from sandbox.engine.state import Best, OptimiserState, State
@@ -51,7 +52,10 @@ class Trainer:
         self.objective = Objective(state)
         self._origin = self._verified = self._given = state
         self.step, self._best, self._stopped = state.step, state.best, ""
-        self._descent = Descent(self.objective, state.training)
+        self._dropout = DropoutObjective(state) if state.drops_out else None
+        if self._dropout:
+            self._dropout.parameters = self.objective.parameters
+        self._descent = Descent(self._dropout or self.objective, state.training)
         self._seconds_per_step = math.inf
         self._descent.load_state(state.optimiser_state)
 
@@ -160,6 +164,8 @@ class Trainer:
         self.objective.parameters[...] = state.network.parameters
         self._descent.load_state(state.optimiser_state)
         self._best, self._stopped = state.best, ""
+        if self._dropout:
+            self._dropout.go_to(state)
 
 
 def advanced(

@@ -131,6 +131,8 @@ def read_run(run: schema.Run | schema.Project, shared: Dataset | None = None) ->
 def _require_sound(page: Page, place: str) -> None:
     with at(f"{place}.goal"):
         require_valid(page.goal)
+    with at(f"{place}.expect"):
+        require_valid(page.expect)
     for index, remark in enumerate(page.remarks):
         with at(f"{place}.remarks[{index}]"):
             require_valid(remark.when)

@@ -131,6 +131,7 @@ class Training(Section, omit_defaults=False):
     learning_rate: Amount | None = None
     l2: Amount = 0.0
     l1: Amount = 0.0
+    dropout: Amount = 0.0
     batch_size: Annotated[int, Meta(ge=1)] | None = None
     shuffle: bool = True
     stop_at_loss: Annotated[float, Meta(gt=0)] | None = None

@@ -106,6 +106,7 @@ def script(state: State, framework: str, title: str = "") -> str:
             ["for w in weights:", f"{INDENT}w.grad += ({penalty[3:]}).detach()"] if penalty else [],
             2,
         ),
+        **_dropout(training.dropout if state.drops_out else 0, is_torch),
         "share": "1 / len(x)" if training.reduction == "mean" else "1",
         "memory": _indented(
             (f"{slot} = [0 * each for each in parameters]" for slot in optimiser.slots), 1
@@ -124,6 +125,25 @@ def script(state: State, framework: str, title: str = "") -> str:
         "y": examples.code(y),
     }
     return Template((TEMPLATES / f"{framework}.txt").read_text(encoding="utf-8")).substitute(parts)
+
+
+def _dropout(share: float, is_torch: bool) -> dict[str, str]:
+    """The templates' parts for it, which are empty without."""
+    lines = [
+        "if dropout and len(values) < len(WEIGHTS):",
+        f"{INDENT}keep = (RANDOM.random(a.shape) >= dropout) / (1 - dropout)",
+        f"{INDENT}a, slope = a * keep, slope * keep",
+    ]
+    parts = {
+        "takes_dropout": ", dropout=0.0",
+        "passes_dropout": ", dropout",
+        "with_dropout": f", dropout={share!r}",
+        "drop": _indented(["x = nn.functional.dropout(x, dropout)"], 3)
+        if is_torch
+        else _indented(lines, 2),
+        "random": "RANDOM = np.random.default_rng(0)\n",
+    }
+    return parts if share else dict.fromkeys(parts, "")
 
 
 def _name(neuron: Neuron) -> str:

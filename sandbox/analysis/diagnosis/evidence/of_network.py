@@ -26,10 +26,15 @@ def step_units(case: Case) -> Clue | None:
     trainable = network.split(network.trainable)
     for at in reversed(range(len(network.layers))):
         blocks_gradient = all(neuron.activation == "step" for neuron in network.layers[at])
+        is_output = at == network.hidden_depth
+        if is_output and case.training.loss == "perceptron":
+            continue
         if blocks_gradient and any(block.any() for block in trainable[: at + 1]):
-            text = (
-                "Step units pass no gradient: their slope is 0 everywhere, so training cannot "
-                f"move the weights {'at all' if at == network.hidden_depth else 'that feed them'}."
+            text = "Step units pass no gradient: their slope is 0 everywhere, so "
+            text += (
+                "this loss moves no weight. The perceptron loss can train a step output."
+                if is_output
+                else "training cannot move the weights that feed them."
             )
             return Clue(text, FAULT if case.state.step else FLAW)
     return None

@@ -12,6 +12,7 @@ from sandbox.notation import percent, significant
 
 # Past this product of learning rate and L2, decay overshoots zero by more each step.
 DECAY_LIMITS = {"sgd": 2.0, "momentum": 2 * (1 + MOMENTUM)}
+PERCEPTRON_EPOCHS = 50
 
 
 def penalty(case: Case) -> Clue | None:
@@ -43,6 +44,17 @@ def penalty(case: Case) -> Clue | None:
     return Clue(
         f"{name} is pulling the weights towards 0.", weight, f"{name} keeps the weights too small."
     )
+
+
+def dropout(case: Case) -> Clue | None:
+    if not case.state.drops_out:
+        return None
+    share, narrowest = case.training.dropout, min(case.network.widths[1:-1])
+    left = (1 - share) * narrowest
+    text = (
+        f"Dropout {share:g} leaves about {significant(left, 2)} of a layer's {narrowest} neurons."
+    )
+    return Clue(text, SIGN if share > 0.5 or left < 3 else HINT)
 
 
 def learning_rate(case: Case) -> Clue | None:
@@ -82,6 +94,17 @@ def rate_too_small(case: Case) -> Clue | None:
     # Ten times an adaptive optimiser's own rate would only shake it out of a bad start.
     is_low = rate < optimiser.usual_rate if optimiser.is_adaptive else rate <= optimiser.usual_rate
     return Clue(effect, HINT) if is_low else None
+
+
+def unsettled_perceptron(case: Case) -> Clue | None:
+    epochs = case.state.step // case.state.steps_per_epoch
+    if epochs < PERCEPTRON_EPOCHS or not case.snapshot.wrong[case.data.training_rows].any():
+        return None
+    text = (
+        f"The perceptron rule still makes mistakes after {epochs:,} epochs. "
+        "It comes to rest only if a straight boundary can part the classes."
+    )
+    return Clue(text, SIGN)
 
 
 def one_class(case: Case) -> Clue | None:
