@@ -51,9 +51,10 @@ SENTENCES = {
     "temperature_at_most": ("Set the temperature to {} or less", ""),
 }
 # These are done or not, so their sentences need no figures.
-PLAIN_SENTENCES = {
-    "own_inputs_at_least": "Give it an example of your own",
-    **{f"uses_{key}_at_least": f"Choose {each.label}" for key, each in OPTIMISERS.items()},
+PLAIN_SENTENCES: dict[tuple[str, float], str] = {
+    ("hand_edits_at_most", 0): "Leave the weights to training, on a page started afresh",
+    ("own_inputs_at_least", 1): "Give it an example of your own",
+    **{(f"uses_{key}_at_least", 1): f"Choose {each.label}" for key, each in OPTIMISERS.items()},
 }
 
 
@@ -118,8 +119,8 @@ def _condition(snapshot: Snapshot, key: str, bound: float, activity: LearnerActi
     if value is None:
         return Condition(_sentence(key, bound, written), False, "does not apply here")
     is_met, now = COMPARISONS[goal.comparison](value, bound), f"now {measure.unit.write(value)}"
-    if key in PLAIN_SENTENCES and bound == 1:
-        return Condition(PLAIN_SENTENCES[key], is_met)
+    if (key, bound) in PLAIN_SENTENCES:
+        return Condition(PLAIN_SENTENCES[key, bound], is_met)
     activation = ACTIVATIONS.get(key.removesuffix("_neurons_at_least"))
     if activation and bound == sum(snapshot.network.widths[1:-1]):
         return Condition(f"Switch the hidden neurons to {activation.label}", is_met)

@@ -82,6 +82,8 @@ def _as_condition(number: int, question: Question, answer: Judgement) -> Conditi
     sentence = f"Question {number}"
     if not answer.is_answered:
         return Condition(sentence, False, "no answer")
+    if answer.overtaken_at is not None:
+        return Condition(sentence, False, f"answered at step {answer.overtaken_at:,}, not the last")
     if answer.is_right is None or (question.ask == "first" and not question.marked):
         return Condition(sentence, True, "answered")
     return Condition(sentence, answer.is_right, "right" if answer.is_right else "wrong")

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from sandbox.analysis.diagnosis.health import health
 from sandbox.analysis.flow import depth_ratio
@@ -13,6 +13,9 @@ from sandbox.engine.activations import ACTIVATIONS, NEURON_ACTIVATIONS
 from sandbox.engine.optimisers import OPTIMISERS
 from sandbox.exercises.pages import Count, Part, Share, Text
 from sandbox.notation import parse_number, parse_share, percent, significant
+
+if TYPE_CHECKING:
+    from sandbox.analysis.experiments import Experiment
 
 
 class LearnerActivity(Part, frozen=True):
@@ -24,7 +27,10 @@ class LearnerActivity(Part, frozen=True):
     pins: Count = 0
     seeds_tried: Count = 0
     settings_tried: Count = 0
+    # 1 once a weight has been set, or a neuron switched off, by hand.
+    hand_edits: Count = 0
     seeds_succeeded: Count = 0
+    sweep_steps: Count = 0
     numbers_checked: Count = 0
     # 1 once an example of the learner's own has gone through the network.
     own_inputs: Count = 0
@@ -32,6 +38,16 @@ class LearnerActivity(Part, frozen=True):
     temperature: Annotated[float, Meta(ge=0, le=2)] = 1.0
     # How the last sweep ended.
     sweep: Text = ""
+
+    def after_sweep(self, found: "Experiment") -> "LearnerActivity":
+        return structs.replace(
+            self,
+            seeds_tried=len(found.trials) // len(found.groups),
+            settings_tried=len(found.groups),
+            seeds_succeeded=sum(trial.succeeded for trial in found.trials),
+            sweep_steps=max(trial.run.step for trial in found.trials),
+            sweep=found.describe(),
+        )
 
 
 class Unit(NamedTuple):
@@ -123,6 +139,8 @@ MEASURES = {
     "numbers_checked": _of_activity(
         "number of checked results", COUNT, lambda a: a.numbers_checked
     ),
+    "sweep_steps": _of_activity("length of the sweep", COUNT, lambda a: a.sweep_steps),
+    "hand_edits": _of_activity("number of changes by hand", COUNT, lambda a: a.hand_edits),
     "own_inputs": _of_activity("number of own inputs", COUNT, lambda a: a.own_inputs),
     "letters_typed": _of_activity("number of letters typed", COUNT, lambda a: a.letters_typed),
     "temperature": _of_activity("temperature", AMOUNT, lambda a: a.temperature),

@@ -9,7 +9,7 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.errors import InputError, unknown
 from sandbox.exercises.measures import AMOUNT, MEASURES, SHARE, measure
 from sandbox.exercises.pages import Choice, Count, Part, Question, Text
-from sandbox.notation import parse_count
+from sandbox.notation import parse_count, significant
 
 # So that an answer exactly at the edge of its tolerance is not lost to binary fractions.
 ROUNDING = 1e-12
@@ -27,6 +27,8 @@ class Judgement(NamedTuple):
     # None where there is no right answer to compare it with.
     is_right: bool | None = None
     reply: str = ""
+    # Of a figure that may no longer be right: the step that it was given at.
+    overtaken_at: int | None = None
 
 
 def has_key(question: Question) -> bool:
@@ -68,8 +70,10 @@ def judge_answer(question: Question, answer: Answer | None, snapshot: Snapshot) 
     if question.kind == "choice":
         chosen = question.choices[int(answer.given)]
         return Judgement(True, chosen.right if has_key(question) else None, chosen.reply)
+    is_overtaken = question.kind == "figure" and answer.step != snapshot.state.step
+    overtaken_at = answer.step if is_overtaken else None
     if not has_key(question):
-        return Judgement(True, None, question.reply)
+        return Judgement(True, None, question.reply, overtaken_at)
     right = (
         measure(question.figure or "", snapshot) if question.kind == "figure" else question.number
     )
@@ -77,7 +81,18 @@ def judge_answer(question: Question, answer: Answer | None, snapshot: Snapshot) 
         abs(number - right) <= question.tolerance + ROUNDING * abs(right)
         for number in _readings(question, text)
     )
-    return Judgement(True, is_right, question.reply if is_right else question.otherwise)
+    if is_right:
+        return Judgement(True, True, question.reply)
+    return Judgement(True, False, question.otherwise, overtaken_at)
+
+
+def right_answer(question: Question, snapshot: Snapshot) -> str:
+    """In words. Empty if it has none."""
+    if question.kind == "choice":
+        return " or ".join(choice.text for choice in question.choices if choice.right)
+    right = measure(question.figure, snapshot) if question.figure else question.number
+    tolerance = f" ± {significant(question.tolerance)}" * bool(question.tolerance)
+    return "" if right is None else significant(right, 6) + tolerance
 
 
 def as_given(question: Question, answer: Answer | None) -> str:

@@ -123,7 +123,7 @@ def breaches(hidden: Collection[str], start: State, work: State) -> Iterator[str
         yield "the activations of its locked neurons"
     for key, control in CONTROLS.items():
         if key in hidden and not control.is_kept(start, work):
-            yield f"this: {control.label.lower()}"
+            yield f"the setting “{control.label}”"
     if "play" in hidden and "step" in hidden and work.step > start.step:
         yield "the number of steps"
 
@@ -175,3 +175,12 @@ def _locked(state: State) -> tuple[list[object], Array]:
             places.append((at, np.argwhere(locks).tobytes(), off))
             numbers.append(block[locks])
     return places, np.concatenate(numbers)
+
+
+def is_by_hand(before: State, after: State) -> bool:
+    """Whether an edit leaves numbers, or neurons switched off, that no training or seed would."""
+    old, new = before.network, after.network
+    if any(neuron.off for layer in new.layers for neuron in layer):
+        return True
+    is_alike = old.widths == new.widths and after.step == before.step
+    return is_alike and not (np.array_equal(old.parameters, new.parameters) or is_as_drawn(after))

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,9 +10,10 @@ from pathlib import Path
 from sandbox.data.tables.notes import listed
 from sandbox.errors import InputError, at
 from sandbox.exercises.personal import name_words
+from sandbox.exercises.questions import lacks_key
 from sandbox.formats import project
 from sandbox.formats.files import is_same_file
-from sandbox.homework.hand_ins import Found, files_in
+from sandbox.homework.hand_ins import ANONYMOUS, Found, files_in
 from sandbox.homework.handouts import with_answers
 from sandbox.homework.marking import Marker, PageMark, mark_alone
 from sandbox.work import Work
@@ -55,7 +56,7 @@ class Row:
             f"page{'s' * (len(numbers) > 1)} {', '.join(numbers)}: {text}"
             for text, numbers in pages.items()
         )
-        return [*self.flags, *failed]
+        return [*failed, *self.flags]
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def marking(
     paths: Sequence[Path], against: Document | None, not_these: Iterable[Path] = ()
 ) -> Work[Gradebook]:
     """`not_these` are the lecturer's own files, which may lie in the same folder."""
-    with at("the lecturer's copy"):
+    with at("the file to mark against"):
         marker = Marker(with_answers(against)) if against else None
     files, rows, skipped, own = files_in(paths), [], list[tuple[Found, str]](), list(not_these)
     for done, found in enumerate(files):
@@ -79,9 +80,11 @@ def marking(
         row = "it is the lecturer's own file" if is_own else _row(found, marker)
         skipped.append((found, row)) if isinstance(row, str) else rows.append(row)
     # Whoever sent only a PDF must not vanish from the gradebook.
-    senders = {row.found.sender for row in rows} | {""}
-    for found in {f.sender: f for f, _ in skipped if f.sender not in senders}.values():
-        rows.append(_unmarked(found, marker, "this student handed in no project file"))
+    accounts = {None, *(row.found.account for row in rows)}
+    for found, why in {
+        f.account: (f, why) for f, why in skipped if f.account not in accounts
+    }.values():
+        rows.append(_unmarked(found, marker, f"nothing to mark from this student: {why}"))
     if not rows:
         others = f", only {listed((f.name for f, _ in skipped), len(skipped))}" * bool(skipped)
         raise InputError(f"{', '.join(map(str, paths))}: there is no hand-in here{others}")
@@ -97,13 +100,18 @@ def _row(found: Found, marker: Marker | None) -> Row | str:
         is_named = not found.within or found.name.lower().endswith(".json")
         if not (is_named or re.match(rb'.{0,3}\s*\{.*"mlp-sandbox"', content[:4096], re.DOTALL)):
             return "it is not a project file"
+        if not content:
+            raise InputError("the file is empty")
         work = project.decode(content)
         if work.draft and found.within:
             return "it is a lecturer's copy"
         pages = marker.mark(work) if marker else mark_alone(work)
     except InputError as error:
         return _unmarked(found, marker, str(error))
-    return Row(found, work.student, tuple(pages), digest=_digest(work))
+    questions = (q for page in work.exercise.pages for q in page.questions) if work.exercise else ()
+    is_unjudged = not marker and any(q.marked and lacks_key(q) for q in questions)
+    flags = ("secret answers are judged only against the lecturer's copy",) * is_unjudged
+    return Row(found, work.student, tuple(pages), flags=flags, digest=_digest(work))
 
 
 def _unmarked(found: Found, marker: Marker | None, error: str) -> Row:
@@ -121,20 +129,23 @@ def _digest(work: Document) -> bytes:
 def _flagged(rows: list[Row], marker: Marker | None) -> list[Row]:
     by_work = _grouped(rows, lambda row: row.digest)
     by_name = _grouped(rows, lambda row: tuple(name_words(row.student)))
-    by_sender = _grouped(rows, lambda row: row.found.sender)
+    by_account = _grouped(rows, lambda row: row.found.account)
+    # A name that many accounts share stands for nobody, as under anonymous marking.
+    accounts_named = Counter(name for name, _ in {r.found.account for r in rows if r.found.account})
     flagged = []
     for row in rows:
-        namesakes = by_name[tuple(name_words(row.student))]
-        flags = [*_others("identical to", row, by_work[row.digest])]
-        flags += _others("has the same name in it as", row, namesakes)
-        flags += _others("has the same sender as", row, by_sender[row.found.sender])
-        if row.student and row.found.sender and not _likeness(row):
-            flags.append(f"handed in by {row.found.sender}")
-        is_anothers = row.found.sender and any(_likeness(r) > _likeness(row) for r in namesakes)
-        if is_anothers and marker and marker.exercise.personal:
-            reason = (f"the numbers are those of {row.student}, who handed in their own file",)
-            pages = tuple(replace(page, tampering=reason) for page in row.pages)
-            row = replace(row, student=row.found.sender, pages=pages)
+        namesakes, account = by_name[tuple(name_words(row.student))], row.found.account
+        flags = [*row.flags, *_others("identical to", row, by_work[row.digest])]
+        flags += _others("the same name as in", row, namesakes)
+        flags += _others("sent along with", row, by_account[account])
+        is_known = account and account[0] != ANONYMOUS and accounts_named[account[0]] == 1
+        if is_known and row.student and _likeness(row) < max([1, *map(_likeness, namesakes)]):
+            if marker and marker.exercise.personal:
+                reason = (f"the numbers are those of {row.student}, not of the sender",)
+                pages = tuple(replace(page, tampering=reason) for page in row.pages)
+                row = replace(row, student=row.found.sender, pages=pages)
+            else:
+                flags.append(f"handed in by {row.found.sender}")
         flagged.append(replace(row, flags=tuple(flags)))
     return flagged
 
@@ -151,11 +162,17 @@ def _others(relation: str, row: Row, group: list[Row]) -> Iterator[str]:
     if len(group) > 1:
         # A Moodle folder's name is long, so another sender's file goes by its sender.
         others = (other.found for other in group if other is not row)
-        names = (f.name if f.sender in ("", row.found.sender) else f"{f.sender}'s" for f in others)
-        yield f"{relation} {listed(names, len(group) - 1)}"
+        names = dict.fromkeys(
+            f.name if f.sender in ("", row.found.sender) else f"{f.sender}'s file" for f in others
+        )
+        yield f"{relation} {listed(names, len(names))}"
 
 
 def _likeness(row: Row) -> int:
-    """How many words of the name in the file are in its sender's. Canvas runs them together."""
-    sender = "".join(name_words(row.found.sender))
-    return sum(word in sender for word in name_words(row.student))
+    """How much of the name in the file is in its sender's.
+
+    Canvas runs the words together, and people shorten them, so a word's start or end counts too.
+    """
+    sender, words = "".join(name_words(row.found.sender)), name_words(row.student)
+    words = [word for word in words if len(word) > 2] or words
+    return sum((word in sender) + (word[:4] in sender or word[-4:] in sender) for word in words)

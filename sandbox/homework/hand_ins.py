@@ -20,8 +20,13 @@ MOST_FILES = 20_000
 DEEPEST_ZIP = 2
 # What an operating system leaves behind.
 _LITTER = re.compile(r"\._.*|\.DS_Store|Thumbs\.db|desktop\.ini", re.IGNORECASE | re.DOTALL)
-_MOODLE = re.compile(r"(?:^|/)([^/]+)_\d+_assignsubmission_")
-_CANVAS = re.compile(r"(?:^|/)([^/_A-Z]+)_(?:LATE_|late_)?\d{2,}_\d{2,}_[^/]")
+# Each finds the student's name, and the number that the site has for them.
+_MOODLE = re.compile(r"(?:^|/)([^/]+)_(\d+)_assignsubmission_")
+_CANVAS = re.compile(
+    r"(?:^|/)([^/_A-Z]+)_(?:LATE_|late_)?(\d{2,})_(?:\d{2,}_|text\.html|link\.html)"
+)
+# Under anonymous marking, Moodle calls everyone this.
+ANONYMOUS = "Participant"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 
 
@@ -40,8 +45,13 @@ class Found(NamedTuple):
     @property
     def sender(self) -> str:
         """Who handed it in, as Moodle or Canvas has written it into the name."""
+        name, number = self.account or ("", "")
+        return f"{name} {number}" if name == ANONYMOUS else name
+
+    @property
+    def account(self) -> tuple[str, str] | None:
         named = _MOODLE.search(self.name) or _CANVAS.search(self.name)
-        return named[1] if named else ""
+        return (named[1], named[2]) if named else None
 
 
 def files_in(paths: Iterable[Path]) -> list[Found]:

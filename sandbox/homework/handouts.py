@@ -29,22 +29,22 @@ def with_answers(copy: Document) -> Document:
     if not (copy.exercise and copy.origin):
         raise InputError("it has no exercise with a goal or a question")
     if any(q.marked and lacks_key(q) for page in copy.exercise.pages for q in page.questions):
-        raise InputError(
-            "it lacks the right answers to marked questions, as a handout does; "
-            "use the lecturer's own copy"
-        )
+        raise InputError("it is a handout, without the secret answers; use the lecturer's own copy")
     return Document.of(copy.origin, copy.title, copy.exercise)
 
 
 def handout(copy: Document) -> Document:
     whole = with_answers(copy)
     assert whole.exercise
+    return replace(whole, exercise=without_answers(whole.exercise))
+
+
+def without_answers(exercise: Exercise) -> Exercise:
     pages = [
         structs.replace(page, questions=tuple(map(for_handout, page.questions)))
-        for page in whole.exercise.pages
+        for page in exercise.pages
     ]
-    exercise = Exercise.of(pages, whole.exercise.personal)
-    return replace(whole, exercise=structs.replace(exercise, page=whole.exercise.page))
+    return structs.replace(Exercise.of(pages, exercise.personal), page=exercise.page)
 
 
 def as_draft(document: Document) -> Document:

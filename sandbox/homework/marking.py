@@ -12,6 +12,7 @@ from sandbox.exercises.personal import seed_for
 from sandbox.exercises.questions import as_given
 from sandbox.exercises.rules import breaches, held_throughout
 from sandbox.formats.project.pages import given, with_givens
+from sandbox.homework.handouts import without_answers
 from sandbox.workspace.document import Document, PageWork
 
 
@@ -67,11 +68,11 @@ class Marker:
         return [PageMark(at + 1, (Condition(reason, False),)) for at in self.tasks]
 
     def as_marked(self, work: Document) -> Document:
-        """The student's work under the lecturer's own pages, to look at in the window."""
+        """The student's work under the lecturer's own pages, less their right answers."""
         if not work.exercise or len(work.exercise.pages) != len(self.exercise.pages):
             return work
         seed = seed_for(work.student) if self.exercise.personal else None
-        exercise = structs.replace(self.exercise, page=work.exercise.page)
+        exercise = structs.replace(without_answers(self.exercise), page=work.exercise.page)
         return with_givens(
             replace(work, exercise=exercise, origin=self.key.origin, personal_seed=seed)
         )

@@ -1,6 +1,6 @@
 """What the open page says, with the live figures in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from msgspec import structs
@@ -9,8 +9,8 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.exercises.figures import fill
 from sandbox.exercises.goals import holds
 from sandbox.exercises.marking import Standing
-from sandbox.exercises.pages import Question
-from sandbox.exercises.questions import Answer, Judgement, lacks_key
+from sandbox.exercises.pages import Exercise, Question
+from sandbox.exercises.questions import Judgement, lacks_key, right_answer
 from sandbox.notation import as_markdown_text
 from sandbox.workspace.document import Document
 from sandbox.workspace.progress import Progress, progress_of
@@ -45,8 +45,15 @@ class PageText:
     progress: Progress
 
 
-def read_page(snapshot: Snapshot, document: Document, with_hint: bool) -> PageText:
-    """`snapshot` may be some steps ahead of the document."""
+def read_page(
+    snapshot: Snapshot, own: Document, with_hint: bool, key: Exercise | None = None
+) -> PageText:
+    """`snapshot` may be some steps ahead of the document.
+
+    A lecturer who looks at a hand-in has the `key`: the same exercise, with its right answers.
+    """
+    assert own.exercise
+    document = replace(own, exercise=structs.replace(key, page=own.exercise.page)) if key else own
     assert document.exercise
     page = document.exercise.current
     standing = document.standing(document.exercise, document.exercise.page, snapshot)
@@ -65,18 +72,21 @@ def read_page(snapshot: Snapshot, document: Document, with_hint: bool) -> PageTe
     for at, (question, judged) in enumerate(zip(page.questions, standing.answers, strict=True)):
         answer, is_told = document.answers.get(at), has_result or question.ask == "now"
         is_asked = is_told or question.ask == "first"
+        reply = filled(_reply(question, judged, is_told)) if is_asked else ""
+        if key and not judged.is_right and (right := right_answer(question, snapshot)):
+            is_asked, reply = True, f"The right answer: {as_markdown_text(right)}"
         questions.append(
             QuestionText(
                 question,
                 filled(question.text) if is_asked else "",
                 answer.given if answer and judged.is_answered else None,
                 judged.is_right if is_told else None,
-                filled(_reply(question, answer, judged, is_told, snapshot)) if is_asked else "",
+                reply,
             )
         )
     heading = f"### {as_markdown_text(page.heading)}\n\n" if page.heading else ""
     return PageText(
-        document,
+        own,
         heading + filled(page.text),
         questions,
         filled("\n\n".join(filter(None, outcome))),
@@ -85,17 +95,15 @@ def read_page(snapshot: Snapshot, document: Document, with_hint: bool) -> PageTe
     )
 
 
-def _reply(
-    question: Question, answer: Answer | None, judged: Judgement, is_told: bool, now: Snapshot
-) -> str:
-    if not (answer and judged.is_answered):
+def _reply(question: Question, judged: Judgement, is_told: bool) -> str:
+    if not judged.is_answered:
         return ""
     if not is_told:
         return "Now try it, and see."
-    if question.kind == "figure" and answer.step != now.state.step and not judged.is_right:
+    if judged.overtaken_at is not None:
         return (
-            f"You answered at step {answer.step:,}, and the network has moved on. "
-            "Your answer is compared with the network as it is now."
+            f"**You answered at step {judged.overtaken_at:,}, and the network has moved on.** "
+            "Answer again, for the network as it is now."
         )
     if question.marked and lacks_key(question):
         return "Your answer is kept, to be marked."

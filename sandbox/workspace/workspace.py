@@ -12,6 +12,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from msgspec import structs
+
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.running.trainer import require_training_rows
 from sandbox.engine.state import Edit, State
@@ -20,6 +22,7 @@ from sandbox.exercises.goals import holds, of_network
 from sandbox.exercises.pages import Conditions
 from sandbox.exercises.rules import (
     guard_edit,
+    is_by_hand,
     require_offered,
     require_steps_offered,
 )
@@ -73,6 +76,8 @@ class Workspace:
                 self._require_name()
                 guard_edit(exercise, self.document.given or self.state, self.state, state)
             self._record(label, self._gesture)
+            if exercise and not self.document.activity.hand_edits and is_by_hand(self.state, state):
+                self.amend(activity=structs.replace(self.document.activity, hand_edits=1))
             # Early stopping starts its wait afresh on a changed network.
             self._move(self.timeline.edited(replace(state, best=None) if state.best else state))
 

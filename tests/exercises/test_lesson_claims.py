@@ -1,191 +1,152 @@
-"""What each page of the course says happens, checked on the engine."""
+"""Every page of the course, played by the intended route and by likely wrong ones."""
 
-from dataclasses import replace
+import re
+from functools import partial
 
-import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from msgspec import structs
 
-from resources import lesson_files
-from sandbox.analysis.backprop.trace import trace
-from sandbox.analysis.diagnosis.health import health
-from sandbox.analysis.experiments import experiment
-from sandbox.analysis.flow import depth_ratio, gains
-from sandbox.analysis.snapshot import Snapshot
-from sandbox.data.generators import generate
-from sandbox.editing.weights import set_weight, toggle_off
+from sandbox.editing.settings import set_training
+from sandbox.editing.shape import add_layer, add_neuron
+from sandbox.editing.weights import (
+    next_weights,
+    rewind,
+    set_hidden_activation,
+    set_weight,
+    toggle_off,
+)
 from sandbox.engine.places import BIAS, Edge, Node
-from sandbox.engine.running.inference import feed
-from sandbox.engine.running.trainer import train
-from sandbox.exercises.actions import act
-from sandbox.exercises.figures import fill
-from sandbox.exercises.measures import LearnerActivity
-from sandbox.formats import project
-from sandbox.work import finish
-from sandbox.workspace.timeline import Timeline
-from tests.helpers import history_of, on_page, trained, with_parameters
+from sandbox.exercises.pages import Action
+from sandbox.workspace.page_text import UNEXPECTED
+from tests.exercises.claims import CLAIMS
+from tests.exercises.learner import LESSONS, PAGES, Learner
+
+# The numbers of the worked examples that the lessons follow, as their sources give them.
+KNOWN_FIGURES = {
+    "xor-from-gates": ["2 of 4", "from −2 up to, but not including, −1"],
+    "hidden-space": ["0.0000, 1.0000, 1.0000, 0.0000", "(0, 0), (1, 0), (1, 0), (1, 1)"],
+    "stacking-layers": ["(0, 0), (1, 0), (1, 0), (2, 1)", "outputs are 0, 1, 1, 0"],
+    "gradient-descent": ["is **−8**"],
+    "backpropagation": [
+        "0.75136507, 0.77292847",
+        "0.298371109",
+        "0.35891648, 0.51130127, 0.40866619, 0.56137012",
+        "0.291027774",
+    ],
+    "xor-learned": [
+        *("0.7195", "0.500, 0.462, 0.651, 0.626"),
+        *("0.0902", "0.044, 0.898, 0.936, 0.132", "0.0054", "0.0007"),
+    ],
+    "seeds": ["0.347", "5 of 8 succeeded"],
+    "two-moons": ["87.1%**. Held out: **85.0%", "100.0%**. Held out: **98.3%"],
+    "deep-gradients": [
+        *("1: 0.00683", "4: 0.27,", "8: 10.9", "1592.1"),
+        *("1: 53.5", "= **0.3", "1: 385", "= **2.8"),
+    ],
+}
+SLIPS = {
+    "a weight": partial(set_weight, edge=Edge(0, 0, 0), value=7),
+    "the last bias": lambda s: set_weight(s, Edge(s.network.hidden_depth, 0, BIAS), -4),
+    "a neuron off": partial(toggle_off, node=Node(0, 0)),
+    "another seed": next_weights,
+    "a large rate": partial(set_training, learning_rate=10),
+    "much decay": partial(set_training, l2=1),
+    "ReLU": partial(set_hidden_activation, activation="relu"),
+    "a neuron more": partial(add_neuron, layer=0),
+    "a layer more": add_layer,
+}
+every_page = pytest.mark.parametrize(("name", "number"), PAGES)
 
 
-def opened_at(lesson, page):
-    """Both count from 1."""
-    document = project.load(lesson_files()[lesson - 1])
-    if page > 1 and document.exercise.pages[page - 1].start is None:
-        before = Timeline.starting_at(solved(lesson, page - 1).state)
-        document = replace(opened_at(lesson, page - 1), timeline=before)
-    return on_page(document, page - 1)
-
-
-def start(lesson, page):
-    return opened_at(lesson, page).state
-
-
-def solved(lesson, page):
-    document = opened_at(lesson, page)
-    state = document.state
-    for action in document.page.show_me:
-        state = act(state, action)
-        state = trained(state, (action.to_step or state.step) - state.step)
-    return Snapshot(state)
-
-
-def figure(snapshot, name):
-    return fill(f"{{{name}}}", snapshot, LearnerActivity())
-
-
-def test_1_one_line_does_and_and_or_but_only_three_corners_of_xor():
-    both, either = solved(1, 1), solved(1, 2)
-    assert both.accuracy == either.accuracy == 1
-    assert_array_equal(both.network.blocks[0][:BIAS], either.network.blocks[0][:BIAS])
-    assert figure(either, "bias_interval") == "from −1 up to, but not including, 0"
-    xor, lines = start(1, 3), np.random.default_rng(0).integers(-4, 5, (400, 3)) / 2
-    assert max(Snapshot(with_parameters(xor, line)).accuracy for line in lines) == 0.75
-    assert_allclose(solved(1, 4).outputs, 0.5, atol=1e-3)
-
-
-def test_2_the_interval_is_the_whole_of_what_works_and_steps_cannot_learn():
-    state = start(2, 2)
-    assert (Snapshot(state).shown[0].values.T.sum(axis=0) == 2).tolist() == [
-        False,
-        True,
-        True,
-        False,
-    ]
-    assert figure(Snapshot(state), "bias_interval") == "from −2 up to, but not including, −1"
-    biases = np.arange(-3, 0.1, 0.25)
-    works = [Snapshot(set_weight(state, Edge(1, 0, BIAS), b)).accuracy == 1 for b in biases]
-    assert biases[works].tolist() == [-2, -1.75, -1.5, -1.25]
-    assert state.network.trainable.sum() == 1
-    assert_array_equal(solved(2, 3).network.parameters, state.network.parameters)
-
-
-def test_3_the_positives_fold_together_and_one_line_separates_them():
-    snapshot = solved(3, 3)
-    assert figure(snapshot, "hidden_values:4") == "(0, 0), (1, 0), (1, 0), (1, 1)"
-    assert (figure(snapshot, "output_line"), snapshot.accuracy) == ("OR − AND = 0.5", 1)
-
-
-def test_4_linear_layers_are_one_layer_and_a_relu_changes_one_value():
-    stack = solved(4, 1)
-    formula = figure(stack, "equivalent_layer:9").replace("−", "-").replace("·", "*")
-    x1, x2 = stack.data.x.T
-    one_layer = eval(formula.replace("x₁", "x1").replace("x₂", "x2"), {"x1": x1, "x2": x2})
-    assert_allclose(one_layer, stack.outputs.ravel(), atol=1e-8)
-    assert_allclose(solved(4, 2).outputs, 0.5, atol=1e-3)
-    linear, bent = Snapshot(start(4, 3)).shown[0].values.T, solved(4, 3)
-    assert linear[linear != bent.shown[0].values.T].tolist() == [-1]
-    assert (np.linalg.matrix_rank(linear - linear[:, :1]), bent.metrics.loss) == (1, 0)
-
-
-def test_5_p_minus_y_goes_backward_and_a_long_step_doubles_the_distance():
-    worked = trace(start(5, 4), 0)
-    assert_array_equal(worked.layers[-1].deltas, worked.layers[-1].values - worked.targets)
-    assert_array_equal(solved(5, 2).network.parameters, start(5, 1).network.parameters)
-    assert solved(5, 5).network.parameters[0] == -8
-
-
-def test_6_it_is_right_early_and_then_only_grows_sure_ever_more_slowly():
-    stages = [solved(6, page) for page in (1, 2, 3)]
-    assert [stage.accuracy for stage in stages] == [1, 1, 1]
-    sizes = [np.linalg.norm(stage.network.parameters) for stage in stages]
-    slopes = [np.linalg.norm(stage.gradient) for stage in stages]
-    assert (sizes, slopes) == (sorted(sizes), sorted(slopes, reverse=True))
-
-
-def test_7_spare_neurons_help():
-    assert np.sum(np.abs(solved(7, 1).outputs - 0.5) < 0.01) == 2
-    groups = finish(experiment(start(7, 1), range(8), 3000, "width", [2, 3, 4, 8])).groups
-    assert [trial.succeeded for trial in groups.pop(2)] == [False] * 3 + [True] * 5
-    assert all(trial.succeeded for trials in groups.values() for trial in trials)
-
-
-def test_8_eight_neurons_beat_one_and_each_does_a_part():
-    one, eight = solved(8, 1), solved(8, 2)
-    assert eight.metrics.loss < one.metrics.loss
-    assert eight.held_out_accuracy > one.held_out_accuracy + 0.1
-    off = [Snapshot(toggle_off(eight.state, Node(0, unit))) for unit in range(8)]
-    assert all(each.metrics.loss > eight.metrics.loss for each in off)
-    assert solved(8, 3).accuracy < 1
-
-
-def test_9_the_product_does_what_a_hidden_layer_has_to_learn():
-    plain, crafted, learnt = (solved(9, page) for page in (1, 2, 3))
-    assert plain.accuracy < 0.7
-    assert (crafted.accuracy, crafted.network.parameters.size, learnt.accuracy) == (1, 4, 1)
-
-
-def test_10_only_the_slopes_differ():
-    sigmoid, tanh, relu = (solved(10, page) for page in (1, 2, 3))
-    assert_array_equal(sigmoid.network.parameters, relu.network.parameters)
-    assert gains(sigmoid).slopes.max() < 0.25 < gains(tanh).slopes.min()
-    assert depth_ratio(sigmoid.metrics.gradient_norms) > 1000
-    dead = health(relu).dead
-    assert dead
-    assert not any(relu.network.split(relu.gradient)[at][:, unit].any() for at, unit in dead)
-
-
-def test_11_pieces_can_draw_the_curve_but_training_need_not_find_them():
-    assert (
-        min(
-            trial.run.scores.loss
-            for trial in finish(experiment(start(11, 1), range(6), 2000)).trials
+def routes(name, number):
+    """Learners who have each gone through the page in another way."""
+    new = partial(Learner, name, number)
+    shown, further = new().page.show_me, 300 if new().state.data.kind else 1500
+    yield "the intended route", new().do(shown)
+    if "play" in new().page.controls:
+        (learner := new().do(shown, trains=False)).play(6000)
+        yield "Play", learner
+    if "step" not in new().page.hide:
+        (learner := new().do(shown)).train(further)
+        yield "training on", learner
+        (learner := new()).train(further)
+        yield "only training", learner
+        # The change comes late, and without a rewind.
+        learner.do([structs.replace(a, to_step=None) for a in shown], is_strict=False).train(
+            further
         )
-        > 0.1
+        yield "a late change", learner
+        (learner := new().do(shown)).edit(rewind)
+        yield "a rewind", learner
+    for slip, edit in SLIPS.items():
+        if (learner := new()).edit(edit):
+            yield f"{slip} first", learner.do(shown, is_strict=False)
+            (learner := new().do(shown)).edit(edit)
+            yield f"{slip} afterwards", learner
+
+
+@every_page
+def test_a_conclusion_is_on_show_only_while_it_is_true(name, number):
+    page = LESSONS[name].exercise.pages[number - 1]
+    assert not Learner(name, number).read().standing.is_done
+    claim = CLAIMS[name][number - 1] if page.then else None
+    for route, learner in routes(name, number):
+        shown = learner.answer().read()
+        has_result = shown.standing.is_done and shown.standing.is_as_expected
+        assert has_result or route not in ("the intended route", "Play"), route
+        if has_result:
+            assert claim is None or claim(learner), route
+            assert "–" not in shown.outcome, route
+        elif shown.standing.is_goal_met:
+            assert shown.outcome == UNEXPECTED or page.remarks, route
+        if claim is None:
+            break
+
+
+@every_page
+def test_a_goal_is_not_met_at_the_start_and_a_last_task_not_by_play_alone(name, number):
+    learner = Learner(name, number)
+    assert not (learner.page.goal and learner.read().standing.is_goal_met)
+    if not learner.page.then and "play" in learner.page.controls:
+        learner.play(3000)
+        assert not learner.read().standing.is_goal_met
+
+
+@pytest.mark.parametrize("name", KNOWN_FIGURES)
+def test_the_published_figures_come_out(name):
+    def said(learner):
+        shown = learner.read()
+        return shown.text + shown.outcome
+
+    seen = ""
+    for number in range(1, len(LESSONS[name].exercise.pages) + 1):
+        seen += said(learner := Learner(name, number))
+        seen += said(learner.do(learner.page.show_me).answer())
+    if name == "deep-gradients":
+        seen += said(Learner(name, 2).do([Action(activation="tanh")]))
+    assert [figure for figure in KNOWN_FIGURES[name] if figure not in seen] == []
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_each_lesson_stands_page_by_page_and_ends_with_a_task_without_guidance(name):
+    pages = LESSONS[name].exercise.pages
+    assert not any(page.goes_on for page in pages[1:])
+    assert len(CLAIMS[name]) == sum(bool(page.then) for page in pages)
+    assert (pages[-1].has_task, pages[-1].hint) == (True, "")
+    assert pages[-1].heading == "Recap" or name == "challenge"
+
+
+def test_a_term_is_explained_in_bold_no_later_than_it_is_used():
+    terms = (
+        "neurons|held-out|weight|bias|perceptron rule|hidden layer|sigmoid|activation|ReLU|loss|"
+        "gradient|learning rate|chain rule|cross-entropy|tanh|seed|batch|optimiser|momentum|Adam|"
+        "feature|parameters|overfitting|dropout|softmax|embedding|temperature"
     )
-    by_hand, off = Snapshot(start(11, 2)), solved(11, 2)
-    assert by_hand.metrics.loss < 0.03
-    left = by_hand.data.x[:, 0] < -by_hand.network.blocks[0][BIAS, 6]
-    assert ((by_hand.outputs == off.outputs).ravel() == left).all()
-    lost = solved(11, 3)
-    assert (lost.network.widths, lost.metrics.loss > 0.5) == (by_hand.network.widths, True)
-
-
-def test_12_at_equal_parameters_depth_is_quicker_here_but_no_better():
-    wide, deep = solved(12, 1), solved(12, 2)
-    assert wide.network.parameters.size == deep.network.parameters.size
-    assert min(wide.held_out_accuracy, deep.held_out_accuracy) > 0.98
-    losses = [
-        trial.run.scores.loss for trial in finish(experiment(deep.state, range(8), 300)).trials
+    texts = [
+        " ".join([page.text, *(question.text for question in page.questions), page.then])
+        for lesson in LESSONS.values()
+        for page in lesson.exercise.pages
     ]
-    assert sum(loss < wide.metrics.loss / 5 for loss in losses) >= 5
-    assert max(losses) > 10 * min(losses)
-
-
-def test_13_every_cure_gives_up_training_accuracy_and_gains_held_out():
-    overfitted = solved(13, 1)
-    history = history_of(start(13, 1), train(start(13, 1), 600))
-    best_step, best = min(history, key=lambda entry: entry[1].held_out_loss)
-    assert overfitted.metrics.held_out_loss > 2 * best.held_out_loss
-    decayed = solved(13, 2)
-    for cure in (decayed, Snapshot(trained(start(13, 3), best_step)), solved(13, 4)):
-        assert cure.accuracy < overfitted.accuracy == 1
-        assert cure.held_out_accuracy > overfitted.held_out_accuracy
-    data = decayed.data
-    mislabelled = data.labels != generate(replace(data.recipe, label_noise=0)).labels
-    assert mislabelled[decayed.wrong].mean() > 0.5
-
-
-def test_14_softmax_adds_up_to_one_and_sends_back_p_minus_y():
-    state = start(14, 2)
-    p = feed(state.network, state.data.x)[-1].values.T
-    assert p.sum(axis=0) == pytest.approx(1)
-    assert_allclose(trace(state, 0).layers[-1].deltas[0], p[:, 0] - [1, 0, 0])
+    for term in terms.split("|"):
+        first = next(text for text in texts if re.search(rf"(?<![\w{{]){term}\b", text, re.I))
+        assert re.search(rf"\*\*{term}\*\*", first, re.I), term

@@ -76,7 +76,10 @@ def nudge(numbers, at, by):
     ("tamper", "note"),
     [
         (lower_first_goal, "page 1: the goal was changed"),
-        (lambda c: c["pages"][0]["training"].update(learning_rate=1), "page 1: changed this"),
+        (
+            lambda c: c["pages"][0]["training"].update(learning_rate=1),
+            "page 1: changed the setting “Learning rate”",
+        ),
         (lambda c: nudge(c["data"]["x"][0], 0, 1e-6), "page 3: Use the page's own data"),
         (lambda c: nudge(c["network"]["layers"][0]["biases"], 0, 1e-6), "page 3: changed its lock"),
         (lambda c: c["training"].update(loss="squared_error"), "the loss was changed"),
@@ -222,3 +225,36 @@ def test_the_lecturer_is_warned_of_goals_that_test_nothing():
     assert "already met" in found({"accuracy_at_least": 0.8}, trained(built_in(), 300))[0]
     assert "sample students" in found({"accuracy_at_least": 0.5}, built_in(), personal=True)[0]
     assert found({"accuracy_at_least": 1}, built_in("curve")) == ["This set-up has no accuracy."]
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "met"),
+    [
+        ("Cy Copy_102_assignsubmission_file/a.json", "Cy Copy", 0),
+        ("copycy_102_9001_a.json", "copycy", 0),
+        ("Anastasia López Ruiz_101_assignsubmission_file_/a.json", "Ana Lopez", 2),
+        ("lpezana_101_9001_a.json", "Ana Lopez", 2),
+        ("Participant_101_assignsubmission_file/a.json", "Ana Lopez", 2),
+    ],
+)
+def test_a_personal_file_passes_only_for_its_own_sender(copy, tmp_path, path, name, met):
+    copy = replace(copy, draft=replace(copy.draft, personal=True))
+    (file := tmp_path / path).parent.mkdir(exist_ok=True)
+    file.write_bytes(done(copy, "Ana Lopez"))
+    (tmp_path / "tim_15_text.html").write_text("Sorry")
+    assert {row.name: row.met for row in marked(copy, tmp_path).rows} == {name: met, "tim": 0}
+
+
+def test_without_the_copy_it_says_that_secret_answers_are_not_judged(copy, tmp_path):
+    (tmp_path / "a.json").write_bytes(done(copy))
+    assert "secret answers are judged only against" in str(sandbox.mark(tmp_path))
+
+
+def test_a_page_that_was_only_looked_at_goes_on_from_the_latest_work(copy):
+    first = copy.draft.pages[0]
+    copy = replace(
+        copy, draft=Draft((first, DraftPage(Page(questions=(WHICH,)), first.set_up, True)))
+    )
+    work = on_page(on_page(handout(copy), 1).answered(0, 1), 0)
+    work = on_page(replace(work, timeline=replay.trained(work.timeline, 5)), 1)
+    assert (work.state.step, len(work.answers)) == (5, 1)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import zipfile
 
@@ -16,8 +17,9 @@ from sandbox.editing.weights import set_weight
 from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.exercises.pages import Choice, Exercise, Page, Question
 from sandbox.formats import project
+from sandbox.formats.worked_step import BLANK
 from sandbox.workspace.document import Document
-from tests.helpers import CASES, built_in, case
+from tests.helpers import CASES, built_in, case, save
 from tests.ui.legibility import faults
 from tests.ui.user import LEFT, pressing, typing
 from ui.widgets.dialogs import Button
@@ -213,6 +215,8 @@ def test_the_gradebook_tells_a_careful_a_lazy_and_a_cheating_student_apart(
     book = window.lecturer.gradebook
     assert window.lecturer.words.text() == "Lee Lazy: 1 of 3 pages met."
     assert pane.sheet.questions[0].choices[0].shown_text == "✗ A circle"
+    assert "The right answer: A line" in pane.sheet.questions[0].reply.toPlainText()
+    assert "right" not in set(keys_in(json.loads(project.encode(lecturer.document))))
     lecturer.click(window.lecturer.back)
     assert (book.isVisible(), len(lecturer.document.draft.pages)) == (True, 3)
     book.hide()
@@ -346,3 +350,26 @@ def test_a_worksheet_prints_with_its_diagram_a_name_line_and_no_answers(
     assert command("trace", file, "--out", text)[0] == 0
     assert text.read_text("utf-8") == command("trace", file)[1]
     assert command("trace", file, "--worksheet", "--out", text)[0] == 2
+
+
+@pytest.mark.parametrize("hidden", [[2], [3], [4], [4, 2], [8]])
+def test_a_printed_worksheet_has_every_blank(application, command, tmp_path, hidden):
+    save(built_in(hidden=hidden), file := tmp_path / "a.json")
+    command("trace", file, "--worksheet", "--out", sheet := tmp_path / "sheet.pdf")
+    printed = " ".join(page.extract_text() for page in pypdf.PdfReader(sheet).pages)
+    blanks = command("trace", file, "--worksheet")[1].count(BLANK)
+    assert len(re.findall("_+", printed)) == blanks + 1
+
+
+def test_a_figure_that_training_has_overtaken_has_to_be_given_again(sit_down):
+    user = sit_down(
+        exercise_with(
+            Page(then="Well done.", questions=(Question("Loss?", "figure", marked=True),))
+        )
+    )
+    sheet = user.window.course.sheet
+    user.enter("0.7", sheet.questions[0].field)
+    assert sheet.outcome.toPlainText() == "Well done."
+    user.press("S")
+    assert (sheet.outcome.toPlainText(), faults(user.window)) == ("", [])
+    assert sheet.questions[0].reply.toPlainText().startswith("You answered at step 0")

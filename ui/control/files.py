@@ -19,6 +19,7 @@ from sandbox.data.tables.source import from_text
 from sandbox.editing.data import paste_rows
 from sandbox.engine.design import new_state
 from sandbox.errors import InputError
+from sandbox.exercises.pages import Exercise
 from sandbox.formats import project
 from sandbox.formats.files import Content, Draft, drafting, fingerprint
 from sandbox.formats.importing import Imported, Kind, from_pasted, kind_of, table_source
@@ -46,6 +47,8 @@ class OpenWork:
     seen: str | None = None
     # For work that needs no file of the user's: puts it away, and says whether that went well.
     keep: Callable[[Document], bool] | None = None
+    # Of a hand-in that the lecturer looks at. It is apart from the document, so no file gets it.
+    key: Exercise | None = None
 
 
 class Files(QObject):

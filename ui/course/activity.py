@@ -1,5 +1,6 @@
 """Notes what the learner does in the window, where the open page's conditions ask about it."""
 
+from itertools import chain
 from typing import Any
 
 from msgspec import structs
@@ -25,16 +26,9 @@ def note_activity(controller: Controller) -> None:
         "letters_typed": max(old.letters_typed, len(view.beginning) * (view.row is None)),
         "temperature": view.temperature,
     }
-    asked = {GOALS[key].measure for key in page.goal}
-    asked |= {GOALS[key].measure for remark in page.remarks for key in remark.when}
+    keys = chain(page.goal, page.expect, *(remark.when for remark in page.remarks))
+    asked = {GOALS[key].measure for key in keys}
     changes = {name: value for name, value in done.items() if name in asked}
-    if found:
-        changes |= {
-            "seeds_tried": len(found.trials) // len(found.groups),
-            "settings_tried": len(found.groups),
-            "seeds_succeeded": sum(trial.succeeded for trial in found.trials),
-            "sweep": found.describe(),
-        }
-    if (new := structs.replace(old, **changes)) != old:
+    if (new := structs.replace(old.after_sweep(found) if found else old, **changes)) != old:
         controller.workspace.amend(activity=new)
         controller.redraw()

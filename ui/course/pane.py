@@ -153,7 +153,9 @@ class CoursePane(Live):
         document = self.controller.document
         if not document.exercise or document.needs_name:
             return None
-        return Request(read_page, (document, self.hint.isChecked()), is_exact=True)
+        return Request(
+            read_page, (document, self.hint.isChecked(), self.files.present.key), is_exact=True
+        )
 
     def present(self, picture: PageText, state: State) -> None:
         if picture.document.exercise is not self._exercise:
@@ -164,7 +166,8 @@ class CoursePane(Live):
         self._helpers.setHidden(self.hint.isHidden() and self.show_me.isHidden())
         self.sheet.show_page(picture)
         self.strip.show_done(done)
-        if len(tasks) > 1 and not self.controller.view.is_listing_lessons:
+        is_other_tally = self.controller.view.is_listing_lessons or self.files.present.key
+        if len(tasks) > 1 and not is_other_tally:
             tally = f"{len(done)} of {len(tasks)}"
             self.place.set_text(f"{tally} done", tally, "")
         if self.files.lesson:

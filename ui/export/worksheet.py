@@ -121,3 +121,5 @@ def _keep_headings_with_their_lines(sheet: QTextDocument) -> None:
         if form.headingLevel() > 1 and page_of(number) != page_of(min(number + 2, last)):
             form.setPageBreakPolicy(QTextBlockFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(block).setBlockFormat(form)
+            # Left to itself, Qt lays out only part of what follows, and loses the last pages.
+            sheet.markContentsDirty(0, sheet.characterCount())

@@ -150,6 +150,9 @@ def review(_snapshot: Snapshot, draft: Draft) -> tuple[Draft, list[list[str]]]:
 
 def _described(index: int, each: DraftPage) -> str:
     page, shape = each.page, "-".join(map(str, each.set_up.network.widths))
-    parts = ["goes on" if each.goes_on and index else shape, "a goal" if page.goal else "no goal"]
+    parts = [
+        f"goes on from page {index}" if each.goes_on and index else shape,
+        "a goal" if page.goal else "no goal",
+    ]
     parts += [counted(len(page.questions), "question")] * bool(page.questions)
     return f"{index + 1}. {one_line(page.heading) or 'Untitled'}\n{' · '.join(parts)}"

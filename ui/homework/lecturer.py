@@ -191,14 +191,20 @@ class Lecturer(QObject):
         if work := self.files.wait_for("Opening", f"Cannot open the work of {whose}", opening()):
             self.gradebook.hide()
             tally = f"{whose}: {marked.met} of {counted(len(marked.pages), 'page')} met."
-            faults = [*marked.flags, *(each for page in marked.pages for each in page.tampering)]
+            faults = [*(each for page in marked.pages for each in page.tampering), *marked.flags]
             flagged = f" Flagged: {'; '.join(dict.fromkeys(faults))}." * bool(faults)
             self._visit_copy(work, tally + flagged, index)
+            if (
+                self._visit
+                and work.exercise
+                and len(work.exercise.pages) == len(marker.exercise.pages)
+            ):
+                self._visit.key = marker.exercise
 
     def _look_at_next(self) -> None:
-        assert self.gradebook
-        order = self.gradebook.order()
-        following = order[order.index(self._row or 0) + 1 :]
+        assert self.gradebook and self.book
+        order, rows = self.gradebook.order(), self.book.rows
+        following = [at for at in order[order.index(self._row or 0) + 1 :] if not rows[at].error]
         self._look_at(following[0]) if following else self._go_back()
 
     def _visit_copy(self, document: Document, words: str, index: int | None) -> None:

@@ -78,6 +78,8 @@ class Prose(MarkdownView):
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
+        # Before it has its height, Qt would scroll it to the end of the text, and leave it there.
+        self.verticalScrollBar().valueChanged.connect(lambda: self.verticalScrollBar().setValue(0))
         self.hide()
 
     def show_markdown(self, markdown: str) -> None:

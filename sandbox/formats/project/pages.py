@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
 from msgspec import structs
 
 from sandbox.engine.state import State
 from sandbox.errors import at
 from sandbox.exercises.actions import act
 from sandbox.exercises.personal import personalised, seed_for
+from sandbox.exercises.rules import same_rows
 from sandbox.formats.project import schema
 from sandbox.formats.project.reading import read_run
 from sandbox.formats.project.writing import write_set_up
@@ -19,9 +21,12 @@ from sandbox.workspace.replay import training
 
 def turning(document: Document, index: int) -> Work[Document]:
     """Open on that page: as it was left or, on a first visit, as it begins."""
-    return document.showing(
-        index, document.pages.get(index) or (yield from _begun(document, index))
-    )
+    assert document.exercise
+    work, before = document.pages.get(index), document.pages.get(index - 1)
+    if work and before and document.exercise.pages[index].goes_on and _is_untouched(work):
+        # It was only looked at before the page that it goes on from had been done.
+        work = replace(work, timeline=before.timeline, pins=work.pins or before.pins)
+    return document.showing(index, work or (yield from _begun(document, index)))
 
 
 def starting_again(document: Document) -> Work[Document]:
@@ -76,6 +81,15 @@ def set_up(document: Document, index: int) -> State:
             state = read_run(run, state.data).state
     seed = document.personal_seed
     return state if seed is None or not document.exercise.personal else personalised(state, seed)
+
+
+def _is_untouched(work: PageWork) -> bool:
+    now, given = work.state, work.given or work.state
+    return (
+        (now.step, now.training, now.network.layers) == (0, given.training, given.network.layers)
+        and np.array_equal(now.network.parameters, given.network.parameters)
+        and same_rows(now, given)
+    )
 
 
 def _begun(document: Document, index: int) -> Work[PageWork]:
