@@ -2,7 +2,6 @@
 
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
-from sandbox.editing.scaling import set_scaling
 from sandbox.editing.settings import set_training
 from sandbox.editing.shape import set_data, set_hidden_widths, toggle_feature
 from sandbox.editing.weights import (
@@ -35,8 +34,6 @@ def act(state: State, action: Action) -> State:
         feature = Feature.parse(action.feature, state.data.inputs)
         if feature not in state.network.encoding.features_of(state.data.inputs):
             state = toggle_feature(state, feature)
-    if action.scaling is not None:
-        state = set_scaling(state, action.scaling)
     if action.training:
         state = set_training(state, **action.training)
     if action.seed is not None:

@@ -41,7 +41,6 @@ class Action(Part, frozen=True):
     hidden: tuple[Count, ...] | None = None
     activation: str | None = None
     feature: str | None = None
-    scaling: bool | None = None
     training: dict[str, Any] | None = None
     seed: Count | None = None
     # A layer and a unit. It is selected, and takes `numbers`: its weights, then its bias.
@@ -62,7 +61,6 @@ class Action(Part, frozen=True):
     quiz: bool | None = None
     fill_in: bool = False
     speed: str | None = None
-    edges: Literal["weights", "gradients", "values"] | None = None
     lines: bool | None = None
     # For Try it: a stroke, in shares of the pad from its top left; or the beginning of a word.
     draw: Annotated[tuple[tuple[Share, Share], ...], Meta(max_length=1000)] = ()

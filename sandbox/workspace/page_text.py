@@ -110,4 +110,7 @@ def _reply(question: Question, judged: Judgement, is_told: bool) -> str:
     if judged.reply or judged.is_right is None:
         return judged.reply
     is_final = question.marked or question.ask == "first"
+    if question.kind == "choice" and (judged.is_right or is_final):
+        # The marks on the choices say it all.
+        return ""
     return "Right." if judged.is_right else "Not right." if is_final else "Not yet. Try again."

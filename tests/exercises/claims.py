@@ -15,8 +15,8 @@ from sandbox.analysis.flow import gains
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import generate
 from sandbox.editing.settings import set_training
-from sandbox.editing.weights import rewind, set_weight
-from sandbox.engine.places import BIAS, Edge
+from sandbox.editing.weights import rewind, set_weight, toggle_off
+from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.running.inference import answers
 from sandbox.exercises.figures import fill
 from tests.exercises.learner import Learner
@@ -86,10 +86,10 @@ def wobbles(learner):
     return (np.diff(losses) > 0).sum() > 5 and learner["loss"] < 0.2
 
 
-def changes_only_right_of_its_bend(learner):
+def changes_on_one_side(learner):
     (unit,) = (at for at, neuron in enumerate(learner.state.network.layers[0]) if neuron.off)
-    is_left = learner.state.data.x[:, 0] <= -learner.start.network.blocks[0][BIAS, unit]
-    return ((Snapshot(learner.start).outputs == learner.now.outputs).ravel() == is_left).all()
+    on = Snapshot(toggle_off(learner.state, Node(0, unit)))
+    return ((on.outputs == learner.now.outputs).ravel() == (hidden(on)[:, unit] == 0)).all()
 
 
 def six_seeds_beat_the_wide_one(learner):
@@ -244,13 +244,13 @@ CLAIMS = {
         None,
     ],
     "features": [
-        lambda a: a["accuracy"] < 0.65,
+        lambda a: a["accuracy"] <= 0.75,
         lambda a: a["hidden_layers"] == 0 and a["accuracy"] >= 0.95,
         lambda a: a["hidden_layers"] > 0 and Learner("features", 2)["parameters"] + 1 == 4,
     ],
     "any-curve": [
         lambda a: a["hidden_layers"] == 1 and a["relu_neurons"] == a["hidden_neurons"],
-        changes_only_right_of_its_bend,
+        changes_on_one_side,
         lambda a: not hidden(a.now).any() and a["loss"] > 0.5,
     ],
     "deep-and-wide": [

@@ -92,8 +92,8 @@ class Learner:
             assert self.edit(partial(act, action=action)) or not is_strict
             if trains and (steps := (action.to_step or 0) - self.state.step) > 0:
                 self.train(steps)
-            if action.to_best:
-                self.workspace.travel(lambda timeline: timeline.at(timeline.best().step))
+            if action.to_best and (best := self.document.timeline.best()):
+                self.workspace.travel(lambda timeline, best=best: timeline.at(best.step))
             if action.pin:
                 self.workspace.change_document("pin", Document.pinned)
             self._look(action)

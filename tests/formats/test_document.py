@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from resources import lesson_files
+from resources import FOLDER
 from sandbox.analysis.diagnosis.findings import diagnose
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.editing.weights import rewind, set_weight
@@ -89,7 +89,7 @@ def test_pins_come_back_and_share_the_files_data_unless_they_have_their_own():
 
 
 def test_each_page_keeps_its_work_and_an_unvisited_one_starts_as_it_was_written():
-    lesson, edge = project.load(lesson_files()[0]), Edge(0, 0, BIAS)
+    lesson, edge = project.load(FOLDER / "lessons" / "perceptron.json"), Edge(0, 0, BIAS)
     first = edited(lesson, edge, 7).pinned().answered(0, "½")
     opened = reopened(edited(on_page(first, 1), edge, 8))
     assert (opened.state.network.weight(edge), opened.pins, opened.answers) == (8, (), {})

@@ -129,7 +129,7 @@ def workbook():
 def test_a_damaged_input_opens_or_is_refused_clearly(tmp_path, kind):
     chance, path, outcomes = random.Random(kind), tmp_path / f"f.{kind.split()[0]}", set()
     projects = [encode(trained(dressed_state(seed), 2)) for seed in range(6)]
-    projects += [path.read_bytes() for path in (*example_files()[:4], lesson_files()[0])]
+    projects += [path.read_bytes() for path in (*example_files()[:4], lesson_files()[2])]
     samples, read = {
         "json": (projects, sandbox.load),
         "csv": ([text().encode(), text(delimiter=";", header=None).encode("utf-16")], sandbox.new),

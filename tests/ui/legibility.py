@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ui.course.question_view import ChoiceButton
 from ui.course.sheet import Sheet
 from ui.editor.diagram import Diagram
 from ui.panels.neuron import NeuronPanel
@@ -21,7 +22,7 @@ from ui.plots.legend import Legend
 from ui.plots.marks import Labels
 from ui.plots.plot import Plot
 from ui.widgets.controls import Choice
-from ui.widgets.markdown import MarkdownView
+from ui.widgets.markdown import MarkdownView, Prose
 from ui.widgets.text import Text
 
 LEAST_PLOT = 60
@@ -76,6 +77,11 @@ def line_of_text(text):
 def paragraph(label):
     if label.heightForWidth(label.width()) > label.height() + 1:
         yield f"“{label.text()}” needs more lines"
+
+
+def wrapped(widget):
+    if widget.heightForWidth(widget.width()) > widget.height():
+        yield f"{name_of(widget)} needs more lines"
 
 
 def choice(box):
@@ -173,6 +179,7 @@ CHECKS = [
     (QLineEdit, field),
     (MarkdownView, scrolled),
     (Sheet, scrolled),
+    (Prose | ChoiceButton, wrapped),
     (QTableView, cells),
     (Legend, legend),
     (Diagram, diagram),

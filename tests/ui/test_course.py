@@ -7,91 +7,113 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtTest import QTest
 
-from resources import lesson_files
+from resources import FOLDER, lesson_files
 from sandbox.editing.weights import new_weights, set_hidden_activation, set_weight
 from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.exercises.draft import handed_out
 from sandbox.exercises.pages import Exercise
 from sandbox.formats import project
 from sandbox.workspace.document import Document
+from tests.exercises.learner import right_answer
 from tests.helpers import CASES, built_in, case, case_json, same, trained
 from tests.ui.user import LEFT, NO_KEYS, pressing
 from ui.widgets.dialogs import Button
 
-KNOWN_FIGURES = {
-    2: ["2 of 4", "from −2 up to, but not including, −1"],
-    3: ["0.0000, 1.0000, 1.0000, 0.0000", "(0, 0), (1, 0), (1, 0), (1, 1)"],
-    4: ["(0, 0), (1, 0), (1, 0), (2, 1), and the loss is 0.00"],
-    5: [
-        "0.75136507, 0.77292847",
-        "0.298371109",
-        "0.35891648, 0.51130127, 0.40866619, 0.56137012",
-        "0.291027774",
-        "is −8.",
-    ],
-    6: [
-        "0.7195",
-        "0.500, 0.462, 0.651, 0.626",
-        "0.0902",
-        "0.044, 0.898, 0.936, 0.132",
-        "0.0054",
-        "0.0007",
-    ],
-    7: ["0.347", "5 of 8 succeeded"],
-    8: ["87.1%. Held out: 85.0%", "100.0%. Held out: 98.3%"],
-    10: ["1: 0.00683", "4: 0.27,", "8: 10.9", "1592.1", "1: 53.5", "= 0.3", "1: 385", "= 2.8"],
-}
+ONE_NEURON, XOR_LEARNED = "one-neuron", "xor-learned"
 
 
-ONE_NEURON, XOR_LEARNED = 1, 6
-
-
-def open_lesson(user, number):
+def open_lesson(user, name):
     user.click(user.toolbar.lessons if user.toolbar.lessons.isVisible() else user.window.course.all)
-    lessons = user.window.course.lessons
-    lessons.scrollToItem(item := lessons.item_for(lesson_files()[number - 1]))
+    lessons, path = user.window.course.lessons, FOLDER / "lessons" / f"{name}.json"
+    lessons.scrollToItem(item := lessons.item_for(path))
     user.click(lessons.viewport(), lessons.visualItemRect(item).center())
     return user.window.course
 
 
-@pytest.mark.parametrize("number", range(1, len(lesson_files()) + 1))
-def test_every_page_goes_from_unmet_to_met(sit_down, number):
+def answer_all(user, wrongly=False):
+    """Those that are on show."""
+    for view in user.window.course.sheet.questions:
+        question = view.shown.question
+        if not view.isVisible() or view.shown.is_settled:
+            continue
+        if view.choices:
+            count = len(view.choices)
+            user.click(view.choices[(right_answer(question) + wrongly) % count])
+        elif view.field:
+            user.enter(str(question.number + 100 * wrongly), view.field)
+        else:
+            user.type("Thin", view.words)
+            view.words.clearFocus()
+            user.wait()
+
+
+@pytest.mark.parametrize("lesson", lesson_files(), ids=lambda path: path.stem)
+def test_every_page_is_done_with_clicks_and_the_list_shows_it(sit_down, lesson):
     user = sit_down()
-    course, seen = open_lesson(user, number), ""
+    course = open_lesson(user, lesson.stem)
+    sheet = course.sheet
     for index, page in enumerate(user.document.exercise.pages):
         if index:
             user.click(course.next)
-        assert course.sheet.verdict.text().startswith("Goal: "), page.heading
-        assert user.window.page_view.spotlight.isVisible(), page.heading
-        user.click(course.hint)
-        assert "Hint." in course.sheet.outcome.toPlainText()
-        seen += course.sheet.text.toPlainText()
-        user.click(course.show_me)
-        assert course.sheet.verdict.text() == "✓ Goal met", page.heading
-        seen += course.sheet.text.toPlainText() + course.sheet.outcome.toPlainText()
-    assert not re.search(r"[{}*\\–]", seen)
-    assert [figure for figure in KNOWN_FIGURES.get(number, ()) if figure not in seen] == []
+        assert (user.status.startswith("Unknown"), course.shown.standing.is_done) == (False, False)
+        assert user.window.page_view.spotlight.isVisible() == bool(page.point_at), page.heading
+        assert ("play" in page.hide and "step" in page.hide) or user.toolbar.others.text()
+        if page.hint:
+            user.click(course.hint)
+            assert "Hint." in sheet.outcome.toPlainText()
+        answer_all(user, wrongly=True)
+        if page.goal:
+            assert sheet.verdict.text().startswith("Goal: "), page.heading
+            user.click(course.show_me)
+            assert sheet.verdict.text() == "✓ Goal met", page.heading
+        answer_all(user)
+        standing = course.shown.standing
+        assert standing.is_done and standing.is_as_expected, page.heading
+        assert not re.search(r"[{}*\\–]", sheet.text.toPlainText() + sheet.outcome.toPlainText())
     user.click(course.all)
-    assert course.lessons.item_for(lesson_files()[number - 1]).text().endswith("✓")
+    assert course.lessons.item_for(lesson).text().endswith("✓")
 
 
 def test_a_goal_is_met_by_hand_with_numbers_of_ones_own(sit_down):
     user = sit_down()
-    course = open_lesson(user, 1)
+    course = open_lesson(user, ONE_NEURON)
+    user.click(course.next)
     for row, text in zip(user.inspector.rows, ("3", "2", "-4,2"), strict=True):
         user.enter(text, row.field)
     assert course.sheet.verdict.text() == "✓ Goal met"
+
+
+def test_the_ball_is_dragged_along_the_loss_and_its_next_step_is_where_step_goes(sit_down):
+    user = sit_down()
+    course, panel = open_lesson(user, "gradient-descent"), user.panels.slope
+    user.drag(panel.plot, user.place(panel.plot, 0, 9), user.place(panel.plot, 3, 9))
+    assert course.sheet.verdict.text() == "✓ Goal met"
+    user.click(course.next)
+    weights, losses = panel.shown.curve.T
+    assert losses == pytest.approx((weights - 3) ** 2)
+    assert (panel.shown.slope, panel.shown.following[0]) == pytest.approx((-6, 0.6))
+    user.press("S")
+    assert panel.shown.hops.ravel() == pytest.approx([0, 9, 0.6, 2.4**2])
+
+
+def test_the_diagram_shows_the_neurons_that_the_next_step_drops(sit_down):
+    user = sit_down(state := built_in(hidden=[12], batch_size=1, dropout=0.5))
+    dropped = {node.unit for node in user.diagram.drawing.picture.dropped}
+    user.press("S")
+    is_still = (user.state.network.blocks[0] == state.network.blocks[0]).all(axis=0)
+    assert dropped == set(np.flatnonzero(is_still)) != set()
+    assert user.toolbar.controls["dropout"].isVisible()
 
 
 def test_a_lesson_keeps_the_users_work_and_remembers_its_page(sit_down):
     user = sit_down()
     user.press("S")
     own = user.state
-    course = open_lesson(user, 2)
+    course = open_lesson(user, ONE_NEURON)
     user.press("PgDown")
     user.click(course.shut)
     assert (user.state, course.isVisible()) == (own, False)
-    open_lesson(user, 2)
+    open_lesson(user, ONE_NEURON)
     assert user.document.exercise.page == 1
     with user.answering(pressing(Button.Cancel)):
         user.press("Ctrl+Q")
@@ -158,7 +180,7 @@ def test_an_exercises_text_loads_no_picture(sit_down, tmp_path):
     QImage(50, 50, QImage.Format.Format_RGB32).save(str(picture := tmp_path / "p.png"))
     url, content = QUrl.fromLocalFile(str(picture)), case_json("xor-or-nand")
     content["exercise"]["text"] = f"![x]({url.toString()})"
-    document = sit_down(project.decode(json.dumps(content))).window.course.sheet.text.document()
+    document = sit_down(project.decode(json.dumps(content))).window.course.sheet.text.document
     assert document.resource(QTextDocument.ResourceType.ImageResource.value, url).width() == 1
 
 
@@ -217,7 +239,7 @@ def test_early_stopping_pauses_and_one_click_goes_back_to_the_best(sit_down):
 
 def test_pages_keep_their_work_and_the_timeline_does_not_turn_them(sit_down):
     user = sit_down()
-    course = open_lesson(user, 6)
+    course = open_lesson(user, XOR_LEARNED)
     user.press("S", "S")
     user.click(course.next)
     user.press("S")

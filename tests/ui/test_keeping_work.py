@@ -151,6 +151,7 @@ def test_work_in_a_lesson_is_kept_for_the_next_launch_with_its_pins(sit_down):
 def test_work_in_a_lesson_is_asked_about_if_it_cannot_be_kept_or_has_a_file(sit_down, tmp_path):
     user = sit_down()
     course = open_lesson(user, ONE_NEURON)
+    user.press("PgDown")
     user.enter("3", user.inspector.rows[0].field)
     (in_the_way := recovery.folder().with_name("lessons")).parent.mkdir(exist_ok=True)
     in_the_way.write_text("")
@@ -180,6 +181,7 @@ def test_a_lesson_and_the_work_that_it_put_by_both_come_back(sit_down):
     crashed.press("S")
     own = crashed.state
     open_lesson(crashed, ONE_NEURON)
+    crashed.press("PgDown")
     crashed.enter("3", crashed.inspector.rows[0].field)
     crash(crashed, 2)
     user, found = sit_down(), set()

@@ -9,6 +9,7 @@ from sandbox.engine.places import Edge
 from sandbox.formats import project
 from tests.helpers import case
 from tests.ui.legibility import faults, on_show, subject_share
+from tests.ui.test_course import answer_all
 from ui import theme
 from ui.widgets.text import Text
 from ui.window.layouts import named_layouts
@@ -65,7 +66,12 @@ def test_every_page_can_be_read_before_and_after_its_goal(sit_down, lesson, pres
         assert user.board.subject.key == (page.subject or page.panels[0])
         assert sorted(user.board.shown.area.keys) == sorted(page.panels)
         look_over(user, page.heading)
-        user.click(user.window.course.show_me)
+        # On the last of those screens, no panel that the page speaks of lies behind another.
+        assert sorted(user.board.in_front.keys) == sorted(page.panels), page.heading
+        answer_all(user, wrongly=True)
+        if page.goal:
+            user.click(user.window.course.show_me)
+        answer_all(user)
         look_over(user, page.heading)
 
 

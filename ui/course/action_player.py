@@ -62,7 +62,6 @@ class ActionPlayer(QObject):
         changes = {
             "morph": action.morph,
             "temperature": action.temperature,
-            "edge_mode": action.edges,
             "shows_lines": action.lines,
             "shows_pieces": action.pieces,
             "gradient_mode": action.gradients and choose(action.gradients, MODES, "view"),

@@ -89,7 +89,8 @@ class QuestionView(QWidget):
             self.field.setMaxLength(100)
             self.field.entered.connect(self.answered)
         entries = filter(None, [*self.choices, self.field, self.words])
-        self.setLayout(column(self.text, *entries, self.reply, spacing=4))
+        self._column = column(self.text, *entries, self.reply, spacing=4)
+        self.setLayout(self._column)
 
     def show_question(self, shown: QuestionText) -> None:
         self.shown = shown
@@ -121,6 +122,9 @@ class QuestionView(QWidget):
             button.pixels = pixels
             button.setHidden(is_short and button.is_right is None)
             button.updateGeometry()
+        # Qt keeps the height that it last found for this widget, whatever has changed inside.
+        self._column.invalidate()
+        self.updateGeometry()
 
     def _choose(self, at: int) -> None:
         if not (self.shown and self.shown.is_settled and self.shown.question.ask == "first"):

@@ -85,7 +85,8 @@ class Sheet(QScrollArea):
         return handled
 
     def _overflows(self) -> bool:
-        self._column.invalidate()
+        for layout in (self._predictions, self._others, self._column):
+            layout.invalidate()
         return self._column.totalHeightForWidth(self.width()) > self.height()
 
     def _fit(self) -> None:

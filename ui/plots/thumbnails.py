@@ -51,15 +51,16 @@ class ThumbnailGrid(QWidget):
         room = self.width() / count if self._in_one_row else self.width()
         most = int(0.62 * self.height() / line) if len(self.tiles) <= 32 else 0
         lines = max(map(len, _captions(self.tiles, room - GAP, most)), default=0)
+        below = lines * line + (0 if self._in_one_row else theme.look.px(3))
         height = (self.height() - 3) / groups - title
 
         def side(columns: int) -> float:
             rows = math.ceil(count / columns)
-            return min(self.width() / columns, height / rows - lines * line) - GAP
+            return min(self.width() / columns, height / rows - below) - GAP
 
         columns = count if self._in_one_row else max(range(1, count + 1), key=side)
         size, pitch, boxes = max(side(columns), 4), self.width() / columns, []
-        drop = size + GAP + lines * line
+        drop = size + GAP + below
         for index in range(len(self.tiles)):
             group, (down, across) = index // count, divmod(index % count, columns)
             top = 2 + title + group * (title + math.ceil(count / columns) * drop) + down * drop
@@ -94,7 +95,8 @@ class ThumbnailGrid(QWidget):
             painter.drawRect(box)
             for at, (text, is_first) in enumerate(captions[index]):
                 place = QPointF(box.center().x(), box.bottom() + look.px(10 + 15 * at))
-                painting.draw_text(painter, text, place, look.ink if is_first else look.quiet)
+                if text != "…":
+                    painting.draw_text(painter, text, place, look.ink if is_first else look.quiet)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (index := self._tile_at(event.position())) is not None:

@@ -5,14 +5,18 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QUrl
 from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
     QFontMetrics,
     QHelpEvent,
     QImage,
+    QPainter,
+    QPalette,
     QTextBlockFormat,
     QTextCursor,
     QTextDocument,
 )
-from PySide6.QtWidgets import QSizePolicy, QTextBrowser
+from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
 
 from ui import theme
 from ui.widgets import glossary
@@ -29,24 +33,39 @@ def set_markdown(document: QTextDocument, markdown: str) -> None:
     everything.mergeBlockFormat(spacing)
 
 
+class OfflineDocument(QTextDocument):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, undoRedoEnabled=False, documentMargin=0)
+
+    def loadResource(self, _kind: int, _name: QUrl | str) -> Any:
+        # Anything null would send Qt on to look for the file itself.
+        blank = QImage(1, 1, QImage.Format.Format_ARGB32)
+        blank.fill(0)
+        return blank
+
+
+def _explain_term(widget: QWidget, event: QHelpEvent, cursor: QTextCursor) -> bool:
+    at, found = cursor.positionInBlock(), glossary.mentions(cursor.block().text())
+    terms = (each.term for each in found if each.start <= at < each.end)
+    return show_tip(widget, event, *map(glossary.sentence, terms))
+
+
 class MarkdownView(QTextBrowser):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._markdown = ""
         self.setProperty("role", "formula")
         self.setOpenLinks(False)
-        self.document().setUndoRedoEnabled(False)
+        self.setDocument(OfflineDocument(self))
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAcceptDrops(False)
-        self.document().setDocumentMargin(0)
 
     def show_markdown(self, markdown: str) -> None:
         if markdown != self._markdown:
             self._markdown, scrolled = markdown, self.verticalScrollBar().value()
             set_markdown(self.document(), markdown)
             self.verticalScrollBar().setValue(scrolled)
-            self.updateGeometry()
 
     def show_top(self) -> None:
         """The view goes to its cursor when it is first shown, so that has to move too."""
@@ -56,50 +75,62 @@ class MarkdownView(QTextBrowser):
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):
             return super().viewportEvent(event)
-        cursor = self.cursorForPosition(event.pos())
-        at, found = cursor.positionInBlock(), glossary.mentions(cursor.block().text())
-        terms = (each.term for each in found if each.start <= at < each.end)
-        return show_tip(self, event, *map(glossary.sentence, terms))
-
-    def loadResource(self, _kind: int, _name: QUrl | str) -> Any:
-        # Anything null would send Qt on to look for the file itself.
-        blank = QImage(1, 1, QImage.Format.Format_ARGB32)
-        blank.fill(0)
-        return blank
+        return _explain_term(self, event, self.cursorForPosition(event.pos()))
 
 
-class Prose(MarkdownView):
+class Prose(QWidget):
     """As tall as its text, and out of sight while it has none."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__()
+        self.document, self._markdown = OfflineDocument(self), ""
+        self.setAccessibleName(name)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
-        # Before it has its height, Qt would scroll it to the end of the text, and leave it there.
-        self.verticalScrollBar().valueChanged.connect(lambda: self.verticalScrollBar().setValue(0))
         self.hide()
 
+    def toPlainText(self) -> str:
+        return self.document.toPlainText()
+
     def show_markdown(self, markdown: str) -> None:
-        super().show_markdown(markdown)
-        self.setVisible(bool(markdown))
+        if markdown != self._markdown:
+            self._markdown = markdown
+            self._lay_out()
+            self.setAccessibleDescription(self.toPlainText())
+            self.setVisible(bool(markdown))
 
     def set_pixels(self, pixels: int) -> None:
-        if self.document().defaultFont() != theme.font(pixels):
-            self.document().setDefaultFont(theme.font(pixels))
-            set_markdown(self.document(), self._markdown)
-            self.updateGeometry()
+        if self.document.defaultFont() != theme.font(pixels):
+            self.document.setDefaultFont(theme.font(pixels))
+            self.document.setIndentWidth(1.2 * pixels)
+            self._lay_out()
 
     def heightForWidth(self, width: int) -> int:
-        document = self.document()
-        if document.textWidth() != width:
-            document.setTextWidth(width)
-        return math.ceil(document.size().height())
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, 0)
+        return math.ceil(self._at_width(width).size().height())
 
     def sizeHint(self) -> QSize:
         return QSize(0, 0)
+
+    def paintEvent(self, _event: QEvent) -> None:
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.palette.setColor(QPalette.ColorRole.Text, QColor(theme.look.ink))
+        with QPainter(self) as painter:
+            self._at_width(self.width()).documentLayout().draw(painter, context)
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().event(event)
+        layout, cursor = self._at_width(self.width()).documentLayout(), QTextCursor(self.document)
+        cursor.setPosition(max(layout.hitTest(event.pos(), Qt.HitTestAccuracy.FuzzyHit), 0))
+        return _explain_term(self, event, cursor)
+
+    def _at_width(self, width: int) -> QTextDocument:
+        if self.document.textWidth() != width:
+            self.document.setTextWidth(width)
+        return self.document
+
+    def _lay_out(self) -> None:
+        set_markdown(self.document, self._markdown)
+        self.updateGeometry()
+        self.update()

@@ -22,7 +22,7 @@ def check_up(snapshot: Snapshot, history: History, diverged: bool) -> Diagnosis:
 
 
 class StatusLine(Live):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, settings: Text) -> None:
         super().__init__(controller)
         self.message = WrappingText(role="quiet")
         self.why = small_button("Why?", "Find the cause by trials (W)", controller.why_wanted.emit)
@@ -32,9 +32,9 @@ class StatusLine(Live):
         self.why.hide()
         self.file = Text(role="quiet", align=RIGHT, room="")
         self.finding: Finding | None = None
-        self._health = Health()
+        self._health = ""
         self._said = ("", False)
-        self.setLayout(line := row(self.message, self.why, (self.file, 1)))
+        self.setLayout(line := row(self.message, self.why, (self.file, 1), settings))
         line.setContentsMargins(theme.PADDING + 2, 0, theme.PADDING + 2, 4)
         controller.said.connect(self._hear)
         controller.changed.connect(self._refresh)
@@ -46,9 +46,10 @@ class StatusLine(Live):
         )
 
     def present(self, picture: Diagnosis, state: State) -> None:
-        self._health, findings = picture
+        found, findings = picture
         # An exercise that is done by hand has no training, and one without Why? wants no telling.
         is_quiet = any(map(self.controller.hides, ("step", "why_panel")))
+        self._health = "" if self.controller.hides("why_panel") else found.describe()
         self.finding = findings[0] if findings and not is_quiet else None
         self._refresh()
 
@@ -63,9 +64,7 @@ class StatusLine(Live):
         if finding:
             text = finding.text
         elif not text:
-            text = (
-                f"{'Training' if workspace.is_on_long_run else 'Paused'}. {self._health.describe()}"
-            )
+            text = f"{'Training' if workspace.is_on_long_run else 'Paused'}. {self._health}".strip()
         self.why.setVisible(finding is not None)
         self.message.set_text(text, text.split(". ")[0].removesuffix(".") + ".")
         set_role(self.message, "alert" if is_problem else "notice" if finding else "quiet")

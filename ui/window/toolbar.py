@@ -13,7 +13,7 @@ from ui.dialogs.data_chooser import DataChooser
 from ui.widgets.controls import Choice, IconButton, Opener, button
 from ui.widgets.layouts import column, holding, row
 from ui.widgets.popup import Popup, labelled
-from ui.widgets.text import Text, WrappingText
+from ui.widgets.text import RIGHT, Text
 from ui.window.settings import SETTINGS, make_control, show_setting, training_in_words
 
 ON_THE_BAR = ("activation", "learning_rate", "optimizer", "batch_size", "l2", "dropout", "seed")
@@ -41,7 +41,8 @@ class Toolbar(QFrame):
         self.data = Opener("Data", "Choose the data", self.open_data_chooser)
         self.dice = IconButton("dice", "New weights, from the next seed (N)")
         self.dice.clicked.connect(self.draw_new_weights)
-        self.others = WrappingText(role="quiet", room="")
+        # The status line shows it, for the bar has no room to spare.
+        self.others = Text(role="quiet", align=RIGHT, room="")
         self.others.tip = "The settings that this page trains with."
         self.more = button("More…", "All settings", self.open_settings)
         self.lessons = button("Lessons", "A short course, by doing (L)", lambda: None, "primary")
@@ -62,7 +63,7 @@ class Toolbar(QFrame):
             row(*self._buttons.values(), spacing=6),
             self._count,
             *self._slots.values(),
-            (self.others, 1),
+            1,
             spacing=SPACING,
         )
         for last in (self.more, self.everything, self.exercise, self.lessons, self.menu):
@@ -128,6 +129,8 @@ class Toolbar(QFrame):
         for key in sorted(FIRST_TO_GO, key=lambda key: key in needed and key != "speed"):
             self._bar.invalidate()
             if self._bar.sizeHint().width() > self.width():
+                if key in needed and key in SETTINGS and not self._slots[key].isHidden():
+                    self.more.show()
                 self._slots[key].hide()
         # A page offers few controls, but what it trains with must never be a secret.
         trains = (
@@ -136,7 +139,9 @@ class Toolbar(QFrame):
             and not all(map(self.controller.hides, ("play", "step")))
         )
         on_show = [key for key, slot in self._slots.items() if not slot.isHidden()]
-        self.others.set_text(training_in_words(self.controller.state, on_show) if trains else "")
+        words = training_in_words(self.controller.state, on_show) if trains else ""
+        self.others.set_text(words)
+        self.others.set_room(words)
 
     def _show_step(self) -> None:
         state = self.controller.state

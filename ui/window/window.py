@@ -44,7 +44,7 @@ class Window(QMainWindow):
         self.files = Files(controller, self, path, seen)
         self.toolbar, self.board = Toolbar(controller), Board(controller)
         self.files.shows_table = self.board.panel(TablePanel).isVisible
-        self.status = StatusLine(controller)
+        self.status = StatusLine(controller, self.toolbar.others)
         self.exports = Exports(self.files, self.board)
         self.recovery = Recovery(self.files)
         self.course = CoursePane(controller, self.files)
@@ -113,4 +113,5 @@ class Window(QMainWindow):
         name, is_modified = self.files.name, self.files.is_unsaved
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – MLP Sandbox")
         self.setWindowModified(is_modified)
-        self.status.file.set_text(f"{name} (unsaved)" if is_modified else name, "")
+        shown = f"{name} (unsaved)" if is_modified else name
+        self.status.file.set_text(shown, "")

@@ -16,7 +16,6 @@ from sandbox.formats.project.writing import write_set_up
 from sandbox.validation import convert
 from sandbox.work import Work, part
 from sandbox.workspace.document import Document, PageWork
-from sandbox.workspace.replay import training
 
 
 def turning(document: Document, index: int) -> Work[Document]:
@@ -93,6 +92,8 @@ def _is_untouched(work: PageWork) -> bool:
 
 
 def _begun(document: Document, index: int) -> Work[PageWork]:
+    from sandbox.workspace.replay import training
+
     assert document.exercise
     page = document.exercise.pages[index]
     if index and page.goes_on:
