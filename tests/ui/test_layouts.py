@@ -73,7 +73,7 @@ def test_a_first_launch_offers_three_ways_in_and_a_second_does_not(sit_down):
     assert not welcome.isVisible()
 
 
-@pytest.mark.parametrize("lesson", [1, 2, 4])
+@pytest.mark.parametrize("lesson", [3, 4, 7])
 def test_showing_everything_on_a_projector_keeps_the_subject_in_view(sit_down, lesson):
     user = sit_down(size=(1280, 720))
     user.present()
