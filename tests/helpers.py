@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 from sandbox import Project
@@ -69,6 +70,10 @@ def on_page(document, index):
 
 def case(name):
     return load(CASES / f"{name}.json")
+
+
+def onnx_session(model):
+    return pytest.importorskip("onnxruntime").InferenceSession(model)
 
 
 def case_json(name):

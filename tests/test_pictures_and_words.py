@@ -3,7 +3,6 @@
 import csv
 
 import numpy as np
-import onnxruntime
 import pytest
 from numpy.testing import assert_allclose
 from PIL import Image, ImageDraw, ImageOps
@@ -11,7 +10,7 @@ from PIL import Image, ImageDraw, ImageOps
 import sandbox
 from resources import example_files
 from sandbox.errors import InputError
-from tests.helpers import run_script
+from tests.helpers import onnx_session, run_script
 
 TOWNS = [
     "Αθήνα",
@@ -62,7 +61,7 @@ def test_scripts_and_onnx_answer_as_the_project_does(tmp_path, trained, name):
     module = run_script((tmp_path / "net.py").read_text("utf-8"))
     assert_allclose(module.predict(x), project.outputs(x), atol=1e-5)
     assert module.loss(module.X, module.Y) == pytest.approx(project.inspect().loss, rel=1e-4)
-    session = onnxruntime.InferenceSession(tmp_path / "net.onnx")
+    session = onnx_session(tmp_path / "net.onnx")
     assert_allclose(session.run(None, {"x": x.astype("f4")})[0], project.outputs(x), atol=1e-4)
 
 

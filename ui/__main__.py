@@ -8,6 +8,11 @@ from ui.cli.endings import without_traceback
 
 
 def run() -> None:
+    if getattr(sys, "frozen", False):
+        from sandbox.workspace.scheduling import processes
+
+        if sys.argv[1:] == [processes.FLAG]:
+            processes.serve()
     # A program that is started without a terminal has no streams.
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115

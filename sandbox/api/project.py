@@ -341,13 +341,10 @@ class Project:
         """In a process of its own, so that this one never loads Qt or needs an event loop."""
         import subprocess
 
-        home = str(Path(__file__).parents[2])
-        path = os.pathsep.join(filter(None, [home, os.environ.get("PYTHONPATH")]))
+        from sandbox.workspace.scheduling.processes import with_our_path
+
         command = [sys.executable, "-P", "-m", "ui", *arguments]
-        content, environment = (
-            project_file.encode(self._evaluated),
-            os.environ | {"PYTHONPATH": path},
-        )
+        content, environment = project_file.encode(self._evaluated), with_our_path()
         ended = subprocess.run(
             command, input=content, env=environment, stderr=subprocess.PIPE, check=False
         )

@@ -5,7 +5,6 @@ import json
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +13,7 @@ from numpy.testing import assert_allclose
 import sandbox
 from sandbox import InputError
 from sandbox.data.tables import table
-from tests.helpers import run_script
+from tests.helpers import onnx_session, run_script
 
 TABLES = Path(__file__).parent / "tables"
 IRIS = ["Sepal.Length", "Sepal.Width", "Petal.Length", "Petal.Width"]
@@ -215,7 +214,7 @@ def test_exports_fill_gaps_as_predict_does_and_onnx_brings_the_columns_back(tmp_
     x = np.array([script.row(row) for row in rows])
     assert np.isnan(x).any()
     assert_allclose(script.predict(x), made.outputs(made.x))
-    (outputs,) = onnxruntime.InferenceSession(tmp_path / "m.onnx").run(None, {"x": x.astype("f4")})
+    (outputs,) = onnx_session(tmp_path / "m.onnx").run(None, {"x": x.astype("f4")})
     assert_allclose(outputs, made.outputs(made.x), atol=1e-4)
     assert columns(sandbox.import_from(tmp_path / "m.onnx")) == columns(made)
 

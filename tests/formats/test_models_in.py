@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
 from numpy.testing import assert_allclose
 from onnx import helper
@@ -16,7 +15,7 @@ from sandbox.data.generators import generate
 from sandbox.editing.scaling import set_scaling
 from sandbox.editing.shape import set_data
 from tests.formats.test_models_out import model_of
-from tests.helpers import built_in, in_api, trained
+from tests.helpers import built_in, in_api, onnx_session, trained
 
 MODELS = Path(__file__).parents[1] / "models"
 X = np.random.default_rng(1).standard_normal((40, 4)).astype("f4") * 3
@@ -24,7 +23,7 @@ X = np.random.default_rng(1).standard_normal((40, 4)).astype("f4") * 3
 
 def run(name, x=X):
     """The last output. They were exported for one row at a time."""
-    session = onnxruntime.InferenceSession(MODELS / name)
+    session = onnx_session(MODELS / name)
     return np.concatenate([session.run(None, {session.get_inputs()[0].name: [r]})[-1] for r in x])
 
 

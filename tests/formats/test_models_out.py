@@ -9,7 +9,6 @@ from unittest import mock
 
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
 from hypothesis import given
 from numpy.testing import assert_allclose
@@ -28,6 +27,7 @@ from tests.helpers import (
     dressed_states,
     from_json,
     in_api,
+    onnx_session,
     run_script,
     trained,
     with_parameters,
@@ -99,7 +99,7 @@ def test_onnx_passes_the_checker_runs_and_comes_back(tmp_path_factory, state):
     (content, _), x = to_onnx(state), raw_inputs(state)
     expected = in_api(state).outputs(x)
     onnx.checker.check_model(content, full_check=True)
-    session = onnxruntime.InferenceSession(content)
+    session = onnx_session(content)
     for rows in (slice(1), slice(None)):
         assert_allclose(
             session.run(None, {"x": x[rows].astype("f4")})[0], expected[rows], 1e-3, 1e-4
@@ -174,7 +174,7 @@ def test_onnx_keeps_what_float32_would_lose(tmp_path, what, scale):
         slope, intercept = np.polyfit(x[:, 0] - x.min(), y[:, 0], 1)
         state = with_parameters(set_scaling(state, False), [slope, intercept - slope * x.min()])
     notes = in_api(state).export(path := tmp_path / "m.onnx")
-    session = onnxruntime.InferenceSession(path)
+    session = onnx_session(path)
     given = x.astype({"tensor(float)": "f4", "tensor(double)": "f8"}[session.get_inputs()[0].type])
     assert_allclose(session.run(None, {"x": given})[0], y, 0, 1e-3 * np.ptp(y))
     assert_allclose(sandbox.import_from(path).outputs(x), y, 0, 1e-3 * np.ptp(y))

@@ -145,3 +145,11 @@ def test_new_never_writes_over_its_table(command, tmp_path):
     (table := tmp_path / "t.csv").write_text("a,b\n1,0\n2,1\n")
     assert command("new", "--data", table, "--out", table)[0] == 2
     assert table.read_text() == "a,b\n1,0\n2,1\n"
+
+
+def test_wildcards_are_expanded_where_the_shell_has_not(command, tmp_path):
+    (folder := tmp_path / "week [1]").mkdir()
+    for name in ("a.json", "b.json", "c.txt"):
+        (folder / name).write_bytes((CASES / "xor-or-nand.json").read_bytes())
+    assert command("check", folder / "*.json")[1].count("not met") == 2
+    assert "*.zap: cannot read it" in command("check", folder / "*.zap")[2]

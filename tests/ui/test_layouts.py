@@ -1,9 +1,13 @@
+import re
+from types import SimpleNamespace
+
 import pytest
 from PySide6.QtCore import QPointF
 
 from resources import lesson_files
 from sandbox.engine.places import Edge, Node
 from tests.helpers import case
+from ui.dialogs.help import HelpDialog
 
 
 def in_front(user):
@@ -83,3 +87,18 @@ def test_showing_everything_on_a_projector_keeps_the_subject_in_view(sit_down, l
     user.click(user.toolbar.everything)
     assert subject.isVisible() and len(in_front(user)) > 1
     assert sorted(user.board.shown.area.keys) == sorted(each.key for each in user.board.offered)
+
+
+def test_on_a_mac_every_command_is_listed_with_keys_that_a_macbook_has(sit_down, monkeypatch):
+    def rows():
+        page = HelpDialog(user.window, user.window.menus.actions).pages["Keys"]
+        return dict(reversed(line.strip("| ").split(" | ")) for line in page.splitlines()[4:])
+
+    user = sit_down()
+    usual = rows()
+    monkeypatch.setattr("ui.dialogs.help.sys", SimpleNamespace(platform="darwin"))
+    assert rows().keys() == usual.keys()
+    lacking = [
+        re.findall(r"\b(?:Ins|Del|Pg\w+|F\d+)\b", " ".join(r.values())) for r in (usual, rows())
+    ]
+    assert (bool(lacking[0]), lacking[1]) == (True, [])

@@ -1,6 +1,7 @@
 """The arguments of the `mlp-sandbox` command."""
 
 import argparse
+import glob
 import io
 import sys
 from collections.abc import Callable, Sequence
@@ -25,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     ):
         arguments.insert(0, "open")
     options = parser.parse_args(arguments)
+    for several in vars(options).keys() & {"files", "table"}:
+        setattr(options, several, [m for path in getattr(options, several) for m in _matches(path)])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # The same bytes on every platform, whatever names the user chose.
@@ -168,6 +171,13 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         add("--sheet", help="by default a workbook's largest visible one")
         add("--header", type=str.lower, choices=["yes", "no"], help="whether it has a row of names")
     return parser, list(subparsers.choices)
+
+
+def _matches(path: Path) -> list[Path]:
+    """Windows' shells hand wildcards on as they are. Brackets are only ever part of a name."""
+    if path.exists() or not {"*", "?"} & set(str(path)):
+        return [path]
+    return sorted(map(Path, glob.glob(str(path).replace("[", "[[]")))) or [path]  # noqa: PTH207
 
 
 def _typed(parse: Callable[[str], T]) -> Callable[[str], T]:

@@ -17,6 +17,7 @@ from sandbox.errors import InputError
 from sandbox.exercises.pages import Sweep
 from sandbox.workspace.document import Document
 from sandbox.workspace.scheduling.jobs import Result
+from sandbox.workspace.scheduling.processes import Elsewhere
 from sandbox.workspace.scheduling.scheduler import Scheduler
 from sandbox.workspace.timeline import Timeline
 from sandbox.workspace.view import ViewState
@@ -53,6 +54,8 @@ class Controller(QObject):
         self.frames.trained.connect(self._announce_training)
         self.frames.shown.connect(self.shown)
         self.frames.failed.connect(self._stop_after_fault)
+        # Loading onnx holds the interpreter lock for half a second, so it is never loaded here.
+        self.elsewhere = Elsewhere()
         self._run_is_announced = False
 
     @property
@@ -203,6 +206,7 @@ class Controller(QObject):
         self.workspace.stop()
         self.frames.worker.close()
         self.scheduler.ahead.close()
+        self.elsewhere.close()
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

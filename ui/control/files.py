@@ -25,7 +25,7 @@ from sandbox.formats.files import Content, Draft, drafting, fingerprint
 from sandbox.formats.importing import Imported, Kind, from_pasted, kind_of, table_source
 from sandbox.formats.onnx.reading import from_onnx, with_task
 from sandbox.formats.playground import from_link
-from sandbox.work import Work, in_one_go
+from sandbox.work import Work
 from sandbox.workspace.document import Document
 from sandbox.workspace.workspace import Workspace
 from ui.control import own_data
@@ -146,7 +146,7 @@ class Files(QObject):
             self.take(*contents(content))
 
     def _open_model(self, path: Path) -> None:
-        work = in_one_go(lambda: from_onnx(path))
+        work = self.controller.elsewhere.call(from_onnx, path.absolute())
         if not (model := self.wait_for(f"Opening {path.name}", "Cannot open the model", work)):
             return
         state = model.state

@@ -67,8 +67,8 @@ class CoursePane(Live):
         self.hint = button("Hint", "Show a hint", controller.redraw)
         self.hint.setCheckable(True)
         self.show_me = button("Show me", "Do it for me; Undo takes it back", self._show_me)
-        self.back = button("Back", "The page before (Page Up)", partial(self.turn_by, -1))
-        self.next = button("Next", "The next page (Page Down)", partial(self.turn_by, 1), "primary")
+        self.back = button("Back", "The page before", partial(self.turn_by, -1))
+        self.next = button("Next", "The next page", partial(self.turn_by, 1), "primary")
         self._turning = holding(row(self.back, self.next))
         self._helpers = holding(row(self.hint, self.show_me))
         foot = self._helpers, self._turning

@@ -1,9 +1,10 @@
 """The manual and the list of keys, with no network needed."""
 
 import re
+import sys
 from collections.abc import Iterable
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
@@ -15,6 +16,11 @@ from ui.widgets.markdown import MarkdownView
 from ui.widgets.text import describe
 
 KEYS_PAGE = "Keys"
+MOST_KEYS = 2
+NOT_ON_A_MACBOOK = (
+    *(Qt.Key.Key_Insert, Qt.Key.Key_Delete, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown),
+    *(Qt.Key.Key_F1, Qt.Key.Key_F5, Qt.Key.Key_Help),
+)
 DIAGRAM_KEYS = {
     "Arrow keys": "In the diagram: move between neurons",
     ", and .": "In the diagram: go round the neuron's weights and its bias",
@@ -56,11 +62,11 @@ class HelpDialog(QDialog):
 
 
 def _keys_page(actions: Iterable[QAction]) -> str:
-    native = QKeySequence.SequenceFormat.NativeText
-    bound = {
-        action.shortcut().toString(native): action.text()
-        for action in actions
-        if action.shortcuts()
-    }
+    lacking = NOT_ON_A_MACBOOK if sys.platform == "darwin" else ()
+    bound = {}
+    for action in actions:
+        keys = (each for each in action.shortcuts() if each[0].key() not in lacking)  # type: ignore[index]
+        if names := [each.toString(QKeySequence.SequenceFormat.NativeText) for each in keys]:
+            bound[" or ".join(names[:MOST_KEYS])] = action.text()
     rows = (f"| {keys} | {does} |" for keys, does in (bound | DIAGRAM_KEYS).items())
     return "\n".join([f"# {KEYS_PAGE}", "", "| key | does |", "|---|---|", *rows])

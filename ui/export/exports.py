@@ -14,6 +14,7 @@ from sandbox.formats import exporting, project
 from sandbox.formats.files import Content
 from sandbox.formats.worked_step import markdown
 from sandbox.work import Work, in_one_go
+from sandbox.workspace.document import Document
 from sandbox.workspace.layouts.areas import card
 from sandbox.workspace.replay import replay
 from ui.control.files import Files
@@ -71,14 +72,13 @@ class Exports:
             controller.say("Copied the picture.")
 
     def model(self, kind: str, extension: str, framework: str = "numpy") -> None:
-        document, notes = self.controller.document, list[str]()
-
-        def make() -> bytes:
-            content, notes[:] = exporting.model_file(document, f".{extension}", framework)
-            return content
-
-        if path := self.files.ask_where("Export", {extension: kind}):
-            self._write(path, make, notes)
+        if not (path := self.files.ask_where("Export", {extension: kind})):
+            return
+        document = Document.of(self.controller.state, self.controller.document.title)
+        make = partial(exporting.model_file, document, f".{extension}", framework)
+        work = self.controller.elsewhere.call(make) if extension == "onnx" else in_one_go(make)
+        if made := self.files.wait_for(f"Writing {path.name}", "Cannot export", work):
+            self._write(path, lambda: made[0], made[1])
 
     def loss_history(self) -> None:
         history = self.controller.workspace.timeline.metrics_by_step()
@@ -125,6 +125,5 @@ class Exports:
         )
 
     def _write(self, path: Path, make: Callable[[], Content], notes: Sequence[str] = ()) -> None:
-        """`make` may add to `notes`."""
         if self.files.write(path, make):
             self.controller.say(" ".join([f"Wrote {path.name}.", *notes]))

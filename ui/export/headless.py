@@ -70,7 +70,9 @@ def _start_qt() -> None:
     if not QApplication.instance():
         # The screenless platform remarks on every window-manager feature that it lacks.
         QLoggingCategory.setFilterRules("default.warning=false")
-        prepare(QApplication(["mlp-sandbox", "-platform", "offscreen"]))
+        # On Windows that platform knows no system font, so names in other scripts would be boxes.
+        platform = "windows" if sys.platform == "win32" else "offscreen"
+        prepare(QApplication(["mlp-sandbox", "-platform", platform]))
         theme.apply(theme.LIGHT)
 
 

@@ -149,7 +149,7 @@ class Menus(QObject):
         menu.addSeparator()
         self._add(menu, "Paste a table, rows, a project or a link", self.files.paste, Key.Paste)
         self._add(
-            menu, "Add a neuron, or a layer", partial(commands.insert, controller), "Ins", "A"
+            menu, "Add a neuron, or a layer", partial(commands.insert, controller), "A", "Ins"
         )
         delete = partial(commands.delete_selection, controller)
         self._add(menu, "Remove the neuron or cut the edge", delete, Key.Delete, "Backspace")
@@ -243,7 +243,7 @@ class Menus(QObject):
     def _view(self, menu: QMenu) -> None:
         board = self.board
         diagram, appearance = board.panel(NetworkPanel).diagram, self.appearance
-        self._add(menu, "Presentation mode", appearance.toggle_presenting, "F5")
+        self._add(menu, "Presentation mode", appearance.toggle_presenting, "F5", "Ctrl+Shift+P")
         _fill_on_show(menu.addMenu("Colours"), self._schemes)
         menu.addSeparator()
         for number, (label, layout) in enumerate(named_layouts().values(), start=1):
@@ -290,8 +290,8 @@ class Menus(QObject):
     def _lessons(self, menu: QMenu) -> None:
         course = self.course
         self._add(menu, "All lessons", course.toggle_list, "L")
-        self._add(menu, "Next page", partial(course.turn_by, 1), "PgDown")
-        self._add(menu, "Page before", partial(course.turn_by, -1), "PgUp")
+        self._add(menu, "Next page", partial(course.turn_by, 1), "PgDown", "Ctrl+Right")
+        self._add(menu, "Page before", partial(course.turn_by, -1), "PgUp", "Ctrl+Left")
         self._add(menu, "Start this page again", course.start_again)
         self._add(menu, "Close the lesson or exercise", course.leave)
 
@@ -309,7 +309,9 @@ class Menus(QObject):
         self._add(menu, "Make a copy without the exercise", self.course.copy_without_exercise)
 
     def _help(self, menu: QMenu) -> None:
-        self._add(menu, "Manual", partial(self._open_help, 1), Key.HelpContents, "F1")
+        self._add(
+            menu, "Manual", partial(self._open_help, 1), Key.HelpContents, "F1", "Ctrl+Shift+M"
+        )
         self._add(menu, "Keys", partial(self._open_help, 0), "?")
         self._add(menu, "Glossary", partial(self._open_help, -1))
         self._add(menu, "About MLP Sandbox", self._about)

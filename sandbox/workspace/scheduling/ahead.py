@@ -4,14 +4,9 @@ Threads cannot do that, for they share the interpreter lock. Steps replay exactl
 difference which process makes them, and a stretch that an edit has overtaken is simply dropped.
 """
 
-import os
 import pickle
-import signal
-import subprocess
-import sys
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from threading import Thread
 from typing import IO, Any
 
@@ -19,6 +14,7 @@ from sandbox.data.dataset import Dataset
 from sandbox.engine.running.threads import LEAST_WORTH_SHARING, one_core
 from sandbox.engine.running.trainer import Trainer, advanced
 from sandbox.engine.state import State
+from sandbox.workspace.scheduling.processes import Process, send
 from sandbox.workspace.scheduling.stretch import Allowance, Stretch, train
 
 # The other process has a copy of the data, so larger data stays here. So do steps that are large
@@ -28,7 +24,7 @@ MOST_DATA_BYTES = 64_000_000
 
 class Ahead:
     def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Process | None = None
         self._is_ready = False
         # The data that it has; and the start and the steps of the stretch that it is making.
         self._data: Dataset | None = None
@@ -39,14 +35,7 @@ class Ahead:
         if state.data.x.nbytes > MOST_DATA_BYTES or state.step_work >= LEAST_WORTH_SHARING:
             return False
         if not self._process:
-            home = str(Path(__file__).parents[3])
-            path = os.pathsep.join(filter(None, [home, os.environ.get("PYTHONPATH")]))
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": path},
-            )
+            self._process = Process(_serve)
             Thread(target=self._wait_until_ready, daemon=True).start()
         return self._is_ready
 
@@ -80,8 +69,7 @@ class Ahead:
     def close(self) -> None:
         self._is_ready = False
         if self._process:
-            with suppress(OSError), self._process:
-                self._process.kill()
+            self._process.close()
 
     def _wait_until_ready(self) -> None:
         with suppress(OSError, EOFError, ValueError):
@@ -89,19 +77,14 @@ class Ahead:
 
     def _ask(self, start: State, allowance: Allowance, news: State | None) -> None:
         """Without `news`, it goes on from where it is."""
-        assert self._process and self._process.stdin
-        _send((news, allowance), self._process.stdin)
+        assert self._process
+        self._process.send((news, allowance))
         self._making = start, allowance.steps
 
     def _receive(self) -> Any:
-        assert self._process and self._process.stdout
+        assert self._process
         self._making = None
-        return pickle.load(self._process.stdout)
-
-
-def _send(message: object, pipe: IO[bytes]) -> None:
-    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
-    pipe.flush()
+        return self._process.receive()
 
 
 def _stripped(stretch: Stretch) -> tuple[Stretch, list[Any]]:
@@ -120,21 +103,14 @@ def _rebuilt(message: tuple[Stretch, list[Any]], start: State) -> Stretch:
 
 
 def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
-    _send(True, replies)
-    state, allowance = pickle.load(requests)
-    trainer = Trainer(state)
-    while True:
-        stretch = train(trainer, state, allowance)
-        _send(_stripped(stretch), replies)
-        state, (news, allowance) = stretch.end(state), pickle.load(requests)
-        if news:
-            state = news if len(news.data) else replace(news, data=state.data)
-        trainer = trainer.going_on_from(state)
-
-
-if __name__ == "__main__":
-    # It ends when the window does, however that ends.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(EOFError, OSError), one_core():
-        _serve(sys.stdin.buffer, sys.stdout.buffer)
-    os._exit(0)
+    with one_core():
+        send(True, replies)
+        state, allowance = pickle.load(requests)
+        trainer = Trainer(state)
+        while True:
+            stretch = train(trainer, state, allowance)
+            send(_stripped(stretch), replies)
+            state, (news, allowance) = stretch.end(state), pickle.load(requests)
+            if news:
+                state = news if len(news.data) else replace(news, data=state.data)
+            trainer = trainer.going_on_from(state)
