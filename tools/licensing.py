@@ -19,12 +19,12 @@ This folder holds MLP Sandbox with the parts below. Each one's licence is in the
 {parts}
 
 Qt and PySide6 are used, unchanged, under the GNU LGPL version 3. They are separate libraries in
-_internal/PySide6, which you may replace with your own builds. Their source is at download.qt.io, and
-the notices of the parts that Qt itself contains are at doc.qt.io/qt-6/licenses-used-in-qt.html.
+_internal/PySide6, which you may replace with your own builds. Their source is at download.qt.io,
+and the notices of the parts that Qt itself contains are at doc.qt.io/qt-6/licenses-used-in-qt.html.
 
-The digits are from MNIST, by Yann LeCun and Corinna Cortes (CC BY-SA 3.0). The Palmer penguins are by
-Allison Horst, Alison Hill and Kristen Gorman, with the Palmer Station LTER (CC0). The names are from
-the 1990 United States census.
+The digits are from MNIST, by Yann LeCun and Corinna Cortes (CC BY-SA 3.0). The Palmer penguins are
+by Allison Horst, Alison Hill and Kristen Gorman, with the Palmer Station LTER (CC0). The names are
+from the 1990 United States census.
 """
 
 

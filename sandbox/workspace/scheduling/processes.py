@@ -40,6 +40,10 @@ class Process:
         assert self._process.stdout
         return pickle.load(self._process.stdout)
 
+    def ask(self, message: object) -> Any:
+        self.send(message)
+        return self.receive()
+
     def close(self) -> None:
         with suppress(OSError), self._process:
             self._process.kill()
@@ -55,7 +59,7 @@ class Elsewhere:
         # Taken out meanwhile, so that a call which is cancelled leaves no reply for the next.
         process, self._process = self._process or Process(_answer_calls), None
         pool = ThreadPoolExecutor(1)
-        reply = pool.submit(lambda: (process.send((function, arguments)), process.receive())[1])
+        reply = pool.submit(process.ask, (function, arguments))
         pool.shutdown(wait=False)
         try:
             while not wait([reply], timeout=0.005).done:
