@@ -2,8 +2,10 @@
 
 import json
 import math
+import shutil
 import types
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -70,6 +72,10 @@ def on_page(document, index):
 
 def case(name):
     return load(CASES / f"{name}.json")
+
+
+# Without dates, which Python copies by a call that Wine lacks.
+copy_folder = partial(shutil.copytree, copy_function=shutil.copy)
 
 
 def onnx_session(model):

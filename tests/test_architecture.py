@@ -1,12 +1,13 @@
 """What docs/architecture.md says, tried."""
 
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from tests.helpers import copy_folder
 
 ROOT = Path(__file__).parent.parent
 MANUAL = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
@@ -29,7 +30,7 @@ def changed(tmp_path):
 
     def run(file, addition, script, after=""):
         for folder in ("sandbox", "ui", "resources"):
-            shutil.copytree(ROOT / folder, tmp_path / folder)
+            copy_folder(ROOT / folder, tmp_path / folder)
         path = tmp_path / file
         text = path.read_text(encoding="utf-8") if path.exists() else ""
         assert after in text

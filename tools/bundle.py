@@ -41,7 +41,9 @@ def main() -> None:
         options = ["--noconfirm", "--log-level=WARN", f"--distpath={dist}", f"--workpath={work}"]
         PyInstaller.__main__.run([*options, str(ROOT / "tools" / "bundle.spec")])
         shutil.copy(icon, dist / name)
-        shutil.copytree(Path(work) / "licences", dist / name / "licences")
+        shutil.copytree(
+            Path(work) / "licences", dist / name / "licences", copy_function=shutil.copy
+        )
     # Explorer opens only zips, and a zip would lose the links between Linux's libraries.
     kind = "zip" if system == "windows" else "xztar"
     archive = Path(shutil.make_archive(str(dist / name), kind, dist, name))

@@ -38,6 +38,9 @@ def run_window(document: Document | None, path: Path | None, seen: str | None = 
     if path and not document:
         QTimer.singleShot(0, window, lambda: window.files.open(path))
     window.recovery.announce()
+    for widget in (window, window.centralWidget()):
+        widget.layout().activate()  # type: ignore[union-attr]
+    window.board.arrange(while_hidden=True)
     # Last, because under a style sheet every move to a new parent styles a widget again.
     window.appearance.restyle()
     window.show()

@@ -1,6 +1,5 @@
 """The window loses nothing: to another program, to Cancel, in a lesson or in a crash."""
 
-import shutil
 import threading
 
 import pytest
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QProgressDialog, QPushButton
 from sandbox.engine.places import Edge
 from sandbox.formats import json_text
 from sandbox.formats.scripts import writing as scripts
-from tests.helpers import built_in, case, encode, load, same, save, trained
+from tests.helpers import built_in, case, copy_folder, encode, load, same, save, trained
 from tests.ui.test_course import ONE_NEURON, XOR_LEARNED, open_lesson
 from tests.ui.user import LEFT, pressing, typing
 from ui.control import recovery
@@ -37,7 +36,7 @@ def crash(user, count, computer=None):
     """Leaves behind what a killed window would, once it has made that many copies."""
     folder = recovery.folder()
     user.wait_until(lambda: len(copies()) == len(list(folder.glob("*.origin"))) == count)
-    shutil.copytree(folder, left := folder.with_name("left"))
+    copy_folder(folder, left := folder.with_name("left"))
     user.window.recovery.close()
     user.window.hide()
     for lock in left.glob("*.lock"):
@@ -49,7 +48,7 @@ def crash(user, count, computer=None):
             *([computer, "1" * 32, "2" * 32] if computer else [host, *ids]),
         ]
         lock.write_text("\n".join(lines) + "\n")
-    shutil.copytree(left, folder, dirs_exist_ok=True)
+    copy_folder(left, folder, dirs_exist_ok=True)
 
 
 def test_save_asks_if_the_file_has_changed_on_disk(sit_down, file, tmp_path):

@@ -11,7 +11,7 @@ from ui.dialogs.help import HelpDialog
 
 
 def in_front(user):
-    return sorted(key for key, panel in user.board.panels.items() if panel.isVisible())
+    return sorted(key for key, panel in user.board.panels.built.items() if panel.isVisible())
 
 
 def rearrange(user, key, *path):

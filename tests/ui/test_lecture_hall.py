@@ -194,7 +194,7 @@ def test_the_colours_are_remembered_and_help_is_at_hand(sit_down):
     user.press("?")
     assert "Space" in user.window.menus.help.text.toPlainText()
     assert user.window.menus.help.text.verticalScrollBar().value() == 0
-    assert len(user.window.menus.help.pages) == 10
+    assert len(user.window.menus.help.pages) == 11
     user.window.close()
     again = sit_down()
     assert again.window.appearance.look is theme.DARK

@@ -137,7 +137,7 @@ def test_training_goes_on_after_a_drag_is_interrupted(sit_down, held, interrupti
 
 def test_the_menu_and_the_command_write_the_same_step(sit_down, command, tmp_path):
     user = sit_down(project.load(CASES / "worked-2-2-2.json"))
-    with user.answering(typing(tmp_path / "step")):
+    with user.answering(typing(tmp_path / "step.md")):
         user.menu("File", "Export", "A worksheet")
     printed = command("trace", CASES / "worked-2-2-2.json", "--row", 1, "--worksheet")[1]
     assert (tmp_path / "step.md").read_text(encoding="utf-8") == printed

@@ -2,7 +2,6 @@
 
 import os
 from contextlib import contextmanager
-from types import SimpleNamespace
 
 from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
@@ -13,11 +12,19 @@ LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE_MILLISECONDS = 1000 * int(os.environ.get("PATIENCE_SECONDS", "60"))
 
 
+class ByKey:
+    def __init__(self, panels):
+        self._panels = panels
+
+    def __getattr__(self, key):
+        return self._panels[key]
+
+
 class User:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
         self.controller, self.board, self.toolbar = window.controller, window.board, window.toolbar
-        self.panels = SimpleNamespace(**self.board.panels)
+        self.panels = ByKey(self.board.panels)
         self.diagram, self.inspector = self.panels.network.diagram, self.panels.neuron
 
     @property

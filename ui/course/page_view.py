@@ -1,5 +1,7 @@
 """What a page does to the window: its panels, its controls, and a ring around what it is about."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
@@ -8,6 +10,7 @@ from sandbox.exercises.pages import ALL_CONTROLS, Page
 from sandbox.exercises.rules import CONTROLS
 from sandbox.workspace.layouts.areas import Layout
 from ui.course.spotlight import Spotlight
+from ui.panels.panel import Panel, declared_panels
 from ui.window.board import Board
 from ui.window.layouts import page_layout, six_panels
 from ui.window.toolbar import Toolbar
@@ -18,9 +21,7 @@ class PageView(QObject):
         super().__init__(board)
         self.controller, self.board = board.controller, board
         self.spotlight = Spotlight(board.window())
-        self.controls: dict[str, QWidget] = dict(toolbar.targets)
-        for panel in board.panels.values():
-            self.controls |= panel.targets()
+        self._toolbar = toolbar
         board.arranged.connect(self._point)
         toolbar.everything.clicked.connect(self.toggle_everything)
 
@@ -58,18 +59,30 @@ class PageView(QObject):
         board = self.board
         if name == "details":
             return next((card for card in board.cards if card.tabs), None)
-        keys = (key for key, panel in board.panels.items() if name in (key, panel.page_name))
-        return self.controls.get(name) or board.card_of(next(keys, ""))
+        keys = (key for key, kind in declared_panels().items() if name in (key, kind.page_name))
+        return self._controls(board.panels.built).get(name) or board.card_of(next(keys, ""))
+
+    def _controls(self, panels: Mapping[str, Panel]) -> dict[str, QWidget]:
+        controls = dict(self._toolbar.targets)
+        for panel in panels.values():
+            controls |= panel.targets()
+        return controls
 
     def _check_names(self, page: Page) -> None:
-        panels = self.board.panels
+        panels, controls = (
+            declared_panels(),
+            [*self._controls(self.board.panels.built), ALL_CONTROLS],
+        )
+        if not set(page.controls) <= set(controls):
+            # It may belong to a panel that has not been needed yet.
+            controls = [*self._controls(self.board.panels), ALL_CONTROLS]
         named = {
             "panel to hide": (
                 set(page.hide) - set(CONTROLS),
                 [p.page_name for p in panels.values() if p.page_name],
             ),
             "panel": ({*page.panels, *filter(None, [page.subject])}, list(panels)),
-            "control": (set(page.controls), [*self.controls, "shape", ALL_CONTROLS]),
+            "control": (set(page.controls), controls),
         }
         for what, (given, known) in named.items():
             for name in given.difference(known):

@@ -16,7 +16,6 @@ from ui.widgets.markdown import MarkdownView
 from ui.widgets.text import describe
 
 KEYS_PAGE = "Keys"
-MOST_KEYS = 2
 NOT_ON_A_MACBOOK = (
     *(Qt.Key.Key_Insert, Qt.Key.Key_Delete, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown),
     *(Qt.Key.Key_F1, Qt.Key.Key_F5, Qt.Key.Key_Help),
@@ -62,11 +61,15 @@ class HelpDialog(QDialog):
 
 
 def _keys_page(actions: Iterable[QAction]) -> str:
-    lacking = NOT_ON_A_MACBOOK if sys.platform == "darwin" else ()
-    bound = {}
-    for action in actions:
-        keys = (each for each in action.shortcuts() if each[0].key() not in lacking)  # type: ignore[index]
-        if names := [each.toString(QKeySequence.SequenceFormat.NativeText) for each in keys]:
-            bound[" or ".join(names[:MOST_KEYS])] = action.text()
+    bound = {_keys_of(action): action.text() for action in actions if action.shortcuts()}
     rows = (f"| {keys} | {does} |" for keys, does in (bound | DIAGRAM_KEYS).items())
     return "\n".join([f"# {KEYS_PAGE}", "", "| key | does |", "|---|---|", *rows])
+
+
+def _keys_of(action: QAction) -> str:
+    """Its first. Where a MacBook lacks that, the next one as well, or on a Mac in its place."""
+    keys = action.shortcuts()
+    common = [each for each in keys if each[0].key() not in NOT_ON_A_MACBOOK][:1]  # type: ignore[index]
+    shown = common if sys.platform == "darwin" else [keys[0], *common]
+    names = (each.toString(QKeySequence.SequenceFormat.NativeText) for each in shown)
+    return " or ".join(dict.fromkeys(names))

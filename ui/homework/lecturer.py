@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog
@@ -13,20 +14,21 @@ from sandbox.exercises.pages import MOST_PAGES, Page
 from sandbox.formats import project
 from sandbox.formats.files import is_same_file
 from sandbox.formats.project.pages import turning
-from sandbox.homework import sheets
-from sandbox.homework.gradebook import Gradebook, marking
 from sandbox.homework.handouts import as_draft, handout
 from sandbox.notation import counted
 from sandbox.work import Work, in_one_go
 from sandbox.workspace.document import Document
 from ui import theme
 from ui.control.files import Files, OpenWork
-from ui.homework.gradebook_dialog import GradebookDialog
-from ui.homework.page_dialog import PageDialog
 from ui.widgets.controls import button
 from ui.widgets.dialogs import ask
 from ui.widgets.layouts import holding, row
 from ui.widgets.text import WrappingText
+
+# These are imported when they are first used, so that a launch does not wait for them.
+if TYPE_CHECKING:
+    from sandbox.homework.gradebook import Gradebook
+    from ui.homework.gradebook_dialog import GradebookDialog
 
 
 class Lecturer(QObject):
@@ -108,6 +110,9 @@ class Lecturer(QObject):
             self.mark(Path(chosen))
 
     def mark(self, path: Path) -> None:
+        from sandbox.homework.gradebook import marking
+        from ui.homework.gradebook_dialog import GradebookDialog
+
         own = filter(None, [self.files.path])
         work = marking([path], self.controller.document, own)
         if not (book := self.files.wait_for(f"Marking {path.name}", "Cannot mark them", work)):
@@ -143,6 +148,8 @@ class Lecturer(QObject):
         return True
 
     def _ask_about_page(self, index: int, page: Page) -> None:
+        from ui.homework.page_dialog import PageDialog
+
         assert self.draft
         self.controller.stop()
         old = self.draft.pages[index] if index < len(self.draft.pages) else None
@@ -169,6 +176,8 @@ class Lecturer(QObject):
         return can
 
     def _save_gradebook(self) -> None:
+        from sandbox.homework import sheets
+
         assert self.book
         book, kinds = self.book, {key: sheets.KINDS[key] for key in ("xlsx", "csv")}
         path = self.files.ask_where("Save the gradebook", kinds, "-marks")

@@ -68,8 +68,6 @@ class Panel(Live):
     is_in_file = True
     # The key of a panel whose place it takes, for data that suits it and not that one.
     stands_in_for = ""
-    # It has a card or a tab in the usual layout.
-    is_usual = True
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -83,7 +81,7 @@ class Panel(Live):
         self.heading = holding(self.header)
         self.setLayout(self.body)
         self.setAccessibleName(self.label)
-        controller.view_changed.connect(self._show_optional)
+        controller.view_changed.connect(self.show_optional)
 
     @staticmethod
     def suits(data: Dataset) -> bool:
@@ -101,14 +99,14 @@ class Panel(Live):
     def become_figure(self) -> None:
         """Lose the controls."""
         self.is_figure = True
-        self._show_optional()
+        self.show_optional()
 
     def optional(self, control: str, content: QLayout | QWidget) -> QWidget:
         """Controls that a page has to name, to have them on show. A figure has none."""
         self._optional[holder := holding(row(content))] = control
         return holder
 
-    def _show_optional(self) -> None:
+    def show_optional(self) -> None:
         for holder, control in self._optional.items():
             holder.setHidden(self.is_figure or not self.controller.view.shows(control))
 

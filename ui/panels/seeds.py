@@ -84,7 +84,6 @@ class SeedsPanel(Panel):
         self._clear()
         controller.swept.connect(lambda: None if controller.experiment else self._clear())
         controller.changed.connect(self._show_tally)
-        controller.sweep_wanted.connect(self._take_sweep)
 
     def become_figure(self) -> None:
         super().become_figure()
@@ -122,7 +121,7 @@ class SeedsPanel(Panel):
         self.tasks.start(experiment(self.controller.state, seeds, steps, vary, values, picture))
         self._show_running()
 
-    def _take_sweep(self, sweep: Sweep) -> None:
+    def take_sweep(self, sweep: Sweep) -> None:
         self.controller.panel_wanted.emit(self.key)
         try:
             self.set_up(

@@ -26,8 +26,8 @@ TANGENT = 0.12
 
 
 class SlopePanel(Panel):
-    key, label, order, urgency = "slope", "One weight", 15, PICTURE
-    tip, is_usual = "The loss against the selected weight, with all the others held", False
+    key, label, order, urgency = "slope", "Slope", 11, PICTURE
+    tip = "The loss against the selected weight, with all the others held"
     least, figure_size = (270, 200), (600, 440)
 
     def __init__(self, controller: Controller) -> None:

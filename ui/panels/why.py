@@ -72,7 +72,6 @@ class WhyPanel(Panel):
         self.body.addLayout(self._both, 1)
         self.body.addWidget(self._foot)
         self._show(None)
-        controller.why_wanted.connect(self.find_out)
         controller.opened.connect(self._forget)
         for signal in (controller.changed, controller.stepped, controller.view_changed):
             signal.connect(self._show_standing)

@@ -1,6 +1,7 @@
 """The glossary. Whatever shows text looks its terms up here, to explain them on hover."""
 
 import re
+from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import msgspec
 from resources import FOLDER
 
 MOST_EXPLAINED = 4
+_WORD_START, _WORD_END = re.compile(r"(?<![a-z])\S"), re.compile("(?:e?s)?(?![a-z])")
 
 
 class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -29,8 +31,19 @@ def entries() -> dict[str, Entry]:
 
 
 def mentions(text: str) -> list[Mention]:
-    pattern, terms = _spellings()
-    return [Mention(*found.span(), terms[found[1]]) for found in pattern.finditer(text.lower())]
+    """The longest spelling at each place, so that "learning rate" is not taken for "rate"."""
+    text, spellings, found = text.lower(), _spellings(), list[Mention]()
+    for start in (word.start() for word in _WORD_START.finditer(text)):
+        if found and start < found[-1].end:
+            continue
+        for way, term in (
+            *spellings.get(text[start : start + 2], ()),
+            *spellings.get(text[start], ()),
+        ):
+            if text.startswith(way, start) and (end := _WORD_END.match(text, start + len(way))):
+                found.append(Mention(start, end.end(), term))
+                break
+    return found
 
 
 def explained(text: str) -> list[str]:
@@ -51,8 +64,10 @@ def as_markdown() -> str:
 
 
 @cache
-def _spellings() -> tuple[re.Pattern[str], dict[str, str]]:
+def _spellings() -> dict[str, list[tuple[str, str]]]:
+    """With their terms, by their first two letters. One pattern of all would compile slowly."""
     terms = {way.lower(): term for term, each in entries().items() for way in (term, *each.also)}
-    # The longest first, so that "learning rate" is not taken for "rate".
-    ways = "|".join(map(re.escape, sorted(terms, key=len, reverse=True)))
-    return re.compile(rf"(?<![a-z])({ways})(?:e?s)?(?![a-z])"), terms
+    spellings = defaultdict(list)
+    for way in sorted(terms, key=len, reverse=True):
+        spellings[way[:2]].append((way, terms[way]))
+    return spellings

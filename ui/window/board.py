@@ -1,6 +1,6 @@
 """The panels on the screen, in cards between splitters, as the view's layout has them."""
 
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer, Signal
@@ -13,8 +13,11 @@ from ui.control.controller import Controller
 from ui.panels.network import NetworkPanel
 from ui.panels.neuron import NeuronPanel
 from ui.panels.panel import Panel, declared_panels, least_sizes, suited
+from ui.panels.seeds import SeedsPanel
+from ui.panels.why import WhyPanel
 from ui.window.card import Card
 from ui.window.layouts import hidden_panels, six_panels
+from ui.window.panels import Panels
 
 P = TypeVar("P", bound=Panel)
 # Of the window, what the subject's picture gets on a page and in presentation mode.
@@ -32,7 +35,7 @@ class Board(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
-        self.panels = {key: kind(controller) for key, kind in declared_panels().items()}
+        self.panels = Panels(controller, self)
         self.cards: list[Card] = []
         self._usual = six_panels()
         # What is on show, with the lengths that it was given.
@@ -42,9 +45,6 @@ class Board(QWidget):
         # What cards have been seen to take around their pictures, where that left too little.
         self._trims: dict[str, Size] = {}
         self._trims_for: object = None
-        self._wings = QWidget(self)
-        self._wings.hide()
-        self._clear_away(list(self.panels))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(480, 360)
         controller.view_changed.connect(self.arrange)
@@ -55,6 +55,8 @@ class Board(QWidget):
         controller.shown.connect(self._measuring.start)
         controller.opened.connect(self._trims.clear)
         controller.panel_wanted.connect(self.reveal)
+        controller.why_wanted.connect(lambda: self.panel(WhyPanel).find_out())
+        controller.sweep_wanted.connect(lambda sweep: self.panel(SeedsPanel).take_sweep(sweep))
         self.panel(NetworkPanel).diagram.typing_wanted.connect(self._start_typing)
         self.panel(NeuronPanel).typed.connect(self.panel(NetworkPanel).diagram.setFocus)
 
@@ -83,11 +85,11 @@ class Board(QWidget):
         return own.front if (own := self.card_of(key)) else self.panels[key]
 
     @property
-    def offered(self) -> list[Panel]:
+    def offered(self) -> list[type[Panel]]:
         hidden = hidden_panels(self.controller.document.page)
         return [
             panel
-            for key, panel in self.panels.items()
+            for key, panel in declared_panels().items()
             if key not in hidden and panel.suits(self.controller.state.data)
         ]
 
@@ -95,7 +97,7 @@ class Board(QWidget):
     def in_front(self) -> Area:
         """As it is on the screen, without the tabs that lie behind."""
         return self.shown.area.without(
-            [key for key, panel in self.panels.items() if not panel.isVisible()]
+            [key for key in self.panels if not self.panels.is_visible(key)]
         )
 
     @property
@@ -103,7 +105,7 @@ class Board(QWidget):
         return not self._measuring.isActive()
 
     def panel(self, kind: type[P]) -> P:
-        return next(panel for panel in self.panels.values() if isinstance(panel, kind))
+        return cast(P, self.panels[kind.key])
 
     def card_of(self, key: str) -> Card | None:
         return next((each for each in self.cards if key in each.panels), None)
@@ -112,7 +114,7 @@ class Board(QWidget):
         """Brings a tab to the front. A panel that the layout lacks joins it."""
         view = self.controller.view
         changes = {"asked_for": tuple(dict.fromkeys([key, *view.asked_for]))}
-        if not self.card_of(key) and self.panels[key].suits(self.controller.state.data):
+        if not self.card_of(key) and declared_panels()[key].suits(self.controller.state.data):
             layout = self.wanted
             changes |= view.rearranged(
                 layout if key in layout.area.keys else layout.with_companion(key)
@@ -135,7 +137,7 @@ class Board(QWidget):
             keys = list(tabbed.panels)
             self.reveal(keys[(keys.index(tabbed.front.key) + 1) % len(keys)])
 
-    def arrange(self) -> None:
+    def arrange(self, *, while_hidden: bool = False) -> None:
         view, look = self.controller.view, theme.look
         layout = self._layout
         if (trims_for := (layout.area.outline, look, view.controls)) != self._trims_for:
@@ -143,7 +145,7 @@ class Board(QWidget):
             self._trims.clear()
         picture = self._wanted_picture()
         arranged_for = layout, self.size(), look, picture, dict(self._trims), view.asked_for
-        if arranged_for == self._arranged_for or not self.isVisible():
+        if arranged_for == self._arranged_for or not (self.isVisible() or while_hidden):
             return
         # Set first, because panels that come and go change the view.
         self._arranged_for = arranged_for
@@ -156,12 +158,18 @@ class Board(QWidget):
         needs = Needs(least, theme.GAP, picture, trim, view.in_front)
         area, before = fitted(layout, Size(self.width(), self.height()), needs), self._area
         self._area, focused = area, self.window().focusWidget()
-        if not self._root or area.outline != before.outline:
-            self._rebuild(area)
+        old = self._root if area.outline != before.outline else None
+        if old or not self._root:
+            if old:
+                old.hide()
+            self.cards = []
+            self._root = self._built(area, self)
         for each, (own, _) in zip(self.cards, area.cards(), strict=True):
             each.setMinimumSize(QSize(*map(round, least_size(own, needs))).boundedTo(self.size()))
             each.bring_to_front(view.in_front(list(each.panels)))
-        assert self._root
+        if old:
+            self.panels.rescue_from(old)
+            old.deleteLater()
         self._root.setGeometry(self.rect())
         self._root.show()
         _resize(self._root, area)
@@ -196,35 +204,21 @@ class Board(QWidget):
                 self.arrange()
                 return
 
-    def _rebuild(self, area: Area) -> None:
-        old, self.cards = self._root, []
-        if old:
-            old.hide()
-        self._clear_away([key for key in self.panels if key not in area.keys])
-        self._root = self._built(area)
-        self._root.setParent(self)
-        if old:
-            old.deleteLater()
-
-    def _built(self, area: Area) -> QWidget:
+    def _built(self, area: Area, parent: QWidget) -> QWidget:
+        """Each part has its parent before it has children, for a move styles them all again."""
         if area.panels:
-            self.cards.append(made := Card([self.panels[key] for key in area.panels]))
+            front = self.controller.view.in_front(area.panels)
+            self.cards.append(made := Card(area.panels, self.panels, front, parent))
             made.picked.connect(self.reveal)
             made.title_double_clicked.connect(self.toggle_enlarged)
             made.menu_wanted.connect(self.menu_wanted)
             return made
         way = Qt.Orientation.Horizontal if area.is_row else Qt.Orientation.Vertical
-        splitter = QSplitter(way, handleWidth=theme.GAP, childrenCollapsible=False)
+        splitter = QSplitter(way, parent, handleWidth=theme.GAP, childrenCollapsible=False)
         for part in area.parts:
-            splitter.addWidget(self._built(part))
+            splitter.addWidget(self._built(part, splitter))
         splitter.splitterMoved.connect(lambda: self.edit(self.shown))
         return splitter
-
-    def _clear_away(self, keys: list[str]) -> None:
-        for panel in (self.panels[key] for key in keys):
-            if panel.parent() is not self._wings:
-                panel.setParent(self._wings)
-                panel.heading.setParent(self._wings)
 
     def _start_typing(self) -> None:
         self.reveal(NeuronPanel.key)

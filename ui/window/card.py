@@ -7,10 +7,11 @@ from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPaintEvent, QResizeEv
 from PySide6.QtWidgets import QWidget
 
 from ui import theme
-from ui.panels.panel import Panel
+from ui.panels.panel import Panel, declared_panels
 from ui.widgets.card import MARGINS, paint_card
 from ui.widgets.controls import IconButton, Tabs
 from ui.widgets.layouts import column, row
+from ui.window.panels import Panels
 
 
 class Card(QWidget):
@@ -19,39 +20,48 @@ class Card(QWidget):
     title_double_clicked = Signal(str)
     menu_wanted = Signal(str, QPoint)
 
-    def __init__(self, panels: Sequence[Panel]) -> None:
-        super().__init__()
-        self.panels, self.front = {panel.key: panel for panel in panels}, panels[0]
+    def __init__(self, keys: Sequence[str], every: Panels, front: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.panels, self._every, self.front = tuple(keys), every, every[front]
+        # Those that have been in front.
+        self._taken: list[Panel] = []
         self.menu_button = IconButton("more", "Change, move, enlarge or export this panel")
         self.menu_button.clicked.connect(self._drop_menu)
         self._header = row(spacing=6)
         self.tabs: Tabs | None = None
-        if len(panels) > 1:
-            self.tabs = Tabs("What this card shows", {p.key: (p.label, p.tip) for p in panels})
+        if len(keys) > 1:
+            kinds = (declared_panels()[key] for key in keys)
+            self.tabs = Tabs("What this card shows", {k.key: (k.label, k.tip) for k in kinds})
             self.tabs.picked.connect(self.picked)
             self._header.addWidget(self.tabs)
-        self.setLayout(body := column(self._header, spacing=3))
-        body.setContentsMargins(*MARGINS)
-        for panel in panels:
-            self._header.addWidget(panel.heading, 1)
-            body.addWidget(panel, 1)
-            panel.title.setHidden(self.tabs is not None)
         self._header.addWidget(self.menu_button)
+        self._body = column(self._header, spacing=3)
+        self._body.setContentsMargins(*MARGINS)
+        self.setLayout(self._body)
         # A click on nothing in particular takes the keys back from a field.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     def bring_to_front(self, key: str) -> None:
-        self.front = self.panels[key]
+        self.front = front = self._every[key]
+        if front not in self._taken:
+            self._taken.append(front)
+            self._header.insertWidget(self._header.count() - 1, front.heading, 1)
+            self._body.addWidget(front, 1)
+            front.title.setHidden(self.tabs is not None)
+            self._fit_tabs()
         if self.tabs:
             self.tabs.show_value(key)
         # The one in front last, so that the card never has to hold two.
-        for panel in sorted(self.panels.values(), key=lambda panel: panel is self.front):
+        for panel in sorted(self._taken, key=lambda panel: panel is self.front):
             panel.setVisible(panel is self.front)
             panel.heading.setVisible(panel is self.front)
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._fit_tabs()
+
+    def _fit_tabs(self) -> None:
         if self.tabs:
-            heading = max(panel.header.minimumSize().width() for panel in self.panels.values())
+            heading = max((each.header.minimumSize().width() for each in self._taken), default=0)
             self.tabs.fit_into(self.width() - heading - theme.look.px(30) - 2 * theme.PADDING)
 
     def paintEvent(self, event: QPaintEvent) -> None:

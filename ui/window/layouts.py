@@ -19,7 +19,7 @@ def six_panels() -> Layout:
         *(
             key
             for key, kind in declared_panels().items()
-            if kind.is_usual and not (key in placed or kind.stands_in_for)
+            if not (key in placed or kind.stands_in_for)
         ),
         share=2,
     )

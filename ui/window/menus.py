@@ -152,7 +152,7 @@ class Menus(QObject):
             menu, "Add a neuron, or a layer", partial(commands.insert, controller), "A", "Ins"
         )
         delete = partial(commands.delete_selection, controller)
-        self._add(menu, "Remove the neuron or cut the edge", delete, Key.Delete, "Backspace")
+        self._add(menu, "Remove the neuron or cut the edge", delete, "Del", "Backspace")
 
         def refresh() -> None:
             history = controller.workspace.history

@@ -43,7 +43,7 @@ class Window(QMainWindow):
         self.controller = controller = Controller(document, self)
         self.files = Files(controller, self, path, seen)
         self.toolbar, self.board = Toolbar(controller), Board(controller)
-        self.files.shows_table = self.board.panel(TablePanel).isVisible
+        self.files.shows_table = partial(self.board.panels.is_visible, TablePanel.key)
         self.status = StatusLine(controller, self.toolbar.others)
         self.exports = Exports(self.files, self.board)
         self.recovery = Recovery(self.files)
