@@ -30,7 +30,7 @@ def fill(text: str, snapshot: Snapshot, activity: LearnerActivity) -> str:
         name, decimals = match[1], match[2]
         found: str | None
         if name == "seeds":
-            found = activity.sweep or "no seeds tried yet"
+            found = activity.sweep or "No seeds have been tried yet"
         elif name in FIGURES:
             found = FIGURES[name](snapshot, int(decimals or 3)) if len(snapshot.data) else None
         elif measure := MEASURES.get(name):
@@ -52,6 +52,11 @@ def _plain(value: float, decimals: int) -> str:
     return rounded(round(value, decimals), decimals)
 
 
+def _point(values: Iterable[float], decimals: int) -> str:
+    """With spaces at which no line breaks."""
+    return "(" + ",\N{NO-BREAK SPACE}".join(_plain(value, decimals) for value in values) + ")"
+
+
 def _right(snapshot: Snapshot, _decimals: int) -> str:
     rows = snapshot.data.training_rows
     return f"{np.count_nonzero(~snapshot.wrong[rows]):,} of {len(rows):,}"
@@ -59,7 +64,7 @@ def _right(snapshot: Snapshot, _decimals: int) -> str:
 
 def _hidden_values(snapshot: Snapshot, decimals: int) -> str:
     rows = snapshot.shown[0].values[:MOST_LISTED, :MOST_LISTED].round(decimals).tolist()
-    return ", ".join(f"({', '.join(rounded(value, decimals) for value in row)})" for row in rows)
+    return ", ".join(_point(row, decimals) for row in rows)
 
 
 def _output_weights(snapshot: Snapshot, decimals: int) -> str:
@@ -150,9 +155,9 @@ def _next_row(snapshot: Snapshot, decimals: int) -> str | None:
     if not (data.classes and len(data.training_rows)):
         return None
     row = data.training_rows[batch_rows(state, state.step)[0]]
-    inputs = ", ".join(_plain(x, decimals) for x in data.x[row, :MOST_LISTED].tolist())
+    inputs = _point(data.x[row, :MOST_LISTED].tolist(), decimals)
     said, wanted = data.classes[snapshot.predicted[row]], data.classes[data.labels[row]]
-    return f"({inputs}), where it answers {said} and " + (
+    return f"{inputs}, where it answers {said} and " + (
         "is right" if said == wanted else f"should answer {wanted}"
     )
 

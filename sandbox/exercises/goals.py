@@ -36,7 +36,7 @@ SENTENCES = {
     "switched_off_at_least": ("Switch off {}", "neuron"),
     "rows_visited_at_least": ("Send {} through the network", "row"),
     "backprop_stage_at_least": ("Go on to stage {}", ""),
-    "morph_at_most": ("Drag the morph slider back to {} or less", ""),
+    "morph_at_most": ("Drag the slider under hidden space back to {} or less", ""),
     "pins_at_least": ("Have {}", "pinned run"),
     "seeds_tried_at_least": ("Try {}", "seed"),
     "settings_tried_at_least": ("Try {}", "setting"),
@@ -52,7 +52,7 @@ SENTENCES = {
 }
 # These are done or not, so their sentences need no figures.
 PLAIN_SENTENCES: dict[tuple[str, float], str] = {
-    ("hand_edits_at_most", 0): "Leave the weights to training, on a page started afresh",
+    ("hand_edits_at_most", 0): "Leave the weights to training (↺ takes back changes by hand)",
     ("own_inputs_at_least", 1): "Give it an example of your own",
     **{(f"uses_{key}_at_least", 1): f"Choose {each.label}" for key, each in OPTIMISERS.items()},
 }
@@ -146,3 +146,9 @@ def _sentence(key: str, bound: float, written: str) -> str:
 
 def _spelt(count: int) -> str:
     return NUMBER_WORDS[count] if count < len(NUMBER_WORDS) else f"{count:,}"
+
+
+def last_steps(bounds: Conditions) -> dict[str, int]:
+    """The steps that a goal names. Play has to land on them exactly."""
+    rounding = {"steps_at_least": math.ceil, "steps_at_most": math.floor}
+    return {key: whole(bounds[key]) for key, whole in rounding.items() if key in bounds}

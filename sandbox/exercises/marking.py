@@ -30,9 +30,17 @@ class Standing:
         return all(condition.is_met for condition in self.conditions)
 
     @property
+    def has_result(self) -> bool:
+        return self.is_goal_met and self.is_as_expected
+
+    @property
     def conditions(self) -> list[Condition]:
+        return [*self.goal, *self.questions]
+
+    @property
+    def questions(self) -> list[Condition]:
         judged = enumerate(zip(self.page.questions, self.answers, strict=True), start=1)
-        return [*self.goal, *(_as_condition(number, *each) for number, each in judged)]
+        return [_as_condition(number, *each) for number, each in judged]
 
 
 def standing(

@@ -36,6 +36,11 @@ class LearnerActivity(Part, frozen=True):
     own_inputs: Count = 0
     letters_typed: Count = 0
     temperature: Annotated[float, Meta(ge=0, le=2)] = 1.0
+    # 1 if something was changed after the run's first step.
+    late_edits: Count = 0
+    # In a lesson: the page has had its result, and has been done. Trying more undoes neither.
+    had_result: bool = False
+    was_done: bool = False
     # How the last sweep ended.
     sweep: Text = ""
 
@@ -141,6 +146,7 @@ MEASURES = {
     ),
     "sweep_steps": _of_activity("length of the sweep", COUNT, lambda a: a.sweep_steps),
     "hand_edits": _of_activity("number of changes by hand", COUNT, lambda a: a.hand_edits),
+    "late_edits": _of_activity("number of changes in mid-run", COUNT, lambda a: a.late_edits),
     "own_inputs": _of_activity("number of own inputs", COUNT, lambda a: a.own_inputs),
     "letters_typed": _of_activity("number of letters typed", COUNT, lambda a: a.letters_typed),
     "temperature": _of_activity("temperature", AMOUNT, lambda a: a.temperature),

@@ -10,6 +10,7 @@ from sandbox.arrays import Array
 from sandbox.data.dataset import Dataset
 from sandbox.editing.weights import rewind
 from sandbox.engine.design import is_as_drawn
+from sandbox.engine.network import Layer
 from sandbox.engine.places import Node
 from sandbox.engine.state import State
 from sandbox.errors import InputError
@@ -49,15 +50,17 @@ def _held_out_share(state: State) -> object:
 
 
 def _same_activations(old: State, new: State) -> bool:
-    """Neuron by neuron; or, once neurons have come or gone, the same kinds."""
+    """Neuron by neuron; or, once neurons have come or gone, no other kinds."""
 
-    def kinds(state: State) -> object:
-        *hidden, outputs = state.network.layers
-        return {n.activation for layer in hidden for n in layer}, {n.activation for n in outputs}
+    def kinds(layers: Iterable[Layer]) -> set[str]:
+        return {neuron.activation for layer in layers for neuron in layer}
 
     network = old.network
     if network.widths != new.network.widths:
-        return kinds(old) == kinds(new)
+        # A first hidden layer comes with tanh.
+        hidden = kinds(network.layers[:-1]) or {"tanh"}
+        has_outputs = kinds([network.outputs]) == kinds([new.network.outputs])
+        return has_outputs and kinds(new.network.layers[:-1]) <= hidden
     every = (node for at in range(len(network.layers)) for node in network.nodes(at))
     return _keep_activations(every, old, new)
 

@@ -41,12 +41,17 @@ class PageWork:
     def state(self) -> State:
         return self.timeline.state
 
+    @property
+    def whole_activity(self) -> LearnerActivity:
+        """With what the pins and the run show of it."""
+        late_edits = int(self.timeline.was_edited)
+        return structs.replace(self.activity, pins=len(self.pins), late_edits=late_edits)
+
     def standing(
         self, exercise: Exercise, index: int, snapshot: Snapshot | None = None
     ) -> Standing:
-        activity = structs.replace(self.activity, pins=len(self.pins))
         given, snapshot = self.given or self.state, snapshot or Snapshot(self.state)
-        return standing(exercise, index, given, snapshot, self.answers, activity)
+        return standing(exercise, index, given, snapshot, self.answers, self.whole_activity)
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,6 +44,17 @@ class PageText:
     standing: Standing
     progress: Progress
 
+    @property
+    def verdict(self) -> str:
+        standing = self.standing
+        if not standing.goal or standing.is_goal_met:
+            return "✓ Goal met" * bool(standing.goal and standing.has_result)
+        # The goal would often give the prediction away.
+        if any(each.question.ask == "first" and each.given is None for each in self.questions):
+            return "Predict first."
+        lines = (f"✓ {each.sentence}" if each.is_met else each.text for each in standing.goal)
+        return "Goal: " + "\n".join(f"{line}." for line in lines)
+
 
 def read_page(
     snapshot: Snapshot, own: Document, with_hint: bool, key: Exercise | None = None
@@ -57,12 +68,11 @@ def read_page(
     assert document.exercise
     page = document.exercise.current
     standing = document.standing(document.exercise, document.exercise.page, snapshot)
-    activity = structs.replace(document.activity, pins=len(document.pins))
+    activity = document.whole_activity
     filled = partial(fill, snapshot=snapshot, activity=activity)
 
     outcome = [each.text for each in page.remarks if holds(snapshot, each.when, activity)]
-    has_result = standing.is_goal_met and standing.is_as_expected
-    if standing.is_goal_met and not has_result:
+    if standing.is_goal_met and not standing.has_result:
         outcome = outcome or [UNEXPECTED]
     elif standing.is_done:
         outcome.append(page.then)
@@ -70,9 +80,11 @@ def read_page(
         outcome.append(f"**Hint.** {page.hint}")
     questions = []
     for at, (question, judged) in enumerate(zip(page.questions, standing.answers, strict=True)):
-        answer, is_told = document.answers.get(at), has_result or question.ask == "now"
+        answer, is_told = document.answers.get(at), standing.has_result or question.ask == "now"
+        is_told |= question.ask == "after" and activity.had_result
         is_asked = is_told or question.ask == "first"
-        reply = filled(_reply(question, judged, is_told)) if is_asked else ""
+        has_reply = is_told or (is_asked and not standing.is_goal_met)
+        reply = filled(_reply(question, judged, is_told)) if has_reply else ""
         if key and not judged.is_right and (right := right_answer(question, snapshot)):
             is_asked, reply = True, f"The right answer: {as_markdown_text(right)}"
         questions.append(
@@ -91,7 +103,7 @@ def read_page(
         questions,
         filled("\n\n".join(filter(None, outcome))),
         standing,
-        progress_of(document, standing.is_done),
+        progress_of(document, standing),
     )
 
 

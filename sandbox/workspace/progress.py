@@ -3,6 +3,7 @@
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from sandbox.exercises.marking import Standing
 from sandbox.notation import counted
 from sandbox.workspace.document import Document, PageWork
 
@@ -22,16 +23,19 @@ class Progress(NamedTuple):
         return f"{whose}{len(self.done)} of {counted(len(self.tasks), 'page')} done"
 
 
-def progress_of(document: Document, is_open_page_done: bool | None = None) -> Progress:
+def progress_of(document: Document, standing: Standing | None = None) -> Progress:
+    """`standing` is that of the open page."""
     if not (exercise := document.exercise):
         return Progress()
     for index, work in document.other_pages.items():
         if work not in _is_done:
-            _is_done[work] = work.standing(exercise, index).is_done
+            _is_done[work] = _counts(work, work.standing(exercise, index))
     done = {index for index, work in document.other_pages.items() if _is_done[work]}
-    if is_open_page_done is None:
-        is_open_page_done = document.standing(exercise, exercise.page).is_done
-    if is_open_page_done:
+    if _counts(document, standing or document.standing(exercise, exercise.page)):
         done.add(exercise.page)
     tasks = tuple(index for index, page in enumerate(exercise.pages) if page.has_task)
     return Progress(tasks, frozenset(done.intersection(tasks)))
+
+
+def _counts(work: PageWork, standing: Standing) -> bool:
+    return work.activity.was_done or (standing.is_done and standing.is_as_expected)

@@ -6,7 +6,6 @@ result counts only if the revision is still the one that it started from.
 Every change passes through here, so this is where an exercise's rules are enforced.
 """
 
-import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -18,7 +17,7 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.running.trainer import require_training_rows
 from sandbox.engine.state import Edit, State
 from sandbox.errors import InputError
-from sandbox.exercises.goals import holds, of_network
+from sandbox.exercises.goals import holds, last_steps, of_network
 from sandbox.exercises.pages import Conditions
 from sandbox.exercises.rules import (
     guard_edit,
@@ -167,8 +166,8 @@ class Workspace:
             if len(self.state.data.training_rows):
                 self._training = self.runs[0]
                 steps, goal = self._training.steps_left or steps_due, self._training.goal
-                if (to_goal := math.ceil(goal.get("steps_at_least", 0)) - self.state.step) > 0:
-                    steps = min(steps, to_goal)
+                ends = (end - self.state.step for end in last_steps(goal).values())
+                steps = min([steps, *(left for left in ends if left > 0)])
             else:
                 self.stop()
         return Job(self.state, self.revision, steps, goal=goal)

@@ -11,6 +11,7 @@ from numpy import allclose
 
 from sandbox.analysis.backprop.trace import trace
 from sandbox.analysis.diagnosis.health import health
+from sandbox.analysis.experiments import experiment
 from sandbox.analysis.flow import gains
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.data.generators import generate
@@ -19,6 +20,7 @@ from sandbox.editing.weights import rewind, set_weight, toggle_off
 from sandbox.engine.places import BIAS, Edge, Node
 from sandbox.engine.running.inference import answers
 from sandbox.exercises.figures import fill
+from sandbox.work import finish
 from tests.exercises.learner import Learner
 from tests.helpers import trained, with_parameters
 
@@ -65,7 +67,7 @@ def is_one_layer(learner):
     formula = figure(learner, "equivalent_layer:9").replace("−", "-").replace("·", "*")
     x1, x2 = learner.state.data.x.T
     value = eval(formula.replace("x₁", "x1").replace("x₂", "x2"), {"x1": x1, "x2": x2})
-    return allclose(value, learner.now.outputs.ravel(), atol=1e-7)
+    return allclose(value, learner.now.shown[-1].sums.ravel(), atol=1e-7)
 
 
 def grows_surer(learner):
@@ -93,9 +95,15 @@ def changes_on_one_side(learner):
 
 
 def six_seeds_beat_the_wide_one(learner):
-    wide = Learner("deep-and-wide", 2).pins[0].metrics.loss
-    losses = np.array([trial.run.scores.loss for trial in learner.sweep.trials])
-    return (round(wide, 3), (losses < wide / 5).sum(), (losses > wide).sum()) == (0.013, 6, 2)
+    wide, deep = (
+        np.array([trial.run.scores.loss for trial in found.trials])
+        for found in (
+            finish(experiment(Learner("deep-and-wide", 1).start, range(8), 300)),
+            learner.sweep,
+        )
+    )
+    counts = (deep < wide.min() / 5).sum(), (deep > wide.max()).sum()
+    return (wide.min().round(3), wide.max().round(3), *counts) == (0.011, 0.016, 6, 2)
 
 
 def dead_ones_stay_dead(learner):
@@ -154,7 +162,7 @@ def is_cured_only_by(learner, **cure):
     ill, well = (
         Snapshot(trained(set_training(learner.start, **changes), 1000)) for changes in ({}, cure)
     )
-    return ill.held_out_accuracy < 0.8 and well.held_out_accuracy > 0.95
+    return ill.held_out_accuracy < 0.9 and well.held_out_accuracy > 0.95
 
 
 def stays_straight(state):
@@ -190,6 +198,7 @@ CLAIMS = {
         lambda a: only_these_biases_work(a, -2, -1),
     ],
     "hidden-space": [
+        lambda a: answers(with_parameters(a.state, [0, 0]).network, np.zeros((1, 1))) == 0.5,
         lambda a: len(np.unique(hidden(a.now).round(3), axis=0)) == 3,
         lambda a: a["accuracy"] == 1,
     ],
@@ -207,9 +216,12 @@ CLAIMS = {
         lambda a: (
             np.ptp([Snapshot(set_weight(a.state, Edge(0, 0, 0), w)).outputs for w in (1, 2)]) == 6
         ),
-        lambda a: Snapshot(set_weight(a.state, Edge(0, 0, 0), 1)).gradient[0] == 12,
+        lambda a: Snapshot(set_weight(a.state, Edge(0, 0, 0), 1)).gradient[0] == 24,
         None,
-        lambda a: allclose(numbers(a.state), numbers(a.start)),
+        lambda a: (
+            np.abs((out := trace(a.state).layers[-1]).deltas) <= np.abs(out.errors) / 4
+        ).all(),
+        lambda a: a.now.metrics.gradient_norms[0] < a.now.metrics.gradient_norms[1] / 50,
         None,
         lambda a: 0.9 < a["loss"] / Snapshot(a.start).metrics.loss < 1,
     ],

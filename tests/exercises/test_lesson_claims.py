@@ -116,7 +116,7 @@ def test_a_goal_is_not_met_at_the_start_and_a_last_task_not_by_play_alone(name, 
 def test_the_published_figures_come_out(name):
     def said(learner):
         shown = learner.read()
-        return shown.text + shown.outcome
+        return (shown.text + shown.outcome).replace("\N{NO-BREAK SPACE}", " ")
 
     seen = ""
     for number in range(1, len(LESSONS[name].exercise.pages) + 1):

@@ -83,6 +83,29 @@ def test_a_goal_is_met_by_hand_with_numbers_of_ones_own(sit_down):
     assert course.sheet.verdict.text() == "✓ Goal met"
 
 
+def test_a_typed_rate_counts_when_step_is_clicked_and_a_done_page_stays_done(sit_down):
+    user = sit_down()
+    course = open_lesson(user, "gradient-descent")
+    user.click(course.strip.buttons[2])
+    assert "no more than 3 steps" in course.sheet.verdict.text()
+    user.type("0.5", user.toolbar.controls["learning_rate"].field)
+    user.click(user.toolbar.step)
+    assert user.state.network.parameters[0] == 3
+    user.click(user.toolbar.rewind)
+    answer_all(user)
+    assert (course.shown.progress.done, course.sheet.outcome.toPlainText()) == ({2}, "")
+    user.click(course.again)
+    assert course.shown.progress.done == set()
+
+
+def test_play_stops_where_the_goal_allows_no_more_steps(sit_down):
+    user = sit_down()
+    user.click(open_lesson(user, XOR_LEARNED).strip.buttons[-1])
+    user.press("4", "Space")
+    user.wait_until(lambda: user.window.is_idle)
+    assert (user.state.step, "Rewind" in user.status) == (200, True)
+
+
 def test_the_ball_is_dragged_along_the_loss_and_its_next_step_is_where_step_goes(sit_down):
     user = sit_down()
     course, panel = open_lesson(user, "gradient-descent"), user.panels.slope

@@ -32,8 +32,8 @@ from ui.control import own_data
 from ui.control.controller import Controller
 from ui.control.waiting import wait_for
 from ui.dialogs.table_dialog import Opener, ask_about_table
+from ui.widgets.controls import finish_typing
 from ui.widgets.dialogs import Button, ask, ask_for_text
-from ui.widgets.fields import finish_typing
 
 T = TypeVar("T")
 MOST_RECENT = 8

@@ -23,15 +23,15 @@ from ui.control.controller import Controller
 from ui.control.files import Files
 from ui.course import progress
 from ui.course.action_player import ActionPlayer
-from ui.course.activity import note_activity
+from ui.course.activity import note_activity, note_result
 from ui.course.lesson_list import LessonList
 from ui.course.page_strip import PageStrip
 from ui.course.sheet import Sheet
 from ui.panels.panel import Live
 from ui.widgets.card import MARGINS, PANE_WIDTH, paint_card
-from ui.widgets.controls import button, small_button
+from ui.widgets.controls import button, finish_typing, small_button
 from ui.widgets.dialogs import Button, ask
-from ui.widgets.fields import Field, finish_typing
+from ui.widgets.fields import Field
 from ui.widgets.layouts import column, holding, row
 from ui.widgets.text import RIGHT, Text, paragraph
 
@@ -172,6 +172,7 @@ class CoursePane(Live):
             self.place.set_text(f"{tally} done", tally, "")
         if self.files.lesson:
             progress.note_done(self.files.lesson, len(done))
+            note_result(self.controller, picture)
 
     def _change(self, label: str, change: Callable[[Document], Work[Document]]) -> None:
         """A page may have to be trained before it can begin."""
@@ -251,4 +252,5 @@ class CoursePane(Live):
         self._turning.setVisible(len(exercise.pages) > 1)
         self.back.setEnabled(exercise.page > 0)
         self.next.setEnabled(not is_last or lesson is not None)
-        self.next.setText("Next lesson" if is_last and lesson else "Next")
+        onward = "All lessons" if lesson == lesson_files()[-1] else "Next lesson"
+        self.next.setText(onward if is_last and lesson else "Next page")

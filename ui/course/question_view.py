@@ -93,7 +93,7 @@ class QuestionView(QWidget):
         self.setLayout(self._column)
 
     def show_question(self, shown: QuestionText) -> None:
-        self.shown = shown
+        before, self.shown = self.shown, shown
         self.setVisible(bool(shown.text))
         self.text.show_markdown(_in_bold(shown.text))
         self.reply.show_markdown(shown.reply)
@@ -110,6 +110,10 @@ class QuestionView(QWidget):
         if self.field:
             self.field.show_text(typed)
             set_role(self.field, {True: "right", False: "wrong", None: ""}[shown.is_right])
+            if before and shown.is_right is False and shown.given != before.given:
+                # Ready for the next try.
+                self.field.setFocus()
+                self.field.selectAll()
         if self.words and not self.words.hasFocus() and self.words.toPlainText() != typed:
             self.words.setPlainText(typed)
 

@@ -52,7 +52,9 @@ class Sheet(QScrollArea):
             view.answered.connect(partial(self.answered.emit, at))
             if view.field:
                 view.field.refused.connect(self.refused)
-        self.outcome.show_markdown("")
+        for prose in (self.text, self.outcome):
+            prose.show_markdown("")
+        self.verdict.hide()
         self._outline = None
         self.verticalScrollBar().setValue(0)
 
@@ -60,15 +62,14 @@ class Sheet(QScrollArea):
         had_outcome = not self.outcome.isHidden() or self._outline is None
         self.text.show_markdown(shown.text)
         self.outcome.show_markdown(shown.outcome)
-        failed = [condition.text for condition in shown.standing.goal if not condition.is_met]
-        self.verdict.setText(f"Goal: {'. '.join(failed)}." if failed else "✓ Goal met")
-        set_role(self.verdict, "goal" if failed else "good")
-        self.verdict.setVisible(bool(shown.standing.goal))
+        self.verdict.setText(verdict := shown.verdict)
+        set_role(self.verdict, "good" if shown.standing.has_result else "goal")
+        self.verdict.setVisible(bool(verdict))
         for view, question in zip(self.questions, shown.questions, strict=True):
             view.show_question(question)
         # Figures change on every frame, and the size of the text must not flicker with them.
         asked = [(bool(q.text), q.given, q.is_right, bool(q.reply)) for q in shown.questions]
-        outline = asked, bool(failed), bool(shown.outcome), shown.standing.is_done
+        outline = asked, verdict[:4], bool(shown.outcome), shown.standing.is_done
         if outline != self._outline or self._overflows():
             self._outline = outline
             self._fit()

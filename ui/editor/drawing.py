@@ -64,6 +64,8 @@ class Drawing:
             return (
                 f"The strongest {self.edges.drawn:,} of {self.edges.total:,} edges. Scroll to zoom."
             )
+        if self.picture.mode == "weights" and self.state.network.locked.all():
+            return "Every number is locked."
         return HINTS[self.picture.mode]
 
     def number_at(self, point: QPointF) -> Edge | None:

@@ -120,10 +120,14 @@ class NetworkPanel(Panel):
             stage, row = drawing.picture.stage, drawing.picture.row
             hint = stage.words.hint if stage else drawing.hint
             if row is not None and (stage or not drawing.state.data.kind):
-                hint = (
-                    f"Row {row + 1:,}. {hint if stage else 'Click a point or a row for another.'}"
-                )
+                hint = f"Row {row + 1:,}. {hint if stage else 'Edges show weight × value. Click another.'}"
             elif drawing.picture.mode == "gradients" and drawing.picture.is_estimate:
                 hint = "≈ From a sample of the rows. Pause for the exact gradients."
             hint = self.diagram.hover_text() or hint
-            self.hint.set_text(hint, hint.split(". ")[0], hint.rpartition(": ")[2], "")
+            self.hint.set_text(
+                hint,
+                hint.rpartition(". ")[0] or hint,
+                hint.split(". ")[0],
+                hint.rpartition(": ")[2],
+                "",
+            )

@@ -25,8 +25,8 @@ from ui.control.tasks import TaskRunner
 from ui.panels.panel import Panel
 from ui.plots.marks import Lines, Markers, Stroke
 from ui.plots.thumbnails import ThumbnailGrid, Tile
-from ui.widgets.controls import Choice, button
-from ui.widgets.fields import Field, finish_typing
+from ui.widgets.controls import Choice, button, finish_typing
+from ui.widgets.fields import Field
 from ui.widgets.layouts import column, holding, row
 from ui.widgets.text import Text
 

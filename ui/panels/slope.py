@@ -64,7 +64,9 @@ class SlopePanel(Panel):
         ]
         entries: list[Entry] = [((look.gradient, False), "slope")]
         dots = [(x, y, look.faint) for x, y in picture.hops[:-1]]
-        if picture.following is not None and not self.controller.hides("step"):
+        # Before the first step it would give a prediction away, unless it is there to aim with.
+        is_wanted = state.step or not self.controller.hides("learning_rate")
+        if picture.following is not None and is_wanted:
             strokes.append(Stroke(np.array([now, picture.following]), look.held_out, 1.4, True))
             entries.append(((look.held_out, True), "next step"))
         entries += [((look.faint, False), "so far")] * bool(dots)

@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QButtonGroup,
     QComboBox,
     QLayout,
@@ -31,10 +32,18 @@ from ui.widgets.text import describe, plain_tip, show_tip
 ARROW_ROOM = 31
 
 
+def finish_typing() -> None:
+    """Commit what is half typed, before it is used or saved, or the ground shifts under it."""
+    if commit := getattr(QApplication.focusWidget(), "commit", None):
+        commit()
+
+
 def button(text: str, tip: str, action: Callable[[], object], role: str = "") -> QPushButton:
     made = QPushButton(text, autoDefault=False)
     made.setProperty("role", role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    # A click leaves the focus where it is, so nothing else would commit a field.
+    made.clicked.connect(finish_typing)
     made.clicked.connect(lambda: action())
     describe(made, text or tip, tip)
     return made
@@ -44,6 +53,7 @@ def small_button(text: str, tip: str, action: Callable[[], object]) -> QToolButt
     made = QToolButton()
     made.setText(text)
     made.setProperty("role", "small")
+    made.clicked.connect(finish_typing)
     made.clicked.connect(lambda: action())
     describe(made, tip)
     return made
@@ -55,6 +65,7 @@ class IconButton(QToolButton):
         self._icons = {False: icon, True: icon_when_on or icon}
         self.setCheckable(icon_when_on is not None)
         self.toggled.connect(self._restyle)
+        self.clicked.connect(finish_typing)
         describe(self, tip)
         self._restyle()
 

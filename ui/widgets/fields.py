@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy
 
 from sandbox.errors import InputError
 from ui.widgets.controls import Choice
@@ -129,6 +129,9 @@ class TypedChoice(Choice):
         width = self.fontMetrics().horizontalAdvance(self._room) + 40
         return QSize(width, super().sizeHint().height())
 
+    def commit(self) -> None:
+        self.field.commit()
+
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Hide:
             self.clearFocus()
@@ -145,11 +148,3 @@ def line_edit(name: str, text: str = "") -> QLineEdit:
     field = QLineEdit(text, placeholderText=name, cursorPosition=0)
     describe(field, name)
     return field
-
-
-def finish_typing() -> None:
-    """Commit what is half typed, before it is saved or the ground shifts under it."""
-    focused = QApplication.focusWidget()
-    field = focused.field if isinstance(focused, TypedChoice) else focused
-    if isinstance(field, Field):
-        field.commit()

@@ -26,8 +26,8 @@ from ui.homework.lecturer import Lecturer
 from ui.panels.backprop import BackpropPanel
 from ui.panels.decision import DecisionPanel
 from ui.panels.network import NetworkPanel
+from ui.widgets.controls import finish_typing
 from ui.widgets.dialogs import ask, ask_for_text
-from ui.widgets.fields import finish_typing
 from ui.widgets.text import plain_menu_text
 from ui.window.appearance import SCHEMES, Appearance
 from ui.window.arranging import Arranging
@@ -310,7 +310,7 @@ class Menus(QObject):
 
     def _help(self, menu: QMenu) -> None:
         self._add(
-            menu, "Manual", partial(self._open_help, 1), Key.HelpContents, "F1", "Ctrl+Shift+M"
+            menu, "Manual", partial(self._open_help, 1), "F1", "Ctrl+Shift+M", Key.HelpContents
         )
         self._add(menu, "Keys", partial(self._open_help, 0), "?")
         self._add(menu, "Glossary", partial(self._open_help, -1))

@@ -49,6 +49,7 @@ class StatusLine(Live):
         found, findings = picture
         # An exercise that is done by hand has no training, and one without Why? wants no telling.
         is_quiet = any(map(self.controller.hides, ("step", "why_panel")))
+        is_quiet &= not self.controller.workspace.diverged
         self._health = "" if self.controller.hides("why_panel") else found.describe()
         self.finding = findings[0] if findings and not is_quiet else None
         self._refresh()
@@ -65,6 +66,6 @@ class StatusLine(Live):
             text = finding.text
         elif not text:
             text = f"{'Training' if workspace.is_on_long_run else 'Paused'}. {self._health}".strip()
-        self.why.setVisible(finding is not None)
+        self.why.setVisible(finding is not None and not self.controller.hides("why_panel"))
         self.message.set_text(text, text.split(". ")[0].removesuffix(".") + ".")
         set_role(self.message, "alert" if is_problem else "notice" if finding else "quiet")

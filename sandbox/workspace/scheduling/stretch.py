@@ -8,7 +8,7 @@ from sandbox.arrays import Array
 from sandbox.engine.running.objective import Evaluation
 from sandbox.engine.running.trainer import Trainer
 from sandbox.engine.state import State
-from sandbox.exercises.goals import holds
+from sandbox.exercises.goals import holds, last_steps
 from sandbox.exercises.pages import Conditions
 from sandbox.workspace.marks import is_mark, next_mark, next_point
 from sandbox.workspace.timeline import Moment
@@ -63,12 +63,17 @@ def train(trainer: Trainer, start: State, allowance: Allowance) -> Stretch:
 
 
 def up_to_goal(stretch: Stretch, goal: Conditions) -> Stretch:
-    """Only marks are tried, and the goal's own step, so that speed cannot change where it ends."""
+    """Only marks are tried, and the goal's own steps, so that speed cannot change where it ends."""
+    ends = last_steps(goal)
     for at, moment in enumerate(stretch.moments):
-        if moment.state and (moment.is_mark or moment.step == goal.get("steps_at_least")):
+        if moment.state and (moment.is_mark or moment.step in ends.values()):
             is_last = moment is stretch.moments[-1]
             snapshot = Snapshot(moment.state, stretch.evaluation if is_last else None)
             if holds(snapshot, goal):
-                kept = stretch.moments[: at + 1]
-                return Stretch(kept, snapshot.evaluation, stopped="Stopped at this page's goal.")
+                reason = "Stopped at this page's goal."
+            elif moment.step == ends.get("steps_at_most"):
+                reason = "Stopped: the goal allows no more steps. Rewind to try again."
+            else:
+                continue
+            return Stretch(stretch.moments[: at + 1], snapshot.evaluation, stopped=reason)
     return stretch
