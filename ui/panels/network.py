@@ -120,7 +120,8 @@ class NetworkPanel(Panel):
             stage, row = drawing.picture.stage, drawing.picture.row
             hint = stage.words.hint if stage else drawing.hint
             if row is not None and (stage or not drawing.state.data.kind):
-                hint = f"Row {row + 1:,}. {hint if stage else 'Edges show weight × value. Click another.'}"
+                about = hint if stage else "Edges show weight × value. Click another."
+                hint = f"Row {row + 1:,}. {about}"
             elif drawing.picture.mode == "gradients" and drawing.picture.is_estimate:
                 hint = "≈ From a sample of the rows. Pause for the exact gradients."
             hint = self.diagram.hover_text() or hint

@@ -153,7 +153,6 @@ class Choice(QComboBox):
         self.setProperty("role", role)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaxVisibleItems(16)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.activated.connect(self._pick)
         self.currentIndexChanged.connect(lambda: self.updateGeometry())
@@ -173,6 +172,8 @@ class Choice(QComboBox):
             for at, (_, label) in enumerate(options[: self.maxVisibleItems()]):
                 self.setItemData(at, plain_tip(about=label), Qt.ItemDataRole.ToolTipRole)
             self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 400))
+            # AdjustToContents would start a timer for every choice, and Windows runs out of them.
+            self.updateGeometry()
         index = next((i for i, (option, _) in enumerate(options) if option == value), -1)
         if self.placeholderText() != otherwise:
             self.setPlaceholderText(otherwise)
