@@ -5,7 +5,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 import sandbox
@@ -14,6 +14,9 @@ from sandbox.data.real import PENGUINS
 from sandbox.data.tables.table import read_table
 from sandbox.editing.settings import set_training
 from sandbox.engine.places import Node
+from sandbox.exercises.draft import Draft, DraftPage
+from sandbox.exercises.pages import Page, Question
+from sandbox.workspace.layouts.areas import Layout, beside, card
 from sandbox.formats import project
 from sandbox.formats.importing import table_source
 from sandbox.work import finish
@@ -25,7 +28,7 @@ from ui.window.layouts import named_layouts
 from ui.window.window import Window
 
 HERE = Path(__file__).parent
-MOONS, BY_HAND, DIGITS = (example_files()[at] for at in (0, 4, 9))
+MOONS, XOR, BY_HAND, DIGITS = (example_files()[at] for at in (0, 1, 4, 9))
 THREE = [
     (0.3, 0.25),
     (0.45, 0.18),
@@ -63,6 +66,17 @@ def photograph(window: Window, name: str, part: QWidget | None = None) -> None:
     window.controller.close()
 
 
+def homework() -> Draft:
+    question = Question("What is your loss?", "figure", figure="loss", tolerance=0.01)
+    pages = {
+        "xor": Page("Solve XOR", goal={"accuracy_at_least": 1.0}),
+        "moons": Page("Part the moons", goal={"accuracy_at_least": 0.95}, questions=(question,)),
+        "spirals": Page("Follow the spirals", goal={"accuracy_at_least": 0.9}),
+    }
+    set_ups = (DraftPage(page, sandbox.new(data)._state) for data, page in pages.items())
+    return Draft(tuple(set_ups), personal=True)
+
+
 def main() -> None:
     sandbox.load(MOONS).export(HERE / "learning.gif", steps=400)
 
@@ -70,6 +84,11 @@ def main() -> None:
     window.controller.step(400)
     window.controller.set_view(selected=Node(0, 1))
     photograph(window, "window")
+
+    window = opened(XOR)
+    window.resize(1280, 640)
+    window.arranging.choose(Layout(beside(*map(card, ("network", "decision", "hidden"))), "decision"))
+    photograph(window, "xor", window.board)
 
     window = opened(MOONS)
     window.controller.edit("", partial(set_training, l2=0.3))
@@ -95,9 +114,17 @@ def main() -> None:
     photograph(window, "backprop")
 
     window = opened(MOONS)
-    window.course.open_lesson(lesson_files()[2])
+    window.course.open_lesson(next(path for path in lesson_files() if path.stem == "two-moons"))
     window.course.turn_by(1)
+    settle(window)
+    window.controller.step(400)
     photograph(window, "lesson")
+
+    window = opened(MOONS)
+    window.controller.step(400)
+    settle(window)
+    window.lecturer.change("", homework())
+    photograph(window, "homework")
 
     window = opened(MOONS)
     table = finish(read_table(table_source(PENGUINS)))
@@ -114,6 +141,7 @@ if __name__ == "__main__":
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         prepare(app := QApplication([]))
         # The pictures must neither show nor change anyone's own layout and progress.
+        QStandardPaths.setTestModeEnabled(True)
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
         theme.apply(theme.LIGHT)
