@@ -16,10 +16,10 @@ from sandbox.editing.settings import set_training
 from sandbox.engine.places import Node
 from sandbox.exercises.draft import Draft, DraftPage
 from sandbox.exercises.pages import Page, Question
-from sandbox.workspace.layouts.areas import Layout, beside, card
 from sandbox.formats import project
 from sandbox.formats.importing import table_source
 from sandbox.work import finish
+from sandbox.workspace.layouts.areas import Layout, beside, card
 from ui import theme
 from ui.app import prepare
 from ui.dialogs.table_dialog import TableDialog
@@ -87,7 +87,9 @@ def main() -> None:
 
     window = opened(XOR)
     window.resize(1280, 640)
-    window.arranging.choose(Layout(beside(*map(card, ("network", "decision", "hidden"))), "decision"))
+    window.arranging.choose(
+        Layout(beside(*map(card, ("network", "decision", "hidden"))), "decision")
+    )
     photograph(window, "xor", window.board)
 
     window = opened(MOONS)
