@@ -198,7 +198,7 @@ CLAIMS = {
         lambda a: only_these_biases_work(a, -2, -1),
     ],
     "hidden-space": [
-        lambda a: answers(with_parameters(a.state, [0, 0]).network, np.zeros((1, 1))) == 0.5,
+        lambda a: answers(with_parameters(a.state, [0, 0, 0]).network, np.ones((1, 2))) == 0.5,
         lambda a: len(np.unique(hidden(a.now).round(3), axis=0)) == 3,
         lambda a: a["accuracy"] == 1,
     ],

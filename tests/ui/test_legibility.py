@@ -96,7 +96,7 @@ def test_presenting_has_large_text_whole_numbers_and_its_menus(sit_down):
     assert (user.inspector.rows[0].field.text(), faults(user.window)) == ("9.2×10⁻⁵", [])
     worded = on_show(user.window, Text | QLabel | QAbstractButton | QComboBox)
     assert min(widget.font().pixelSize() for widget in worded) >= 18
-    assert len(user.toolbar.menu.menu().actions()) == 8
+    assert len(user.toolbar.menu.menu().actions()) == 9
     user.press("Esc")
     assert (theme.look, user.window.menuBar().isVisible()) == (theme.LIGHT, True)
 

@@ -17,6 +17,7 @@ from ui.widgets.text import paragraph, set_role
 # Of the usual size of text.
 SMALLEST = 0.7
 SPACING = 8
+BAR = Qt.ScrollBarPolicy
 
 
 class Sheet(QScrollArea):
@@ -37,7 +38,7 @@ class Sheet(QScrollArea):
         self.viewport().setAutoFillBackground(False)
         self.setAccessibleName("The page")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(BAR.ScrollBarAlwaysOff)
         self._outline: object = None
 
     def begin(self, page: Page | None) -> None:
@@ -98,5 +99,7 @@ class Sheet(QScrollArea):
                 prose.set_pixels(pixels)
             for view in self.questions:
                 view.set_size(pixels, is_tight)
-            if not self._overflows():
+            if fits := not self._overflows():
                 break
+        # A bar that is left from a moment ago would narrow the text, and so keep itself needed.
+        self.setVerticalScrollBarPolicy(BAR.ScrollBarAlwaysOff if fits else BAR.ScrollBarAsNeeded)

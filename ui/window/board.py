@@ -140,7 +140,7 @@ class Board(QWidget):
     def arrange(self, *, while_hidden: bool = False) -> None:
         view, look = self.controller.view, theme.look
         layout = self._layout
-        if (trims_for := (layout.area.outline, look, view.controls)) != self._trims_for:
+        if (trims_for := (layout.area.outline, look, view.controls, self.width())) != self._trims_for:
             self._trims_for = trims_for
             self._trims.clear()
         picture = self._wanted_picture()
