@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.timing import header, line, race
 from benchmarks.wide import write_table
+from resources import example_files, lesson_files
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
 from sandbox.data.real import real_dataset
@@ -179,7 +180,7 @@ def longest_stall(window, action):
     action()
     wait(0.6)
     heart.stop()
-    return f"{1000 * np.diff(beats).max():.0f} ms"
+    return round(1000 * np.diff(beats).max())
 
 
 def stalls(folder):
@@ -236,6 +237,34 @@ def stalls(folder):
         line(name, longest_stall(window, action))
     answerer.stop()
     close(window)
+    stalls_in_teaching()
+
+
+def stalls_in_teaching():
+    def open_example(path):
+        controller.workspace.saved = controller.document
+        window.files.open(path, as_copy=True)
+
+    window = open_window(*USUAL)
+    controller, course = window.controller, window.course
+    found = {
+        f"open {p.stem}": longest_stall(window, partial(open_example, p)) for p in example_files()
+    }
+    line("open an example: the median", round(np.median(list(found.values()))))
+    line(f"the worst, {max(found, key=found.get)}", max(found.values()))
+    open_example(example_files()[8])
+    controller.step(1000)
+    wait(1)
+    line("Why?", longest_stall(window, lambda: (controller.why_wanted.emit(), wait(2))))
+    found = {}
+    for path in lesson_files():
+        found[f"{path.stem} 1"] = longest_stall(window, partial(course.open_lesson, path))
+        for page in range(1, len(controller.document.exercise.pages)):
+            found[f"{path.stem} {page + 1}"] = longest_stall(window, partial(course.turn_to, page))
+    line("open a page of the course: the median", round(np.median(list(found.values()))))
+    line(f"the worst, {max(found, key=found.get)}", max(found.values()))
+    window.files.end_visit()
+    close(window)
 
 
 def main():
@@ -257,7 +286,7 @@ def main():
     for name, set_up in (("4-2", USUAL), ("8 x 16", DEEP)):
         line(name, *drag_delays(set_up))
     print()
-    header("action", "longest stall of the GUI thread")
+    header("action", "longest stall of the GUI thread, in ms")
     with tempfile.TemporaryDirectory() as folder:
         stalls(Path(folder))
 

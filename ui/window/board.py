@@ -16,7 +16,7 @@ from ui.panels.panel import Panel, declared_panels, least_sizes, suited
 from ui.panels.seeds import SeedsPanel
 from ui.panels.why import WhyPanel
 from ui.window.card import Card
-from ui.window.layouts import hidden_panels, six_panels
+from ui.window.layouts import hidden_panels, page_layout, six_panels
 from ui.window.panels import Panels
 
 P = TypeVar("P", bound=Panel)
@@ -63,9 +63,10 @@ class Board(QWidget):
     @property
     def wanted(self) -> Layout:
         """Before it is fitted to the screen."""
-        view = self.controller.view
-        layout = suited(view.page_layout or view.layout or self._usual, self.controller.state.data)
-        return layout.without(hidden_panels(self.controller.document.page))
+        view, page = self.controller.view, self.controller.document.page
+        # A page that has only just come is not yet in the view, and nothing else need be built.
+        layout = view.page_layout or (page_layout(page) if page else view.layout or self._usual)
+        return suited(layout, self.controller.state.data).without(hidden_panels(page))
 
     @property
     def _layout(self) -> Layout:
@@ -140,7 +141,9 @@ class Board(QWidget):
     def arrange(self, *, while_hidden: bool = False) -> None:
         view, look = self.controller.view, theme.look
         layout = self._layout
-        if (trims_for := (layout.area.outline, look, view.controls, self.width())) != self._trims_for:
+        if (
+            trims_for := (layout.area.outline, look, view.controls, self.width())
+        ) != self._trims_for:
             self._trims_for = trims_for
             self._trims.clear()
         picture = self._wanted_picture()
