@@ -17,15 +17,21 @@ from sandbox.workspace.document import Document
 from tests.exercises.learner import right_answer
 from tests.helpers import CASES, built_in, case, case_json, same, trained
 from tests.ui.user import LEFT, NO_KEYS, pressing
+from ui.course.lesson_list import PATH
 from ui.widgets.dialogs import Button
 
 ONE_NEURON, XOR_LEARNED = "one-neuron", "xor-learned"
 
 
+def item_for(lessons, path):
+    items = map(lessons.item, range(lessons.count()))
+    return next(item for item in items if item.data(PATH) == str(path))
+
+
 def open_lesson(user, name):
     user.click(user.toolbar.lessons if user.toolbar.lessons.isVisible() else user.window.course.all)
     lessons, path = user.window.course.lessons, FOLDER / "lessons" / f"{name}.json"
-    lessons.scrollToItem(item := lessons.item_for(path))
+    lessons.scrollToItem(item := item_for(lessons, path))
     user.click(lessons.viewport(), lessons.visualItemRect(item).center())
     return user.window.course
 
@@ -71,7 +77,7 @@ def test_every_page_is_done_with_clicks_and_the_list_shows_it(sit_down, lesson):
         assert standing.is_done and standing.is_as_expected, page.heading
         assert not re.search(r"[{}*\\–]", sheet.text.toPlainText() + sheet.outcome.toPlainText())
     user.click(course.all)
-    assert course.lessons.item_for(lesson).text().endswith("✓")
+    assert item_for(course.lessons, lesson).text().endswith("✓")
 
 
 def test_a_goal_is_met_by_hand_with_numbers_of_ones_own(sit_down):

@@ -251,10 +251,6 @@ class Files(QObject):
         self._come_back()
         return self._offer_to_save(f"Save the changes to “{self.name}”?")
 
-    def forget_file(self) -> None:
-        """So that Save asks where, and the file stays as it is."""
-        self._move_to(None, None)
-
     def visit(
         self, document: Document, keep: Callable[[Document], bool], lesson: Path | None = None
     ) -> bool:

@@ -41,10 +41,6 @@ class LessonList(QListWidget):
             if lesson.path == open_lesson:
                 self.setCurrentItem(item)
 
-    def item_for(self, lesson: Path) -> QListWidgetItem:
-        items = map(self.item, range(self.count()))
-        return next(item for item in items if item.data(PATH) == str(lesson))
-
     def _pick(self, item: QListWidgetItem) -> None:
         if self.isVisible() and item.data(PATH):
             self.picked.emit(Path(item.data(PATH)))
