@@ -10,7 +10,7 @@ from sandbox.analysis.errors import cell_strengths, confusions
 from sandbox.analysis.pictures.diagram import filled_curves
 from sandbox.analysis.pictures.plane import Box
 from sandbox.analysis.pictures.shading import Shading, output_strength, shade
-from sandbox.analysis.pictures.slices import input_plane
+from sandbox.analysis.pictures.slices import extent, input_plane
 from sandbox.analysis.snapshot import Snapshot, sample_rows
 from sandbox.data.generators import KINDS
 from sandbox.engine.losses import LOSSES
@@ -39,7 +39,7 @@ def miniature(state: State, side: int) -> Shading:
     """The decision region, without its points. Pictures and letters have none."""
     if state.data.kind:
         return _of_a_sample(state)
-    plane = input_plane(state.data)
+    plane = input_plane(extent(state))
     rows = 1 if plane.is_line else side
     x = plane.grid_inputs(side, rows)
     values = layer_outputs(state.network, x, dtype=np.float32)[1].T.reshape(-1, rows, side)

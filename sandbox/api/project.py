@@ -148,15 +148,19 @@ class Project:
         decimal: str | None = None,
         sheet: str | None = None,
         header: bool | None = None,
+        same_decimal: bool = False,
     ) -> tuple[Iterator[str], list[str]]:
-        """CSV of a table's rows with predictions, in pieces; and notes on how it was read."""
+        """CSV of a table's rows with predictions, in pieces; and notes on how it was read.
+
+        With `same_decimal`, a table with decimal commas gets those back, between semicolons.
+        """
         from sandbox.data.tables.matching import column_names
         from sandbox.formats.importing import table_from_file
         from sandbox.formats.spreadsheets import predictions
 
         read = table_from_file(Path(table), column_names(self._state.data), sheet, header)
         with at(table):
-            pieces, notes = predictions(self._state, read, decimal or "")
+            pieces, notes = predictions(self._state, read, decimal or "", same_decimal)
         return pieces, notes + self._if_untrained
 
     def predict_pictures(self, files: Iterable[File]) -> tuple[Iterator[str], list[str]]:

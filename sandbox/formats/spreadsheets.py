@@ -36,13 +36,15 @@ def as_text(cell: str) -> str:
     return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
-def to_csv(rows: Iterable[Sequence[object]]) -> str:
+def to_csv(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
     """Text must have been through `as_text`."""
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    csv.writer(text := io.StringIO(), delimiter=separator, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
-def predictions(state: State, table: Table, decimal: str = "") -> tuple[Iterator[str], list[str]]:
+def predictions(
+    state: State, table: Table, decimal: str = "", same_decimal: bool = False
+) -> tuple[Iterator[str], list[str]]:
     """The table's own cells with the network's answers beside them, in pieces; and notes."""
     if isinstance(kind := state.data.kind, Pictures):
         greys, kept, said = matched_pictures(table, kind)
@@ -56,13 +58,15 @@ def predictions(state: State, table: Table, decimal: str = "") -> tuple[Iterator
         kept, outputs = kept & ~lost, outputs[~overflowed]
         named = table.name_rows(lost, lambda _: "its numbers overflow in the network")
         notes.append(Note(f"No prediction for {counted(int(lost.sum()), 'row')} ({named})."))
-    answers = _answers(state, outputs)
+    answers, separator = _answers(state, outputs), ","
+    if same_decimal and (decimal or table.decimal) == ",":
+        answers, separator = {title: _with_commas(a) for title, a in answers.items()}, ";"
 
     def pieces() -> Iterator[str]:
         layout, width = table.layout, len(table.layout.titles)
         own = layout.titles if layout.has_header else [f"column {at + 1}" for at in range(width)]
         given = (f"{name} (given)" if cells.plain(name) in answers else name for name in own)
-        yield to_csv([[as_text(title) for title in (*given, *answers)]])
+        yield to_csv([[as_text(title) for title in (*given, *answers)]], separator)
         rows, start, answered = body(table.source, layout), 0, np.append(0, np.cumsum(kept))
         while piece := [row for _, row in islice(rows, ROWS_AT_ONCE)]:
             end = start + len(piece)
@@ -74,7 +78,7 @@ def predictions(state: State, table: Table, decimal: str = "") -> tuple[Iterator
                 row += [""] * (width - len(row))
                 # Any cells past the last column come after the answers.
                 row[width:width] = next(said) if has_answer else [""] * len(answers)
-            yield to_csv(piece)
+            yield to_csv(piece, separator)
             start = end
 
     return pieces(), list(map(str, notes))
@@ -100,6 +104,11 @@ def picture_predictions(state: State, paths: list[Path]) -> tuple[Iterator[str],
     answers = _answers(state, inference.answers(state.network, to_inputs(np.array(greys))))
     rows = zip(names, *(answer.tolist() for answer in answers.values()), strict=True)
     return iter([to_csv([list(map(as_text, ["file", *answers])), *rows])]), notes
+
+
+def _with_commas(column: NDArray[Any]) -> NDArray[Any]:
+    is_numbers = column.dtype.kind == "f" and len(column)
+    return np.strings.replace(column.astype(str), ".", ",") if is_numbers else column
 
 
 def _answers(state: State, outputs: Array) -> dict[str, NDArray[Any]]:

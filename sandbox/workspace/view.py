@@ -9,7 +9,7 @@ from sandbox.analysis.backprop.trace import stages
 from sandbox.analysis.backprop.walk import Walk, node_at, walked_row
 from sandbox.analysis.names import INPUTS
 from sandbox.analysis.pictures.plane import Box, Plane
-from sandbox.analysis.pictures.slices import Axes, input_plane
+from sandbox.analysis.pictures.slices import Axes, extent, input_plane
 from sandbox.analysis.pictures.viewpoints import HiddenSpace
 from sandbox.analysis.snapshot import Example
 from sandbox.arrays import Array
@@ -148,7 +148,7 @@ class ViewState:
 
     def plane(self, state: State, aspect: float = 1.0) -> Plane:
         """The neurons' pictures cover what the decision region does."""
-        return input_plane(state.data, self.axes, aspect, self.zooms.get("decision"))
+        return input_plane(extent(state), self.axes, aspect, self.zooms.get("decision"))
 
     def hidden_space(self, state: State) -> HiddenSpace | None:
         if (last := state.network.hidden_depth - 1) < 0:

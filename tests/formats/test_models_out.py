@@ -21,6 +21,7 @@ from sandbox.editing.weights import rename
 from sandbox.engine.places import Node
 from sandbox.formats.onnx.writing import to_onnx
 from sandbox.formats.scripts.writing import script
+from sandbox.workspace.view import ViewState
 from tests.helpers import (
     CASES,
     case,
@@ -201,3 +202,13 @@ def test_a_large_script_is_imported_in_a_few_times_the_memory_of_its_numbers():
     tracemalloc.stop()
     assert np.array_equal(module.X, x)
     assert peak < 10 * x.nbytes
+
+
+@pytest.mark.parametrize("inputs", [1, 2, 3])
+def test_a_model_without_data_is_drawn_where_its_scaling_says_that_the_data_was(tmp_path, inputs):
+    x = np.random.default_rng(0).normal([50, -300, 7][:inputs], 4, (60, inputs))
+    sandbox.build(x, x[:, 0] > 50, [3], scale=True).export(model := tmp_path / "m.onnx")
+    plane = ViewState().plane(sandbox.import_from(model)._state)
+    (left, right, *_), across = plane.box, plane.project(x)[:, 0]
+    assert ((left < across) & (across < right)).mean() > 0.9 and right - left < 30
+    assert plane.inputs_at(np.zeros(2))[2:] == pytest.approx(x.mean(axis=0)[2:], abs=0.01)

@@ -118,7 +118,7 @@ def test_new_train_and_predict_by_name_with_safe_output(command, tmp_path):
     assert 'No prediction for 1 row of 5 (row 6: "Size" is "big", not a number)' in err
 
     assert command("predict", made, other, "--out", kept := tmp_path / "out.csv")[:2] == (0, "")
-    assert kept.read_text() == out
+    assert kept.read_text("utf-8").startswith("\N{BYTE ORDER MARK}note;KIND;Size;prediction;")
     assert command("predict", made, table, "--out", kept)[0] == 2
     assert command("predict", made, table, "--out", table, "--force")[0] == 2
     assert command("predict", made, table, "--out", kept, "--force")[0] == 0
@@ -152,4 +152,26 @@ def test_wildcards_are_expanded_where_the_shell_has_not(command, tmp_path):
     for name in ("a.json", "b.json", "c.txt"):
         (folder / name).write_bytes((CASES / "xor-or-nand.json").read_bytes())
     assert command("check", folder / "*.json")[1].count("not met") == 2
-    assert "*.zap: cannot read it" in command("check", folder / "*.zap")[2]
+    assert "*.zap: no file matches" in command("check", folder / "*.zap")[2]
+    assert command("inspect", folder / "a.js?n")[:2] == command("inspect", folder / "a.json")[:2]
+    assert "2 files match" in command("inspect", folder / "*.json")[2]
+
+
+def test_without_a_screen_the_window_is_refused_in_one_line(command, monkeypatch):
+    monkeypatch.setattr("ui.cli.commands.sys.platform", "linux")
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    status, _, err = command("open")
+    assert (status, err.count("\n"), "no screen" in err) == (2, 1, True)
+
+
+def test_a_file_of_predictions_has_the_decimal_commas_of_its_table(command, tmp_path):
+    rows = [f"{n},5;{'süß' if n < 20 else '1.Wahl'}" for n in range(40)]
+    (table := tmp_path / "t.csv").write_text("\n".join(["Größe;Art", *rows]), "cp1252")
+    command("new", "--data", table, "--out", made := tmp_path / "p.json")
+    command("train", made, "--steps", 300, "--out", made)
+    command("predict", made, table, "--out", out := tmp_path / "out.csv")
+    _, *printed = csv.reader(command("predict", made, table)[1].splitlines())
+    header, *written = csv.reader(out.read_text("utf-8-sig").splitlines(), delimiter=";")
+    assert (header[0], written[-1][:3]) == ("Größe", ["39,5", "1.Wahl", "1.Wahl"])
+    assert written == [[*row[:3], *(n.replace(".", ",") for n in row[3:])] for row in printed]

@@ -1,14 +1,16 @@
 """What each command does, in terms of the Python API. Only those that draw load Qt."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import sandbox
 from sandbox.data import pictures
-from sandbox.errors import at
+from sandbox.errors import InputError, at
 from sandbox.formats import project
 from sandbox.formats.exporting import PICTURE_SUFFIXES, require_fitting
 from sandbox.formats.files import (
@@ -23,6 +25,8 @@ from sandbox.notation import counted, one_line, parse_size, parse_words, percent
 from sandbox.workspace.document import Document
 from ui.cli.endings import DONE, FAILED, NOT_ACHIEVED
 
+SCREEN_VARIABLES = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
+
 
 def open_window(options: Namespace) -> int:
     from sandbox.formats.importing import Kind, kind_of
@@ -31,6 +35,9 @@ def open_window(options: Namespace) -> int:
     is_project = path and kind_of(path) is Kind.PROJECT and not path.is_dir()
     seen = fingerprint(path) if is_project else None
     document = _document(path) if is_project else None
+    if sys.platform == "linux" and not any(map(os.environ.get, SCREEN_VARIABLES)):
+        # Qt would abort, and advise installing the program again.
+        raise InputError("there is no screen for the window; --help lists what works without one")
     from ui.app import run_window
 
     return run_window(document, None if str(path) == "-" else path, seen)
@@ -181,9 +188,10 @@ def predict(options: Namespace) -> int:
             "sheet": options.sheet,
             "header": _is_yes(options.header),
         }
-        pieces, notes = loaded.predict_table(first, **how)
+        pieces, notes = loaded.predict_table(first, **how, same_decimal=bool(options.out))
         notes = [f"{first}: {note}" for note in notes]
-    _deliver(options, pieces)
+    # Without the mark, Excel takes UTF-8 for the system's own code page.
+    _deliver(options, chain("\N{BYTE ORDER MARK}", pieces) if options.out else pieces)
     tell(*notes)
     return DONE
 

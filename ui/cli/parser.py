@@ -26,13 +26,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     ):
         arguments.insert(0, "open")
     options = parser.parse_args(arguments)
-    for several in vars(options).keys() & {"files", "table"}:
-        setattr(options, several, [m for path in getattr(options, several) for m in _matches(path)])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # The same bytes on every platform, whatever names the user chose.
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
+        _expand_wildcards(options)
         status: int = options.run(options)
     except FileInTheWay as error:
         commands.tell(f"{error}; choose another name, or replace it with --force")
@@ -173,11 +172,23 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     return parser, list(subparsers.choices)
 
 
+def _expand_wildcards(options: argparse.Namespace) -> None:
+    """Windows' shells hand them on as they are."""
+    for several in vars(options).keys() & {"files", "table"}:
+        setattr(options, several, [m for path in getattr(options, several) for m in _matches(path)])
+    if pattern := getattr(options, "file", None):
+        options.file, *others = _matches(pattern)
+        if others:
+            raise InputError(f"{pattern}: {len(others) + 1} files match, and only one can be used")
+
+
 def _matches(path: Path) -> list[Path]:
-    """Windows' shells hand wildcards on as they are. Brackets are only ever part of a name."""
+    """Brackets are only ever part of a name."""
     if path.exists() or not {"*", "?"} & set(str(path)):
         return [path]
-    return sorted(map(Path, glob.glob(str(path).replace("[", "[[]")))) or [path]  # noqa: PTH207
+    if not (found := glob.glob(str(path).replace("[", "[[]"))):  # noqa: PTH207
+        raise InputError(f"{path}: no file matches")
+    return sorted(map(Path, found))
 
 
 def _typed(parse: Callable[[str], T]) -> Callable[[str], T]:

@@ -237,7 +237,8 @@ class Files(QObject):
         # Set on the dialog, so that it asks about the file that would really be replaced.
         dialog.setDefaultSuffix(first := next(iter(kinds)))
         dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-        dialog.selectFile(f"{self.path.stem if self.path else 'network'}{ending}.{first}")
+        usual = "exercise" if self.controller.document.draft else "network"
+        dialog.selectFile(f"{self.path.stem if self.path else usual}{ending}.{first}")
         chosen = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()
         return Path(chosen[0]) if chosen else None

@@ -38,7 +38,7 @@ class LessonList(QListWidget):
             state = "  ✓" if done >= lesson.tasks else f"  ({done} of {lesson.tasks})" * bool(done)
             self.addItem(item := QListWidgetItem(f"{number}. {lesson.title}{state}"))
             item.setData(PATH, str(lesson.path))
-            if lesson.path == open_lesson:
+            if number == 1 or lesson.path == open_lesson:
                 self.setCurrentItem(item)
 
     def _pick(self, item: QListWidgetItem) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QToolButton, QWidget
 
 from sandbox.analysis import names
 from sandbox.analysis.pictures.diagram import feature_pictures
-from sandbox.analysis.pictures.slices import input_plane
+from sandbox.analysis.pictures.slices import extent, input_plane
 from sandbox.editing.scaling import set_scaling
 from sandbox.editing.shape import toggle_feature
 from sandbox.engine.encoding import features_for
@@ -33,7 +33,7 @@ class FeatureChooser(Popup):
         axes = chosen if isinstance(chosen, tuple) else (0, 1)
         features = features_for(sorted(axes)[: state.data.inputs])
         pictures = feature_pictures(
-            state, input_plane(state.data, axes), features, 2 * PICTURE_SIDE
+            state, input_plane(extent(state), axes), features, 2 * PICTURE_SIDE
         )
         self.buttons = {feature: QToolButton() for feature in features}
         gallery = QGridLayout()

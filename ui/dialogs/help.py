@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QListWidget, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QMenu, QWidget
 
 from resources import manual_pages
 from ui import theme
@@ -61,9 +61,16 @@ class HelpDialog(QDialog):
 
 
 def _keys_page(actions: Iterable[QAction]) -> str:
-    bound = {_keys_of(action): action.text() for action in actions if action.shortcuts()}
+    bound = {_keys_of(action): _path_to(action) for action in actions if action.shortcuts()}
     rows = (f"| {keys} | {does} |" for keys, does in (bound | DIAGRAM_KEYS).items())
     return "\n".join([f"# {KEYS_PAGE}", "", "| key | does |", "|---|---|", *rows])
+
+
+def _path_to(action: QAction) -> str:
+    """Such as "Data ▸ Choose by picture…", which the label alone would not explain."""
+    menu = action.parent()
+    title = menu.title().replace("&", "") if isinstance(menu, QMenu) else ""
+    return " ▸ ".join(filter(None, [title, action.text()]))
 
 
 def _keys_of(action: QAction) -> str:

@@ -32,9 +32,7 @@ SIZES = {
 
 class FigureDialog(Form):
     def __init__(self, board: Board, key: str | None) -> None:
-        super().__init__(
-            board.window(), "Save as a picture or a film", content := column(), self._make
-        )
+        super().__init__(board.window(), "Picture or film", content := column(), self._make)
         self.controller = board.controller
         self.order: Order | None = None
         self._refusal: InputError | None = None

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 from sandbox.analysis import names
 from sandbox.analysis.pictures.hidden import HiddenMap, hidden_map, morph_caption
 from sandbox.analysis.pictures.shading import NO_LINES
-from sandbox.analysis.pictures.slices import input_plane
+from sandbox.analysis.pictures.slices import extent, input_plane
 from sandbox.analysis.pictures.viewpoints import HiddenSpace, can_see_as_output, chosen_axes
 from sandbox.engine.state import State
 from sandbox.workspace.scheduling.budget import PICTURE
@@ -76,7 +76,7 @@ class HiddenPanel(Panel):
         self.legend.hide()
 
     def request(self, state: State, view: ViewState) -> Request:
-        plane = None if state.data.kind else input_plane(state.data, view.axes)
+        plane = None if state.data.kind else input_plane(extent(state), view.axes)
         space = view.hidden_space(state)
         framing = self.plot.aspect, view.zooms.get(self.key)
         return Request(hidden_map, (plane, space, view.marked(state), *framing))

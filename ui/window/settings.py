@@ -104,7 +104,7 @@ def _hidden_activation(state: State) -> str:
 def _batch_sizes(state: State) -> Options:
     rows = len(state.data.training_rows)
     sizes = [(size, str(size)) for size in (1, 2, 4, 10, 16, 32, 64, 128, 256) if size < rows]
-    return [(None, f"All {rows:,}" if rows < 10_000 else "All"), *sizes]
+    return [(None, f"All {rows:,}" if 0 < rows < 10_000 else "All"), *sizes]
 
 
 def _or_never(parse: Callable[[str], float]) -> Callable[[str], float | None]:

@@ -18,7 +18,7 @@ from sandbox.analysis.pictures.shading import (
     separated,
     shade,
 )
-from sandbox.analysis.pictures.slices import input_plane
+from sandbox.analysis.pictures.slices import extent, input_plane
 from sandbox.analysis.pictures.turning import Cube
 from sandbox.analysis.pictures.viewpoints import (
     HiddenSpace,
@@ -148,7 +148,7 @@ def _pose(
 ) -> Pose:
     network, count = snapshot.network, len(snapshot.shown_rows)
     if not stop:
-        plane = plane or input_plane(snapshot.data)
+        plane = plane or input_plane(extent(snapshot.state))
         places = plane.project(np.vstack([snapshot.data.x[snapshot.shown_rows], extras]))
         return Pose(clip_for_drawing(places), plane.box, [(name,) for name in plane.axis_names])
 

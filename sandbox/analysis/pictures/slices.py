@@ -12,6 +12,7 @@ from sandbox.analysis.snapshot import sample_rows
 from sandbox.arrays import Array, clip_for_drawing
 from sandbox.data.dataset import Dataset
 from sandbox.engine.encoding import Scale
+from sandbox.engine.state import State
 from sandbox.notation import percent
 
 # Two inputs; or "best" for the plane that shows the target best, or "principal".
@@ -28,6 +29,18 @@ def input_plane(
         return _best(data) if axes == "best" and not data.kind else _principal(data, aspect)
     fits = isinstance(axes, tuple) and max(axes) < data.inputs
     return _through_inputs(data, axes if isinstance(axes, tuple) and fits else (0, 1), aspect)
+
+
+def extent(state: State) -> Dataset:
+    """The rows that pictures must cover. A model that came without any has only its scaling."""
+    scale = state.network.encoding.inputs
+    return _two_spreads_around(state.data, scale) if scale and not len(state.data) else state.data
+
+
+@lru_cache(maxsize=2)
+def _two_spreads_around(empty: Dataset, scale: Scale) -> Dataset:
+    corners = scale.shift + np.outer([-2, 2], scale.spread)
+    return replace(empty, x=corners, y=np.zeros((2, empty.y.shape[1])), held_out=np.zeros(2, bool))
 
 
 def _through_inputs(data: Dataset, axes: tuple[int, int], aspect: float) -> Plane:

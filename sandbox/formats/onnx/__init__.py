@@ -9,5 +9,8 @@ def require_onnx() -> ModuleType:
     try:
         import onnx
     except ImportError:
-        raise InputError("ONNX needs the extra [onnx]; to add it, run: pip install onnx") from None
+        raise InputError(
+            "ONNX needs an extra: install the program again as mlp-sandbox[onnx] "
+            "or, in a virtual environment, run: pip install onnx"
+        ) from None
     return onnx
