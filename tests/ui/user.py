@@ -236,9 +236,12 @@ def typing(text):
         name = "fileNameEdit" if isinstance(dialog, QFileDialog) else ""
         field = dialog.findChild(QLineEdit, name)
         # A file dialog goes by the file that it has selected, unless its field has the focus.
+        # Until the events of the dialog before it are through, that could take the focus away.
+        QApplication.processEvents()
         dialog.activateWindow()
         assert QTest.qWaitForWindowActive(dialog)
         field.setFocus()
+        assert field.hasFocus()
         field.setText(str(text))
         QTest.keyClick(field, Qt.Key.Key_Return)
 
