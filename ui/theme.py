@@ -101,7 +101,8 @@ def apply(new: Look) -> None:
     assert isinstance(application, QApplication)
     application.setPalette(_palette())
     sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.substitute(asdict(look), icons=(FOLDER / "icons").as_posix()))
+    icons = (FOLDER / "icons").as_posix()
+    application.setStyleSheet(sheet.substitute(asdict(look), icons=icons, family=_family()))
 
 
 @cache

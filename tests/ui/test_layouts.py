@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 
 from resources import lesson_files
 from sandbox.engine.places import Edge, Node
-from tests.helpers import case
+from tests.helpers import case, from_json
 from ui.dialogs.help import HelpDialog
 
 
@@ -102,3 +102,9 @@ def test_on_a_mac_every_command_is_listed_with_keys_that_a_macbook_has(sit_down,
         re.findall(r"\b(?:Ins|Del|Pg\w+|F\d+)\b", " ".join(r.values())) for r in (usual, rows())
     ]
     assert (bool(lacking[0]), lacking[1]) == (True, [])
+
+
+def test_a_network_without_rows_claims_nothing_about_them(sit_down):
+    user = sit_down(from_json([{"weights": [[1, 2]], "activation": "relu"}]))
+    assert user.status == "Paused. There are no rows to train on."
+    assert user.panels.loss.isVisible() and not user.panels.loss.to_best.isVisible()

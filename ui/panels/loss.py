@@ -82,6 +82,8 @@ class LossPanel(Panel):
         )
         if not len(state.data):
             self.plot.show_notice("No data")
+            self.to_best.hide()
+            self.pins.hide()
             return
         runs = [pin.run for pin in document.pins]
         box, (*pinned, own), heights, best = loss_chart(document.timeline, runs, metrics)

@@ -23,8 +23,11 @@ class Health:
     saturated: frozenset[Node] = frozenset()
     # Every training row is right. A neuron that is sure of itself is then no fault.
     is_right: bool = False
+    has_rows: bool = True
 
     def describe(self) -> str:
+        if not self.has_rows:
+            return "There are no rows to train on."
         if self.is_right and not self.dead:
             return "Every training row is right."
         counts = {"dead": len(self.dead), "saturated": len(self.saturated)}
@@ -39,7 +42,7 @@ def health(snapshot: Snapshot) -> Health:
     """An output can be dead, but not saturated: a confident output is no fault."""
     data, network = snapshot.data, snapshot.network
     if not len(data.training_rows):
-        return Health()
+        return Health(has_rows=False)
     # The rows on show clear most neurons at no cost. Any that are left face all the others.
     is_training = ~data.held_out[snapshot.shown_rows]
     stuck = [_stuck(layer, is_training) for layer in snapshot.shown]
