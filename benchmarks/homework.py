@@ -34,7 +34,7 @@ def main():
     for names, count in [
         (("xor", "moons", "spirals"), 300),
         (("xor", "moons", "spirals"), 3000),
-        (("moons", "penguins", "digits"), 300),
+        (("moons", "penguins", "digits"), 30),
     ]:
         page = Page(goal={"accuracy_at_least": 0.9}, questions=ASKED, hide=("data",))
         pages = tuple(DraftPage(page, sandbox.new(name)._state) for name in names)

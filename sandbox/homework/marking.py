@@ -8,10 +8,10 @@ from sandbox.engine.state import State
 from sandbox.errors import InputError
 from sandbox.exercises.goals import Condition
 from sandbox.exercises.pages import Page
-from sandbox.exercises.personal import seed_for
+from sandbox.exercises.personal import personalised, seed_for
 from sandbox.exercises.questions import as_given
 from sandbox.exercises.rules import breaches, held_throughout
-from sandbox.formats.project.pages import given, with_givens
+from sandbox.formats.project.pages import given, set_up, with_givens
 from sandbox.homework.handouts import without_answers
 from sandbox.workspace.document import Document, PageWork
 
@@ -46,7 +46,10 @@ class Marker:
             raise InputError("it has no exercise with a goal or a question")
         self.key, self.exercise = key, key.exercise
         self.tasks = [at for at, page in enumerate(self.exercise.pages) if page.has_task]
-        self._givens = {at: given(key, at) for at in self.tasks}
+        # Read once for the whole class, and without anyone's own numbers.
+        common, first = replace(key, personal_seed=None), self.exercise.first_of_chain
+        self._set_ups = {at: set_up(common, first(at)) for at in self.tasks}
+        self._givens = {at: given(key, at, start) for at, start in self._set_ups.items()}
 
     def mark(self, work: Document) -> list[PageMark]:
         """Pages that are only there to be read get no mark."""
@@ -92,7 +95,7 @@ class Marker:
     def _given(self, index: int, student: str) -> State:
         if not self.exercise.personal:
             return self._givens[index]
-        return given(replace(self.key, personal_seed=seed_for(student)), index)
+        return given(self.key, index, personalised(self._set_ups[index], seed_for(student)))
 
 
 def mark_alone(work: Document) -> list[PageMark]:

@@ -55,11 +55,14 @@ def with_givens(document: Document) -> Document:
     return replace(document, other_pages=others, given=given(document, document.exercise.page))
 
 
-def given(document: Document, index: int) -> State:
-    """What the rules of a page hold it to. They ignore free weights, so nothing is trained."""
+def given(document: Document, index: int, start: State | None = None) -> State:
+    """What the rules of a page hold it to. They ignore free weights, so nothing is trained.
+
+    `start` is its `set_up`, where that is at hand.
+    """
     assert document.exercise
     index = document.exercise.first_of_chain(index)
-    state = set_up(document, index)
+    state = start or set_up(document, index)
     with at(f"the start of page {index + 1}"):
         for action in document.exercise.pages[index].prepare:
             state = act(state, action)
