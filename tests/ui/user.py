@@ -3,6 +3,7 @@
 import os
 from contextlib import contextmanager
 
+from PySide6 import __version_info__
 from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
@@ -172,8 +173,10 @@ class User:
     def drop(self, path):
         content = QMimeData()
         content.setUrls([QUrl.fromLocalFile(str(path))])
+        # Qt 6.11 enters only at a whole point, which 6.12 has deprecated.
+        point = QPointF if __version_info__ >= (6, 12) else QPoint
         for kind in (QDragEnterEvent, QDropEvent):
-            event = kind(QPointF(700, 300), Qt.DropAction.CopyAction, content, LEFT, NO_KEYS)
+            event = kind(point(700, 300), Qt.DropAction.CopyAction, content, LEFT, NO_KEYS)
             QApplication.sendEvent(self.window, event)
         self.wait()
 
