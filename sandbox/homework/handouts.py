@@ -1,7 +1,7 @@
 """From the lecturer's copy to the exercise that it describes, and back."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from msgspec import structs
@@ -11,6 +11,7 @@ from sandbox.errors import InputError
 from sandbox.exercises.draft import Draft, DraftPage, handed_out
 from sandbox.exercises.pages import Exercise, Page
 from sandbox.exercises.questions import for_handout, lacks_key
+from sandbox.formats import json_text
 from sandbox.formats.project import schema
 from sandbox.formats.project.pages import set_up
 from sandbox.formats.project.writing import write_set_up
@@ -65,7 +66,5 @@ def _start(state: State, origin: State) -> dict[str, Any]:
     run = write_set_up(state, origin.data)
     start = schema.Start(run.network, run.training, run.data, state.pretrained)
     # Through JSON, so that it is just what a file would give.
-    parsed: dict[str, Any] = msgspec.json.decode(
-        msgspec.json.encode(start, enc_hook=lambda array: array.tolist())
-    )
-    return parsed
+    text = msgspec.json.encode(start, enc_hook=lambda array: array.tolist())
+    return cast(dict[str, Any], json_text.parse(text))
