@@ -100,8 +100,6 @@ class Marker:
 
 def mark_alone(work: Document) -> list[PageMark]:
     """By the goals that it carries. Marked questions only have to be answered."""
-    if not (work.exercise and any(page.has_task for page in work.exercise.pages)):
-        raise InputError("it has no exercise with a goal or a question")
     marks = Marker(work).mark(work)
     return [replace(mark, tampering=()) for mark in marks]
 

@@ -102,7 +102,8 @@ def _begun(document: Document, index: int) -> Work[PageWork]:
     if index and page.goes_on:
         before = document.pages.get(index - 1) or (yield from _begun(document, index - 1))
         return PageWork(before.timeline, pins=before.pins, given=before.given)
-    work = Document.of(set_up(document, index))
+    start = set_up(document, index)
+    work = Document.of(start)
     for done, action in enumerate(page.prepare):
         state, timeline = act(work.state, action), work.timeline
         timeline = timeline if state is work.state else timeline.edited(state)
@@ -111,4 +112,4 @@ def _begun(document: Document, index: int) -> Work[PageWork]:
             timeline = yield from part(training(timeline, steps), *shares)
         work = replace(work, timeline=timeline)
         work = work.pinned() if action.pin else work
-    return PageWork(work.timeline, pins=work.pins, given=given(document, index))
+    return PageWork(work.timeline, pins=work.pins, given=given(document, index, start))
