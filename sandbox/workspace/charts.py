@@ -31,7 +31,7 @@ def loss_chart(timeline: Timeline, pins: Sequence[Timeline], now: Metrics) -> Lo
         runs[-1] = np.append(runs[-1][0], timeline.now.step), np.vstack([runs[-1][1], present])
     losses = np.vstack([present, *(own for _, own in runs)])
     # A penalty that has faded away must not squash the losses.
-    floor, top = decades(np.append(losses[:, :2], np.nanmax([*losses[:, 2], 0])))
+    floor, top = decades(np.append(losses[:, :2], np.nanmax(losses[:, 2], initial=0)))
     ends = [run.moments[end].step for run in (*pins, timeline) for end in (0, -1)]
     curves = [[log_curve(steps, curve, floor) for curve in losses.T] for steps, losses in runs]
     best, last, mark = timeline.best(), timeline.moments[-1].metrics, None

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -33,6 +34,14 @@ class Moment:
     @classmethod
     def reached(cls, state: State, metrics: Metrics | None = None) -> "Moment":
         return cls(state.step, state, metrics, trained=True, is_mark=marks.is_mark(state))
+
+    @cached_property
+    def point(self) -> tuple[float, ...]:
+        """On the curves: its step, the two losses and the penalty, or NaN. Empty if unmeasured."""
+        if not (metrics := self.metrics):
+            return ()
+        losses = metrics.loss, metrics.held_out_loss, metrics.penalty or None
+        return self.step, *(math.nan if loss is None else loss for loss in losses)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,10 +114,8 @@ class Timeline:
     @cached_property
     def losses(self) -> tuple[Array, Array]:
         """The steps that were measured; at each, the two losses and the penalty, or NaN."""
-        rows = [
-            (step, m.loss, m.held_out_loss, m.penalty or None) for step, m in self.metrics_by_step()
-        ]
-        table = np.array(rows, float).reshape(-1, 4)
+        points = chain.from_iterable([moment.point for moment in self.moments])
+        table = np.fromiter(points, float).reshape(-1, 4)
         return table[:, 0], table[:, 1:]
 
     def gradient_norms(self, depth: int) -> tuple[Array, Array]:
@@ -124,12 +131,9 @@ class Timeline:
 
     def best(self) -> Moment | None:
         """The mark of the latest run with the lowest held-out loss."""
-        best = _best(self.moments)
+        best, loss, lowest = _best(self.moments)
         # A file from which the best weights were deleted still has their point on the curve.
-        readings = Timeline(self.moments, len(self.moments) - 1).since_last_edit()
-        losses = {step: metrics.held_out_loss or 0 for step, metrics in readings}
-        is_lowest = best and losses[best.step] <= NEARLY_BEST * min(losses.values())
-        return best if is_lowest else None
+        return best if loss <= NEARLY_BEST * lowest else None
 
     @property
     def was_edited(self) -> bool:
@@ -197,19 +201,22 @@ def spaced(moments: Sequence[Moment], count: int) -> list[Moment]:
         if stretch not in stretches or (moment.state and not stretches[stretch].state):
             stretches[stretch] = moment
     last_edit = next((moment for moment in reversed(moments) if not moment.trained), None)
-    kept = {*stretches.values(), last_edit, _best(moments), moments[-1]}
+    kept = {*stretches.values(), last_edit, _best(moments)[0], moments[-1]}
     return [moment for moment in moments if moment in kept]
 
 
-def _best(moments: Sequence[Moment]) -> Moment | None:
-    best, lowest = None, math.inf
+def _best(moments: Sequence[Moment]) -> tuple[Moment | None, float, float]:
+    """Of the latest run's marks: the best checkpoint, its held-out loss, and the lowest of all."""
+    best, best_loss, lowest = None, math.inf, math.inf
     for moment in reversed(moments):
-        loss = moment.metrics and moment.metrics.held_out_loss
-        if moment.state and moment.is_mark and isinstance(loss, float) and loss < lowest:
-            best, lowest = moment, loss
+        if moment.is_mark and moment.metrics and (loss := moment.metrics.held_out_loss) is not None:
+            if loss < lowest:
+                lowest = loss
+            if loss < best_loss and moment.state:
+                best, best_loss = moment, loss
         if not moment.trained:
             break
-    return best
+    return best, best_loss, lowest
 
 
 def _bytes(state: State) -> int:

@@ -25,6 +25,8 @@ def test_only_large_work_skips_measuring_after_a_slow_measurement():
 
 
 class Panel:
+    reading_seconds = 0.0
+
     def __init__(self, urgency=FIGURES, is_exact=False):
         self.urgency, self.is_exact, self.steps, self.is_visible = urgency, is_exact, [], True
 
@@ -142,3 +144,17 @@ def test_frames_that_skip_evaluation_reach_the_same_weights_and_leave_no_panel_o
     assert 1 < len(heavy.steps) < 40
     assert end.step > 1000
     assert same(end, trained(start, end.step))
+
+
+def test_words_stay_long_enough_to_be_read_in_a_run_and_are_true_when_it_ends():
+    words = Panel()
+    words.reading_seconds = 0.2
+    screen = Screen(built_in(), words)
+    screen.play("watch")
+    for _ in range(50):
+        screen.frame(seconds=0.021)
+    assert len(words.steps) == 5
+    assert words.steps[-1] < screen.workspace.state.step
+    screen.workspace.pause()
+    screen.frame()
+    assert words.steps[-1] == screen.workspace.state.step

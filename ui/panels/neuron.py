@@ -194,7 +194,7 @@ class NeuronPanel(Panel):
         has_room = is_tall or self.width() >= theme.look.px(510)
         self.pictures.favourites.setVisible(has_room or node.layer > 0)
         self.pictures.wipe.setVisible(self.width() >= theme.look.px(340))
-        self._middle.setStretchFactor(self.pictures, 11 if has_room else 3)
+        self._middle.setStretch(self._middle.indexOf(self.pictures), 11 if has_room else 3)
         most = (min(inputs, MOST_ROWS_OVER_CURVE) + 2) * pitch if is_tall else self.height()
         self._numbers.setMaximumHeight(most)
 

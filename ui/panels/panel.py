@@ -33,7 +33,7 @@ MOST_CAPTIONS = 8
 class Live(QWidget):
     """Says what it wants drawn, and shows it when the worker has worked it out."""
 
-    urgency = FIGURES
+    urgency, reading_seconds = FIGURES, 0.0
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()

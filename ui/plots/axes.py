@@ -26,7 +26,8 @@ class Axis(pg.AxisItem):
         self._ticks: tuple[object, Ticks] = None, []
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
-        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
+        for item in (self, self.label):
+            item.setCacheMode(self.CacheMode.DeviceCoordinateCache)
         self.setStyle(tickLength=0, hideOverlappingLabels=False)
 
     @property
@@ -69,8 +70,12 @@ class Axis(pg.AxisItem):
             self.setWidth(width)
 
     def boundingRect(self) -> QRectF:
-        """The numbers at the ends stick out."""
-        return QRectF(super().boundingRect()).adjusted(0, -theme.look.small, 0, theme.look.small)
+        """The numbers at the ends stick out, and a grid reaches across the view."""
+        reach = theme.look.px(16)
+        if self.orientation == "bottom":
+            return QRectF(self.rect().adjusted(-reach, 0, reach, 0))
+        across = 0 if self.grid is False else self.linkedView().size().width()
+        return QRectF(self.rect().adjusted(0, -reach, across, reach))
 
     def tick_boxes(self) -> list[tuple[str, QRectF]]:
         """Each tick's number or name, and where it stands."""

@@ -37,19 +37,62 @@ class Shade(pg.ImageItem):
         self.setImage(np.ascontiguousarray(colours), autoLevels=False, levels=None, rect=area)
 
 
+class View(pg.ViewBox):
+    """Its range is always given, and never found from the data."""
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self.disableAutoRange()
+        self.shown = QRectF(self.viewRect())
+        self.sigRangeChanged.connect(self._note_range)
+
+    def _note_range(self) -> None:
+        self.shown = QRectF(self.viewRect())
+
+
 class FillsView:
     """Its bounds are the view's. Finding them from the data costs as much as drawing it."""
 
     getViewBox: Callable[[], Any]
 
     def boundingRect(self) -> QRectF:
-        # The item's own viewRect() is cached, and goes stale.
         view = self.getViewBox()
-        return QRectF(view.viewRect()) if isinstance(view, pg.ViewBox) else QRectF()
+        return view.shown if isinstance(view, View) else QRectF()
+
+    def viewRect(self) -> QRectF:
+        """With room for markers whose centres lie just outside."""
+        shown = self.boundingRect()
+        return shown.adjusted(-shown.width(), -shown.height(), shown.width(), shown.height())
+
+    def pixelVectors(self) -> tuple[None, None]:
+        """pyqtgraph wants them only to pad the bounds."""
+        return None, None
+
+    def informViewBoundsChanged(self) -> None:
+        """The view never follows its items."""
+
+
+class Stroke(NamedTuple):
+    # Rows of (x, y). A row of NaN ends a line.
+    points: Array
+    colour: str | QColor
+    width: float = 1.0
+    dashed: bool = False
 
 
 class Curve(FillsView, pg.PlotCurveItem):
-    pass
+    def __init__(self) -> None:
+        super().__init__(connect="finite", antialias=True)
+        self._style: object = None
+
+    def show_stroke(self, stroke: Stroke) -> None:
+        points, colour, width, dashed = stroke
+        if (style := (colour, width * theme.look.weight, dashed)) != self._style:
+            self._style, line = style, painting.pen(*style, is_cosmetic=True)
+            self.setPen(line)
+            # Qt draws a wide line far faster in separate pieces, but restarts its dashes in each.
+            self.setSegmentedLineMode("on" if line.widthF() > 1 and not dashed else "off")
+        self.setData(*points.T)
 
 
 class Pool(pg.ItemGroup):
@@ -68,14 +111,6 @@ class Pool(pg.ItemGroup):
         return self._items[:count]
 
 
-class Stroke(NamedTuple):
-    # Rows of (x, y). A row of NaN ends a line.
-    points: Array
-    colour: str | QColor
-    width: float = 1.0
-    dashed: bool = False
-
-
 class Lines(Pool):
     def __init__(self) -> None:
         super().__init__(Curve)
@@ -83,11 +118,8 @@ class Lines(Pool):
 
     def show_strokes(self, *strokes: Stroke) -> None:
         self.strokes, drawn = strokes, [stroke for stroke in strokes if len(stroke.points)]
-        for item, (points, colour, width, dashed) in zip(self.take(len(drawn)), drawn, strict=True):
-            line = painting.pen(colour, width * theme.look.weight, dashed, is_cosmetic=True)
-            item.setData(*points.T, pen=line, connect="finite", antialias=True)
-            # Qt draws a wide line far faster in separate pieces, but restarts its dashes in each.
-            item.setSegmentedLineMode("on" if line.widthF() > 1 and not dashed else "off")
+        for item, stroke in zip(self.take(len(drawn)), drawn, strict=True):
+            item.show_stroke(stroke)
 
 
 class Faces(Pool):
@@ -119,13 +151,15 @@ class Labels(FillsView, pg.GraphicsObject):
     def __init__(self, is_backed: bool = False) -> None:
         """Words that are `is_backed` lie on patches of paper, over any line that crosses them."""
         super().__init__()
-        self.labels: Sequence[Label] = ()
+        self.labels: Sequence[Label] = []
         self._is_backed = is_backed
         self.setZValue(is_backed)
+        self.setFlag(self.GraphicsItemFlag.ItemHasNoContents)
 
     def show_labels(self, labels: Sequence[Label]) -> None:
         if labels != self.labels:
             self.labels = labels
+            self.setFlag(self.GraphicsItemFlag.ItemHasNoContents, not labels)
             self.update()
 
     def boxes(self) -> list[QRectF]:
@@ -213,7 +247,7 @@ class Markers(FillsView, pg.ScatterPlotItem):
         self.show_markers(np.array(places), kinds, 9 * look.weight, np.arange(len(places)))
 
 
-class Bars(pg.BarGraphItem):
+class Bars(FillsView, pg.BarGraphItem):
     def __init__(self) -> None:
         super().__init__(x=[0], height=[0], width=1)
         self.heights: Array = np.empty(0)

@@ -65,11 +65,11 @@ def fitting(wordings: Sequence[str], width: float) -> str:
 
 
 def draw_text(painter: QPainter, text: str, centre: QPointF, colour: str) -> None:
-    metrics = _metrics(theme.look.small)
-    painter.setFont(theme.font(theme.look.small))
-    painter.setPen(QColor(colour))
-    left = centre.x() - text_width(text) / 2
-    painter.drawText(QPointF(left, round(centre.y() + metrics.capHeight() / 2)), text)
+    pixels = theme.look.small
+    painter.setFont(theme.font(pixels))
+    painter.setPen(_plain_pen(colour))
+    left = centre.x() - _width(text, pixels) / 2
+    painter.drawText(QPointF(left, round(centre.y() + _metrics(pixels).capHeight() / 2)), text)
 
 
 def pill_box(text: str, centre: QPointF) -> QRectF:
@@ -125,6 +125,11 @@ def scale(paper: str, colours: tuple[str, ...], depth: float) -> Pixels:
     steps = start + (np.array(ends) - start)[:, None] * np.linspace(0, depth, 128)[:, None]
     pixels: Pixels = (steps.round().astype(np.uint32) << [16, 8, 0, 24]).sum(axis=2).astype("u4")
     return pixels
+
+
+@cache
+def _plain_pen(colour: str) -> QPen:
+    return QPen(QColor(colour))
 
 
 @cache

@@ -16,7 +16,7 @@ from sandbox.analysis.pictures.plane import Box
 from sandbox.arrays import Array
 from ui import theme
 from ui.plots.axes import Axis
-from ui.plots.marks import Markers
+from ui.plots.marks import Markers, View
 from ui.plots.painting import pen
 from ui.widgets.controls import small_button
 from ui.widgets.drag import Drag
@@ -48,8 +48,7 @@ class Plot(pg.GraphicsView):
         self._zoom: Box | None = None
         self._tick_room, self._has_tools = tick_room, has_tools
         # Not a PlotWidget, whose menus and options would be most of the window's starting time.
-        self.view_box = pg.ViewBox(enableMenu=False, defaultPadding=0)
-        self.view_box.disableAutoRange()
+        self.view_box = View()
         self.view_box.sigRangeChangedManually.connect(self._hear_zoom)
         self.across, self.up, self._grid = Axis("bottom"), Axis("left"), pg.GraphicsLayout()
         for item, place in ((self.up, (0, 0)), (self.view_box, (0, 1)), (self.across, (1, 1))):
@@ -64,6 +63,7 @@ class Plot(pg.GraphicsView):
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self._notice = pg.TextItem(anchor=(0.5, 0.5))
         self._notice.setParentItem(self.view_box)
+        self._notice.hide()
         self.fit = small_button(
             "Fit", "Show the whole plot (Ctrl+0)", lambda: self.zoomed.emit(None)
         )
@@ -108,6 +108,7 @@ class Plot(pg.GraphicsView):
         if notice != self.notice:
             self.notice = notice
             self._notice.setText(notice)
+            self._notice.setVisible(bool(notice))
             self.view_box.childGroup.setVisible(not notice)
             for axis in (self.across, self.up):
                 axis.setOpacity(0 if notice else 1)

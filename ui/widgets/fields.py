@@ -44,7 +44,7 @@ class Field(QLineEdit):
     def set_room(self, room: str) -> None:
         """It only grows, so that a slider beside it holds still during a drag."""
         width = self.fontMetrics().horizontalAdvance
-        if width(room) > width(self._room):
+        if room != self._room and width(room) > width(self._room):
             self._room = room
             self.updateGeometry()
 

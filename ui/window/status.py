@@ -22,6 +22,8 @@ def check_up(snapshot: Snapshot, history: History, diverged: bool) -> Diagnosis:
 
 
 class StatusLine(Live):
+    reading_seconds = 0.2
+
     def __init__(self, controller: Controller, settings: Text) -> None:
         super().__init__(controller)
         self.message = WrappingText(role="quiet")

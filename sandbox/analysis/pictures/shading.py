@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from sandbox.analysis.pictures.plane import Box
 from sandbox.arrays import Array, Indexes, clip_for_drawing
@@ -118,8 +118,17 @@ def zero_line(box: Box, field: Array) -> Array:
     field = np.where(np.abs(field) < ROUNDING, 0, field)
     if not field.min() < 0 <= field.max():
         return NO_LINES
-    xs, ys = box.ticks(field.shape[1], field.shape[0])
-    generator = contour_generator(xs, ys, -field, line_type=LineType.ChunkCombinedNan)
+    # `contour_generator` would mask with numpy.ma, which takes longer than finding the lines.
+    generator = SerialContourGenerator(
+        *np.meshgrid(*box.ticks(field.shape[1], field.shape[0]), copy=False),
+        -field,
+        ~np.isfinite(field),
+        corner_mask=True,
+        line_type=LineType.ChunkCombinedNan,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
     points = generator.lines(0.0)[0][0]
     return NO_LINES if points is None else separated([np.asarray(points)])
 

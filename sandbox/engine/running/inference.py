@@ -7,8 +7,11 @@ from numpy.typing import DTypeLike
 
 from sandbox.arrays import Array
 from sandbox.engine.network import Network
-from sandbox.engine.passes import LayerRecord
+from sandbox.engine.passes import LayerRecord, forward
 from sandbox.engine.running.buffers import Buffers, piece_size, replay
+
+# For fewer bytes of neuron values than this, recording a pass costs more than its replay saves.
+LEAST_RECORDED = 200_000
 
 
 def feed(network: Network, x: Array, dtype: DTypeLike = np.float64) -> list[LayerRecord]:
@@ -53,5 +56,8 @@ def answers(network: Network, x: Array) -> Array:
 @np.errstate(all="ignore")
 def _run(buffers: Buffers, network: Network, x: Array) -> list[LayerRecord]:
     buffers.x[...] = network.encoding.encode(x)
-    replay(buffers.forward_calls)
+    if len(x) * sum(network.widths) * buffers.x.itemsize < LEAST_RECORDED:
+        forward(buffers.layers)
+    else:
+        replay(buffers.forward_calls)
     return buffers.layers

@@ -4,6 +4,7 @@ A frame is one job on the worker, its result shown, and the window painted. This
 threads and no clock of its own, so it can be tested directly.
 """
 
+import math
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -26,6 +27,8 @@ LATE_FRAMES = 6
 class Client(Protocol):
     # When panels must take turns in a drag, how often its own comes. `EVERY_FRAME` needs no turn.
     urgency: float
+    # In a long run, the seconds for which it keeps what it shows, because words need reading.
+    reading_seconds: float
 
     def isVisible(self) -> bool: ...
 
@@ -46,13 +49,14 @@ class Scheduler:
         # Each client, with how overdue it is; and what each is showing.
         self._clients: dict[Client, float] = {}
         self._drawn: dict[Client, tuple[State, Request, bool]] = {}
+        self._shown_at: dict[Client, float] = {}
         self._snapshot: Snapshot | None = None
         self._trainer: Trainer | None = None
         self._wants_fine = self._may_lag = False
         self._frame_workspace, self._began, self._training_seconds = workspace, 0.0, 0.0
 
     def attach(self, client: Client) -> None:
-        self._clients[client] = 0.0
+        self._clients[client], self._shown_at[client] = 0.0, -math.inf
 
     def ask_for_frame(self, fine: bool = False, afresh: bool = False) -> None:
         """`afresh` shows every picture again, even one that has not changed."""
@@ -77,7 +81,7 @@ class Scheduler:
         )
         if is_running and self._late_frames >= LATE_FRAMES and self.ahead.can_train(job.state):
             job = replace(job, ahead=self.ahead, seconds=self._budget.drawing_seconds)
-        requests = self._requests(job, view)
+        requests = self._requests(job, view, is_running)
         self.wants_frame = self._wants_fine = False
         self._may_lag = bool(requests)
         is_needed = job.steps or requests or not workspace.timeline.now.metrics
@@ -103,6 +107,7 @@ class Scheduler:
     def present(self, result: Result) -> None:
         for client in (each for each in self._clients if each in result.pictures):
             self._drawn[client] = (result.state, result.job.requests[client], result.job.fine)
+            self._shown_at[client] = self._began
             if result.snapshot.is_estimate:
                 del self._drawn[client]
             client.present(result.pictures[client], result.state)
@@ -122,13 +127,15 @@ class Scheduler:
             return max(self.pace.wait(now), self._began + FRAME_SECONDS - now - 0.001)
         return None
 
-    def _requests(self, job: Job, view: ViewState) -> dict[Any, Request]:
+    def _requests(self, job: Job, view: ViewState, is_running: bool) -> dict[Any, Request]:
         requests: dict[Any, Request] = {}
         turns = self._budget.drag_turns if self.workspace.is_in_gesture else len(self._clients)
         for client in sorted(self._clients, key=self._clients.__getitem__, reverse=True):
             self._clients[client] += client.urgency
             needs_turn = client.urgency != EVERY_FRAME
             if (needs_turn and not turns) or not client.isVisible():
+                continue
+            if is_running and self._began < self._shown_at[client] + client.reading_seconds:
                 continue
             request = client.request(job.state, view)
             if not request:
