@@ -47,23 +47,32 @@ SET_UPS = {
     "2 x 128, 10,000 points, batch 32": ([128, 128], "spirals", 10_000, 32),
 }
 USUAL, _, DEEP, LARGE = SET_UPS.values()
+# Each ends as soon as its window has been painted with all its pictures.
 FIRST_PICTURE = """
-import os, sys
-from PySide6.QtCore import QTimer
-from ui.panels.decision import DecisionPanel
-present = DecisionPanel.present
-DecisionPanel.present = lambda s, *a: (present(s, *a), s.window().repaint(), os._exit(0))
+import os, signal
+def watch(*_):
+    from PySide6.QtCore import QTimer
+    from ui.plots.plot import Plot
+    def paint(plot, event, paint=Plot.paintEvent):
+        paint(plot, event)
+        if plot.window().board.panels["decision"].region:
+            QTimer.singleShot(0, lambda: os._exit(0))
+    Plot.paintEvent = paint
+# The launcher calls this before it shows the window, so its imports keep their order.
+signal.signal = watch
 from ui.__main__ import run
 run()
 """
 BARE_WINDOW = """
 import os, pyqtgraph as pg
+class Window(pg.GraphicsLayoutWidget):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        pg.QtCore.QTimer.singleShot(0, lambda: os._exit(0))
 app = pg.mkQApp()
-window = pg.GraphicsLayoutWidget(size=(1440, 900), show=True)
+window = Window(size=(1440, 900), show=True)
 for at in range(4):
     window.addPlot(row=at // 2, col=at % 2).plot([0, 1])
-paint = type(window).paintEvent
-type(window).paintEvent = lambda s, e: (paint(s, e), os._exit(0))
 app.exec()
 """
 

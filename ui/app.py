@@ -30,7 +30,8 @@ def prepare(application: QApplication) -> None:
 
 
 def run_window(document: Document | None, path: Path | None, seen: str | None = None) -> int:
-    gc.disable()
+    # Qt's event loop would otherwise swallow Ctrl+C in the terminal.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = QApplication(["mlp-sandbox"])
     prepare(application)
     window = Window(document or project.load(example_files()[0]), path if document else None, seen)
@@ -44,10 +45,9 @@ def run_window(document: Document | None, path: Path | None, seen: str | None = 
     # Last, because under a style sheet every move to a new parent styles a widget again.
     window.appearance.restyle()
     window.show()
+    window.controller.frames.show_at_once()
     if not (document or path):
         window.welcome.offer_once()
-    # Qt's event loop would otherwise swallow Ctrl+C in the terminal.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # What exists by now lives to the end; leaving it out keeps collections shorter than a frame.
     gc.freeze()
     gc.enable()

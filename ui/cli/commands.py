@@ -1,10 +1,13 @@
 """What each command does, in terms of the Python API. Only those that draw load Qt."""
 
+import builtins
+import gc
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 
@@ -38,6 +41,9 @@ def open_window(options: Namespace) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, SCREEN_VARIABLES)):
         # Qt would abort, and advise installing the program again.
         raise InputError("there is no screen for the window; --help lists what works without one")
+    # Until the window is up, nearly all that is made lives to the end.
+    gc.disable()
+    _load_qt()
     from ui.app import run_window
 
     return run_window(document, None if str(path) == "-" else path, seen)
@@ -348,3 +354,13 @@ def _progress_bar(steps: int, unit: str = "step") -> Iterator[Callable[[int], ob
 
     with tqdm(total=steps, unit=unit, unit_scale=True, delay=0.5, leave=False) as bar:
         yield bar.update
+
+
+def _load_qt() -> None:
+    """Without PySide's import hook, which reads the source of every later module.
+
+    It looks for `from __feature__ import`, which neither this program nor pyqtgraph uses.
+    """
+    plain_import = builtins.__import__
+    import_module("PySide6")
+    builtins.__import__ = plain_import

@@ -17,6 +17,7 @@ from ui.control.worker import Worker
 
 # Finer pictures are drawn once nothing has moved for this long.
 SETTLE_MILLISECONDS = 250
+QUICK_FRAME_SECONDS = 0.04
 # Lower than that of a repaint, so that the event arrives after the window has painted.
 AFTER_PAINTING = Qt.EventPriority.LowEventPriority.value - 1
 
@@ -45,6 +46,11 @@ class FrameLoop(QObject):
         self._scheduler.ask_for_frame(fine, afresh)
         if not self._is_in_frame:
             self._next_frame.start(0)
+
+    def show_at_once(self) -> None:
+        """So that a new window is not first painted empty. A slow frame comes as any other does."""
+        self._begin()
+        self.worker.wait_for_results(QUICK_FRAME_SECONDS)
 
     def refine_soon(self) -> None:
         self._settle.start(SETTLE_MILLISECONDS)

@@ -1,7 +1,7 @@
 """Runs functions off the GUI thread, one at a time, and hands their results back on it."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -30,6 +30,11 @@ class Worker(QObject):
         future = self._pool.submit(work)
         self._waiting[future] = then
         future.add_done_callback(self._finished.emit)
+
+    def wait_for_results(self, seconds: float) -> None:
+        """Those that come within this time are handed back at once."""
+        for future in wait(self._waiting, seconds).done:
+            self._deliver(future)
 
     def close(self) -> None:
         self._is_closed = True

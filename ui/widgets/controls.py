@@ -169,9 +169,6 @@ class Choice(QComboBox):
             self._options = options
             self.clear()
             self.addItems([label for _, label in options])
-            for at, (_, label) in enumerate(options[: self.maxVisibleItems()]):
-                self.setItemData(at, plain_tip(about=label), Qt.ItemDataRole.ToolTipRole)
-            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 400))
             # AdjustToContents would start a timer for every choice, and Windows runs out of them.
             self.updateGeometry()
         index = next((i for i, (option, _) in enumerate(options) if option == value), -1)
@@ -179,6 +176,13 @@ class Choice(QComboBox):
             self.setPlaceholderText(otherwise)
         if index != self.currentIndex():
             self.setCurrentIndex(index)
+
+    def showPopup(self) -> None:
+        """Most lists are never opened, so none is made ready before."""
+        for at, (_, label) in enumerate(self._options[: self.maxVisibleItems()]):
+            self.setItemData(at, plain_tip(about=label), Qt.ItemDataRole.ToolTipRole)
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 400))
+        super().showPopup()
 
     def sizeHint(self) -> QSize:
         """A compact one is only as wide as what it shows."""
