@@ -10,6 +10,7 @@ PARTS = {
     "pictures": "the same on the digits",
     "window": "frame rates, drags, stalls and launch; needs a screen, real or virtual",
     "wide": "every other wait, at the usual size and at ten times that",
+    "features": "tables, pictures and words by API, command and window; only when asked for",
     "homework": "marking a class; only when asked for",
     "explain": "how often planted faults are named and cured; only when asked for",
     "soak": "ten minutes at top speed; only when asked for",

@@ -1,6 +1,7 @@
 """What a network makes of one picture, or of the beginning of a word."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +21,7 @@ SAMPLES, LONGEST_SAMPLE = 12, 12
 Code = tuple[int, Example]
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     x: Array
     outputs: Array
     # On the training and the held-out rows.
@@ -46,16 +46,16 @@ def answer(snapshot: Snapshot, example: Example) -> Answer:
         return found
     chances = class_probabilities(outputs, network.outputs)
     label = int(decide(outputs, network.outputs)[0])
-    return replace(found, label=label, chances=None if chances is None else chances[0])
+    return found._replace(label=label, chances=None if chances is None else chances[0])
 
 
 def picture_answer(snapshot: Snapshot, example: Example, code: Code | None) -> Answer:
     found = answer(snapshot, example)
     if code:
-        return replace(found, outputs=decoded(snapshot.network, code), is_decoded=True)
+        return found._replace(outputs=decoded(snapshot.network, code), is_decoded=True)
     if found.label == NO_CLASS:
         return found
-    return replace(found, influence=influence(snapshot.state, found.x, found.label))
+    return found._replace(influence=influence(snapshot.state, found.x, found.label))
 
 
 def text_answer(
@@ -65,9 +65,8 @@ def text_answer(
     try:
         made = samples(snapshot.state, beginning, SAMPLES, seed, temperature, LONGEST_SAMPLE)
     except InputError as error:
-        return replace(found, problem=error.sentence)
-    return replace(
-        found,
+        return found._replace(problem=error.sentence)
+    return found._replace(
         samples=tuple(item + "…" * (len(item) >= len(beginning) + LONGEST_SAMPLE) for item in made),
     )
 

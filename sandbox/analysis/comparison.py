@@ -1,7 +1,7 @@
 """What differs between two runs, and a small picture of each."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,7 @@ from sandbox.notation import counted, percent, roughly, significant
 NAMED_SETTINGS = 2
 
 
-@dataclass(frozen=True)
-class RunSummary:
+class RunSummary(NamedTuple):
     shading: Shading
     scores: list[str]
 

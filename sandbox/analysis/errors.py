@@ -1,6 +1,7 @@
 """Where the network goes wrong: a confusion matrix, or predicted against actual."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from sandbox.engine.running.inference import answers
 from sandbox.engine.targets import NO_CLASS, decide
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(NamedTuple):
     box: Box
     scatter: Scatter
     # The root of the mean squared error, in the target's units, on the rows chosen.
@@ -23,8 +23,7 @@ class Fit:
     is_estimate: bool
 
 
-@dataclass(frozen=True)
-class Confusion:
+class Confusion(NamedTuple):
     # A row for each actual class, and a column for each predicted one.
     counts: Indexes
     marked: tuple[int, int] | None

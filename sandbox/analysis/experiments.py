@@ -1,7 +1,7 @@
 """Sweeps over seeds, and over the values of one setting."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,8 +53,7 @@ OUTCOMES = {
 }
 
 
-@dataclass(frozen=True)
-class Experiment:
+class Experiment(NamedTuple):
     start: State
     vary: str | None
     trials: list[Trial]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,7 @@ def depth_ratio(gradient_norms: Sequence[float]) -> float | None:
     return ratio if math.isfinite(ratio) else None
 
 
-@dataclass(frozen=True)
-class Gains:
+class Gains(NamedTuple):
     """What happens to the error's size on its way back into each hidden layer, first to last."""
 
     # ‖error‖ of the layer ÷ ‖δ‖ of the layer after it.

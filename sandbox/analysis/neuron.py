@@ -1,7 +1,8 @@
 """One neuron close up: its formula, its curve, and where the data falls on it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +20,7 @@ MOST_TERMS = 8
 BINS, FAVOURITES = 36, 24
 
 
-@dataclass(frozen=True)
-class Response:
+class Response(NamedTuple):
     """Over sums from −reach to reach."""
 
     reach: float
@@ -32,8 +32,7 @@ class Response:
     marked: Array | None
 
 
-@dataclass(frozen=True)
-class CloseUp:
+class CloseUp(NamedTuple):
     node: Node
     # Of its weights, then its bias; none without training rows.
     gradients: tuple[float, ...]
@@ -47,7 +46,7 @@ def close_up(snapshot: Snapshot, node: Node, example: Example | None = None) -> 
     column = snapshot.network.split(snapshot.gradient)[node.layer][:, node.unit]
     gradients = () if snapshot.metrics.loss is None else tuple(column.tolist())
     found = CloseUp(node, gradients, response(snapshot, node, example), snapshot.is_estimate)
-    return replace(found, favourites=favourites(snapshot, node)) if snapshot.data.kind else found
+    return found._replace(favourites=favourites(snapshot, node)) if snapshot.data.kind else found
 
 
 def favourites(snapshot: Snapshot, node: Node) -> tuple[tuple[int, float], ...]:

@@ -1,6 +1,6 @@
 """A page of the table of examples."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from sandbox.engine.state import State
 from sandbox.engine.targets import decide
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     first: int
     # A column for each neuron, layer by layer. Outputs are in the targets' own units.
     values: Array

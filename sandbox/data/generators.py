@@ -1,8 +1,9 @@
 """The built-in data. To add a kind, write its function and list it in `KINDS`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +24,7 @@ from sandbox.errors import InputError, choose
 MOST_CLASSES = 5
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     label: str
     # The quotes keep numpy.random unimported until it is needed.
     draw: Callable[[Recipe, "np.random.RandomState"], Examples]

@@ -1,8 +1,7 @@
 """Losses, each beside its error. `a` is what the outputs give, and `y` what they should."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,8 +9,7 @@ from sandbox.arrays import Array
 from sandbox.engine.network import Layer
 
 
-@dataclass(frozen=True)
-class Loss:
+class Loss(NamedTuple):
     label: str
     # (output layer, z, a, y) -> each output's part of each example's loss
     terms: Callable[[Layer, Array, Array, Array], Any]

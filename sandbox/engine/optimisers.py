@@ -5,7 +5,7 @@ out like the parameters; `t` is the number of updates that they have seen.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,7 @@ BETA_1, BETA_2 = 0.9, 0.999
 EPSILON = 1e-8
 
 
-@dataclass(frozen=True)
-class Optimiser:
+class Optimiser(NamedTuple):
     label: str
     direction: Callable[..., Array]
     slots: tuple[str, ...]

@@ -1,6 +1,5 @@
 """An exercise while it is being written: pages, each with the set-up that it starts from."""
 
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,22 +27,21 @@ class DraftPage(NamedTuple):
     goes_on: bool = False
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(NamedTuple):
     pages: tuple[DraftPage, ...] = ()
     personal: bool = False
 
     def with_page(self, index: int, page: DraftPage) -> "Draft":
         """In the place of that one, or after the last."""
         limits.require(index + 1, MOST_PAGES, "pages")
-        return replace(self, pages=(*self.pages[:index], page, *self.pages[index + 1 :]))
+        return self._replace(pages=(*self.pages[:index], page, *self.pages[index + 1 :]))
 
     def without_page(self, index: int) -> "Draft":
-        return replace(self, pages=self.pages[:index] + self.pages[index + 1 :])
+        return self._replace(pages=self.pages[:index] + self.pages[index + 1 :])
 
     def moved(self, index: int, to: int) -> "Draft":
         others = self.without_page(index).pages
-        return replace(self, pages=(*others[:to], self.pages[index], *others[to:]))
+        return self._replace(pages=(*others[:to], self.pages[index], *others[to:]))
 
 
 def handed_out(state: State, only_free: Node | None = None) -> State:

@@ -1,7 +1,7 @@
 """How one page stands. The window and the gradebook both ask here, so they cannot disagree."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.losses import LOSSES
@@ -13,8 +13,7 @@ from sandbox.exercises.questions import Answer, Judgement, judge_answer
 from sandbox.exercises.rules import are_alike, same_rows
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
     page: Page
     goal: list[Condition]
     answers: list[Judgement]

@@ -1,7 +1,8 @@
 """What the open page says, with the live figures in it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -18,8 +19,7 @@ from sandbox.workspace.progress import Progress, progress_of
 UNEXPECTED = "Your network has taken another way than this page is about. Start it again with ↺."
 
 
-@dataclass(frozen=True)
-class QuestionText:
+class QuestionText(NamedTuple):
     question: Question
     # Empty while it is not asked.
     text: str
@@ -34,8 +34,7 @@ class QuestionText:
         return bool(self.is_right or (self.is_right is False and self.question.ask == "first"))
 
 
-@dataclass(frozen=True)
-class PageText:
+class PageText(NamedTuple):
     document: Document
     text: str
     questions: list[QuestionText]

@@ -133,7 +133,7 @@ class ViewState:
         """The changes that take the backprop walk-through to a stage, or to the nearest it has."""
         order, widths = stages(state), state.network.widths
         stage = min(max(stage, 0), len(order) - 1)
-        walk = replace(self.walk or Walk(widths), widths=widths, stage=stage)
+        walk = (self.walk or Walk(widths))._replace(widths=widths, stage=stage)
         return {"walk": walk, "selected": node_at(state, order[stage], self.selected)}
 
     def in_front(self, tabs: Sequence[str]) -> str:
@@ -238,4 +238,4 @@ def _has_place(state: State, code: Code) -> bool:
 def _fitted(walk: Walk, state: State) -> Walk:
     if walk.widths == state.network.widths and walk.stage < len(stages(state)):
         return walk
-    return replace(walk, widths=state.network.widths, stage=0)
+    return walk._replace(widths=state.network.widths, stage=0)

@@ -238,7 +238,7 @@ def test_the_lecturer_is_warned_of_goals_that_test_nothing():
     ],
 )
 def test_a_personal_file_passes_only_for_its_own_sender(copy, tmp_path, path, name, met):
-    copy = replace(copy, draft=replace(copy.draft, personal=True))
+    copy = replace(copy, draft=copy.draft._replace(personal=True))
     (file := tmp_path / path).parent.mkdir(exist_ok=True)
     file.write_bytes(done(copy, "Ana Lopez"))
     (tmp_path / "tim_15_text.html").write_text("Sorry")

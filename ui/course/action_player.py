@@ -1,7 +1,6 @@
 """Does a page's actions one after another, through the same commands as a user's."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -75,7 +74,7 @@ class ActionPlayer(QObject):
         if action.sweep:
             controller.sweep_wanted.emit(action.sweep)
         if action.quiz is not None and (walk := controller.view.walk):
-            controller.set_view(walk=replace(walk, is_quiz=action.quiz))
+            controller.set_view(walk=walk._replace(is_quiz=action.quiz))
         if action.speed:
             controller.set_speed(choose(action.speed, SPEEDS, "speed"))
         self._try_it(action)

@@ -59,7 +59,7 @@ class Exports:
             if not (again := self.files.wait_for("Replaying the run", "Cannot replay it", work)):
                 return
             document, notes = replace(document, timeline=again[0]), again[1]
-        if make := self._wait(picture_file(replace(order, document=document, suffix=suffix))):
+        if make := self._wait(picture_file(order._replace(document=document, suffix=suffix))):
             self._write(path, make, notes)
 
     def copy_picture(self, key: str | None = None) -> None:

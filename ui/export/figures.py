@@ -1,8 +1,8 @@
 """Panels as pictures, drawn by a second, unseen set of the window's own, less their controls."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QWidget
@@ -30,8 +30,7 @@ OVERVIEW = beside(
 SEVERAL = QSize(1320, 680)
 
 
-@dataclass(frozen=True)
-class Order:
+class Order(NamedTuple):
     """What to draw."""
 
     document: Document
@@ -59,7 +58,7 @@ class Figure(QWidget):
     def __init__(self, order: Order) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        order = replace(order, area=suited(Layout(order.area, ""), order.document.state.data).area)
+        order = order._replace(area=suited(Layout(order.area, ""), order.document.state.data).area)
         self.order, self.pixels = order, order.size or usual_size(order.area, order.suffix)
         # An exercise's rules must not stop a film from moving along the timeline.
         self.controller = Controller(order.document.without_exercise(), self)

@@ -131,7 +131,7 @@ class DraftPane(Live):
         self.lecturer.change("remove a page", self._draft.without_page(self.pages.currentRow()))
 
     def _set_personal(self, personal: bool) -> None:
-        self.lecturer.change("give each their own numbers", replace(self._draft, personal=personal))
+        self.lecturer.change("give each their own numbers", self._draft._replace(personal=personal))
 
     def _retitle(self, title: str) -> None:
         self.controller.change_document("change the title", lambda d: replace(d, title=title))

@@ -1,6 +1,5 @@
 """The backprop walk-through: one training step, a stage at a time, with its real numbers."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -218,7 +217,7 @@ class BackpropPanel(Panel):
         self.controller.redraw()
 
     def _change(self, **changes: Any) -> None:
-        self.controller.set_view(walk=replace(self._walk, **changes))
+        self.controller.set_view(walk=self._walk._replace(**changes))
 
     def go_to(self, stage: int) -> None:
         self.controller.set_view(**self.controller.view.at_stage(self.controller.state, stage))
@@ -226,7 +225,7 @@ class BackpropPanel(Panel):
     def _go_to_wrong(self) -> None:
         if self.sheet and self.sheet.wrong_place:
             stage, node = self.sheet.wrong_place
-            self.controller.set_view(walk=replace(self._walk, stage=stage), selected=node)
+            self.controller.set_view(walk=self._walk._replace(stage=stage), selected=node)
 
     def _follow(self) -> None:
         """A click on a neuron of another layer goes to that layer's stage."""

@@ -1,8 +1,7 @@
 """The settings that the toolbar offers. To add one, list it in `SETTINGS`."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sandbox.analysis.comparison import settings
 from sandbox.editing.settings import set_init, set_training
@@ -23,8 +22,7 @@ DROPOUTS = (0, 0.1, 0.2, 0.3, 0.5, 0.7)
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     label: str
     # Whatever the glossary's sentence for the label does not say.
     tip: str

@@ -1,8 +1,9 @@
 """Finds the first wrong number in a learner's working, and the slip that explains it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal, InvalidOperation
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,8 +26,7 @@ SLIPS = {
 }
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     # How many entries are right before the first wrong one.
     right: int
     wrong: Line | None = None
@@ -101,7 +101,7 @@ def _slips(worked: Trace) -> Iterator[tuple[str, Trace]]:
         factor = count if reduction == "mean" else 1 / count
         yield (
             reduction,
-            replace(_with_gradient(worked, worked.gradient * factor), loss=worked.loss * factor),
+            _with_gradient(worked, worked.gradient * factor)._replace(loss=worked.loss * factor),
         )
     if count > MOST_KEPT:
         return
@@ -119,7 +119,7 @@ def _slips(worked: Trace) -> Iterator[tuple[str, Trace]]:
         gradient = join([record.gradients for record in records]) * worked.share
         yield (
             "early" if early else "slope",
-            _with_gradient(replace(worked, layers=records), gradient),
+            _with_gradient(worked._replace(layers=records), gradient),
         )
 
 
@@ -134,4 +134,4 @@ def _with_gradient(worked: Trace, gradient: Array) -> Trace:
     rate = 0 if OPTIMISERS[training.optimizer].slots else training.learning_rate
     moved = network.parameters - rate * network.trainable * (gradient - worked.gradient)
     after = replace(worked.after, network=replace(network, parameters=moved))
-    return replace(worked, gradient=gradient, after=after)
+    return worked._replace(gradient=gradient, after=after)

@@ -1,6 +1,6 @@
 """One training step with every intermediate number, as the engine's own passes record them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -89,8 +89,7 @@ def stages(state: State) -> list[Stage]:
     return [*forward, *(Stage(kind, last) for kind in output), *back, *ends]
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(NamedTuple):
     state: State
     # The same project with only the batch for data, and the records of the passes over it.
     batch: State

@@ -1,7 +1,7 @@
 """One stage of the backprop walk-through, as the panel and the diagram show it."""
 
-from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,8 +26,7 @@ MOST_TERMS, MOST_LINES = 4, 17
 FORWARD = ("sum", "activate")
 
 
-@dataclass(frozen=True)
-class Walk:
+class Walk(NamedTuple):
     # The shape that it began on; another shape starts it again.
     widths: tuple[int, ...]
     stage: int = 0
@@ -36,8 +35,7 @@ class Walk:
     is_quiz: bool = False
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(NamedTuple):
     walk: Walk
     title: str
     idea: str
@@ -142,15 +140,15 @@ def staged(snapshot: Snapshot, walk: Walk, row: int | None) -> DiagramData:
         colours, network.blocks, values, "weights", found, row=worked.row, stage=stage
     )
     if worked.keep is not None:
-        picture = replace(picture, dropped=dropped_nodes(state, worked.keep[example]))
+        picture = picture._replace(dropped=dropped_nodes(state, worked.keep[example]))
     if walk.is_quiz:
         return picture
     if stage.kind == "gradients":
-        return replace(
-            picture, mode="gradients", numbers=network.split(worked.gradient), values=None
+        return picture._replace(
+            mode="gradients", numbers=network.split(worked.gradient), values=None
         )
     if stage.kind == "update":
-        return replace(picture, numbers=worked.after.network.blocks, values=None)
+        return picture._replace(numbers=worked.after.network.blocks, values=None)
     at = stage.layer
     if stage.is_backward:
         values[0] = np.full(network.inputs, np.nan)

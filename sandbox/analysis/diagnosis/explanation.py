@@ -1,6 +1,5 @@
 """Why a run is not learning. Evidence proposes causes, and each is tried against a control."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from sandbox.analysis.diagnosis import judging, wording
@@ -39,8 +38,7 @@ class Trial(NamedTuple):
     outcome: int
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     kind: str
     text: str
     # The remedy is either that of a trial, or to go back to a step.
@@ -54,8 +52,7 @@ class Verdict:
         return self.trial.remedy.label if self.trial else None
 
 
-@dataclass(frozen=True)
-class Inquiry:
+class Inquiry(NamedTuple):
     case: Case
     control: Course
     trials: list[Trial]

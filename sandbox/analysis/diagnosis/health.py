@@ -1,8 +1,9 @@
 """Neurons that no longer pass a gradient."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,7 @@ from sandbox.engine.running.inference import feed_in_pieces
 SATURATION_MARGIN = 0.01
 
 
-@dataclass(frozen=True)
-class Health:
+class Health(NamedTuple):
     dead: frozenset[Node] = frozenset()
     saturated: frozenset[Node] = frozenset()
     # Every training row is right. A neuron that is sure of itself is then no fault.

@@ -3,7 +3,7 @@
 How long a trial is follows from a model of its cost, never from the clock, so it always ends alike.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -45,8 +45,7 @@ class Reading(NamedTuple):
     held_out: float | None
 
 
-@dataclass(frozen=True)
-class Course:
+class Course(NamedTuple):
     """How one trial went."""
 
     readings: list[Reading]

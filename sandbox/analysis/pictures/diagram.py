@@ -1,8 +1,8 @@
 """What the diagram shows of a network: a small picture of each neuron, and a number an edge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,8 +25,7 @@ MOST_PIXELS = 200_000
 NO_PICTURES = np.empty((0, 1, 1))
 
 
-@dataclass(frozen=True)
-class DiagramData:
+class DiagramData(NamedTuple):
     # For the inputs, then every neuron: (which, row, column) from −1 to 1, row 0 at the bottom.
     pictures: Array
     # Blocks like the parameters': what each edge, and in the last row each bias, stands for.
@@ -90,7 +89,7 @@ def _with_next_dropped(picture: DiagramData, state: State) -> DiagramData:
     if not (state.drops_out and len(rows := state.data.training_rows)):
         return picture
     row = int(rows[batch_rows(state, state.step)[0]])
-    return replace(picture, dropped=dropped_nodes(state, next(keeps(state))[0]), dropped_for=row)
+    return picture._replace(dropped=dropped_nodes(state, next(keeps(state))[0]), dropped_for=row)
 
 
 def sheet_data(snapshot: Snapshot, mode: str, example: Example, row: int | None) -> DiagramData:

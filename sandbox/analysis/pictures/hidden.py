@@ -1,7 +1,7 @@
 """The data, and the grid that it lies on, in the coordinates of a hidden layer."""
 
 import math
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,8 +41,7 @@ FEWEST_POINTS, MOVING_POINTS, FINE_POINTS = 16, 31, 161
 FLAT = 1e-5
 
 
-@dataclass(frozen=True)
-class HiddenMap:
+class HiddenMap(NamedTuple):
     box: Box
     axis_names: list[Wordings]
     scatter: Scatter
@@ -52,12 +51,12 @@ class HiddenMap:
     widest: Array | None
     # Only where the plot shows all that the later layers see, so that they are exact.
     shading: Shading | None = None
-    boundary: Array = field(default_factory=lambda: NO_LINES)
+    boundary: Array = NO_LINES
     # The output's line, where this is the last hidden layer and has two neurons.
-    lines: list[NeuronLine] = field(default_factory=list)
+    lines: Sequence[NeuronLine] = ()
     # In a turned view: the box around the points, and the faces between the classes.
     cube: Cube | None = None
-    faces: list[Array] = field(default_factory=list)
+    faces: Sequence[Array] = ()
 
 
 class Pose(NamedTuple):
@@ -124,14 +123,13 @@ def _with_answers(
     is_last = bool(state.data.classes) and not later.hidden_depth
     if picture.cube:
         is_flat = is_last and has_flat_borders(later.outputs)
-        return replace(picture, faces=picture.cube.borders(later) if is_flat else [])
+        return picture._replace(faces=picture.cube.borders(later) if is_flat else [])
     side = grid_side(later, snapshot.fine) // 2
     sums, values = (g.T.reshape(-1, side, side) for g in layer_outputs(later, box.grid(side, side)))
     lines = []
     if is_last and len(seen_from.units) == 2 and len(later.outputs) == 1:
         lines = neuron_lines(state, space.layer + 1, np.zeros(2), seen_from.matrix.T)
-    return replace(
-        picture,
+    return picture._replace(
         shading=shade(state, box, values, space.output),
         boundary=boundary(state, box, sums, values),
         lines=lines,

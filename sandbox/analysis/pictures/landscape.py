@@ -1,8 +1,7 @@
 """The loss over a plane in the space of all parameters."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -27,8 +26,7 @@ MOST_PATH_POINTS, MOST_PATH_NUMBERS = 150, 300_000
 CONTOURS = 10
 
 
-@dataclass(frozen=True)
-class Landscape:
+class Landscape(NamedTuple):
     state: State
     # Here the "inputs" of the plane are parameters.
     plane: Plane

@@ -1,6 +1,8 @@
 """What the network, or one neuron of it, answers across the input plane."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,20 +31,19 @@ from sandbox.engine.targets import decide, targets
 CURVE_POINTS = 300
 
 
-@dataclass(frozen=True)
-class Region:
+class Region(NamedTuple):
     plane: Plane
     box: Box
     scatter: Scatter
     shading: Shading | None
     boundary: Array
     # With one input: a curve for each output shown.
-    curves: list[Array] = field(default_factory=list)
+    curves: Sequence[Array] = ()
     neuron: Node | None = None
     output: int = 0
-    lines: list[NeuronLine] = field(default_factory=list)
-    creases: Array = field(default_factory=lambda: NO_LINES)
-    contributions: list[Array] = field(default_factory=list)
+    lines: Sequence[NeuronLine] = ()
+    creases: Array = NO_LINES
+    contributions: Sequence[Array] = ()
     # On the training and the held-out rows.
     accuracies: tuple[float | None, float | None] = (None, None)
     is_estimate: bool = False
@@ -70,16 +71,16 @@ def region(
     network = snapshot.network
     picture = (_along_line if plane.is_line else _over_plane)(snapshot, plane, neuron, output)
     accuracies = snapshot.accuracy, snapshot.held_out_accuracy
-    picture = replace(picture, accuracies=accuracies, is_estimate=snapshot.is_estimate)
+    picture = picture._replace(accuracies=accuracies, is_estimate=snapshot.is_estimate)
     if snapshot.data.inputs > 2 and len(snapshot.data) and not neuron:
-        picture = replace(picture, agreement=agreement(snapshot, plane, output))
+        picture = picture._replace(agreement=agreement(snapshot, plane, output))
     if not plane.is_line and network.encoding.is_linear:
         origin, *tips = network.encoding.encode(plane.inputs_at(np.eye(3, 2, -1)))
-        picture = replace(picture, lines=neuron_lines(snapshot.state, 0, origin, tips - origin))
+        picture = picture._replace(lines=neuron_lines(snapshot.state, 0, origin, tips - origin))
     if with_pieces and has_pieces(network):
-        picture = replace(picture, creases=creases(snapshot, replace(plane, box=picture.box)))
+        picture = picture._replace(creases=creases(snapshot, replace(plane, box=picture.box)))
         if plane.is_line and not neuron and not snapshot.data.classes:
-            picture = replace(picture, contributions=contributions(snapshot, plane, output))
+            picture = picture._replace(contributions=contributions(snapshot, plane, output))
     return picture
 
 

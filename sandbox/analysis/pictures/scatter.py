@@ -1,6 +1,6 @@
 """Examples as points in a plot."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ FEW_RINGS, MOST_RINGS = 8, 80
 NEAR, SAME = 0.02, 1e-9
 
 
-@dataclass(frozen=True)
-class Scatter:
+class Scatter(NamedTuple):
     rows: Indexes
     points: Array
     # Class indexes or, for regression, targets on the colour scale from −1 to 1.

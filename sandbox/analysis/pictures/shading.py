@@ -1,7 +1,7 @@
 """From outputs on a grid to a shaded field and the boundary between classes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
@@ -19,8 +19,7 @@ ROUNDING = 1e-6
 NO_LINES, GAP = np.empty((0, 2)), np.full((1, 2), np.nan)
 
 
-@dataclass(frozen=True)
-class Shading:
+class Shading(NamedTuple):
     """Row 0 of `strength` is the bottom. It runs from −1 to 1, or with `classes` from 0 to 1."""
 
     box: Box

@@ -1,7 +1,7 @@
 """The loss against one weight, with all the others held: a curve, and a ball on it."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,7 @@ MOST_WORK = 1e8
 MOST_HOPS = 40
 
 
-@dataclass(frozen=True)
-class Slope:
+class Slope(NamedTuple):
     edge: Edge
     box: Box
     # Rows of a weight and its loss: the curve, and where the ball has been, the present last.

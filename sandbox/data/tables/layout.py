@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from sandbox import limits
 from sandbox.data.tables import cells
@@ -16,8 +16,7 @@ SAMPLE_CELLS, MOST_TITLE_ROWS = 4000, 40
 Rows = list[list[str]]
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     # Over each cell of a row, as the header has them; empty where it has none.
     titles: tuple[str, ...]
     # The cells of a row that are columns, and a different name for each.

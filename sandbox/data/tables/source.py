@@ -6,9 +6,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from sandbox import limits
 from sandbox.data.tables import cells
@@ -25,8 +24,7 @@ _ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*
 Lines = Callable[[], Iterator[str]]
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     # Every row, blank ones too, so that the nth is the one that a spreadsheet numbers n.
     rows: Callable[[], Iterator[list[str]]]
     row_count: int
@@ -43,7 +41,7 @@ class Source:
 def from_bytes(content: bytes) -> Source:
     require_few_rows(content.count(b"\n"))
     text, notes = decoded(content)
-    return replace(source := from_text(text), notes=(*notes, *source.notes))
+    return (source := from_text(text))._replace(notes=(*notes, *source.notes))
 
 
 def decoded(content: bytes) -> tuple[str, list[Note]]:

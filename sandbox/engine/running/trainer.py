@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,8 +29,7 @@ SAFE_WEIGHT = 100
 FLUSH_STEPS, NEGLIGIBLE = 512, 1e-100
 
 
-@dataclass(frozen=True)
-class Checkpoint:
+class Checkpoint(NamedTuple):
     state: State
     evaluation: Evaluation
     # One more step from here would overflow.
@@ -214,7 +214,7 @@ def train(
                 progress(done)
         waypoints.append(trainer.present())
     last = trainer.checkpoint()
-    return replace(last, waypoints=tuple(each for each in waypoints if each.step < last.state.step))
+    return last._replace(waypoints=tuple(each for each in waypoints if each.step < last.state.step))
 
 
 def waypoint_stride(state: State) -> int:

@@ -7,10 +7,9 @@ as string literals.
 import base64
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,8 +49,7 @@ TORCH_OPTIMISERS = {
 MOST_WRITTEN_OUT = 50_000
 
 
-@dataclass(frozen=True)
-class Arrays:
+class Arrays(NamedTuple):
     """How a group of arrays is written: as numbers that can be read, or packed."""
 
     make: str
