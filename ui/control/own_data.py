@@ -35,9 +35,11 @@ def open_folder(files: "Files", folder: Path) -> None:
 
 def choose_text(files: "Files") -> None:
     title, kinds = "A text with an item on each line", "Text (*.txt);;All files (*)"
-    chosen, _ = QFileDialog.getOpenFileName(files.window, title, str(files.folder), kinds)
-    if not chosen:
-        return
+    if chosen := QFileDialog.getOpenFileName(files.window, title, str(files.folder), kinds)[0]:
+        open_text(files, Path(chosen))
+
+
+def open_text(files: "Files", path: Path) -> None:
     given, prompt = list[Letters](), "How many of the last letters predict the next?"
     ask_for_text(
         files.window,
@@ -47,11 +49,7 @@ def choose_text(files: "Files") -> None:
         lambda text: given.append(Letters(parse_count(text))),
     )
     if given:
-        _open(
-            files,
-            Path(chosen),
-            in_one_go(lambda: text_from_file(Path(chosen), given[0].context, None, 0)),
-        )
+        _open(files, path, in_one_go(lambda: text_from_file(path, given[0].context, None, 0)))
 
 
 def try_picture(files: "Files", path: Path) -> None:
