@@ -80,7 +80,7 @@ app.exec()
 def start():
     if not QApplication.instance():
         prepare(QApplication([]))
-        theme.apply(theme.LIGHT)
+        theme.choose(theme.LIGHT)
         QStandardPaths.setTestModeEnabled(True)
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, tempfile.mkdtemp())

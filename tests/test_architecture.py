@@ -57,7 +57,7 @@ def window_on(file):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, ".")
     app.prepare(QApplication.instance() or QApplication([]))
-    theme.apply(theme.LIGHT)
+    theme.choose(theme.LIGHT)
     (window := Window(project.load(Path(file)))).show()
     return window
 

@@ -18,7 +18,6 @@ from ui.window.window import Window
 
 
 def prepare(application: QApplication) -> None:
-    """All but the style sheet, which `theme.apply` sets."""
     # Painting gives up the interpreter lock many times, and waits this long for a busy worker.
     sys.setswitchinterval(0.0005)
     application.setOrganizationName("mlp-sandbox")
@@ -39,11 +38,6 @@ def run_window(document: Document | None, path: Path | None, seen: str | None = 
     if path and not document:
         QTimer.singleShot(0, window, lambda: window.files.open(path))
     window.recovery.announce()
-    for widget in (window, window.centralWidget()):
-        widget.layout().activate()  # type: ignore[union-attr]
-    window.board.arrange(while_hidden=True)
-    # Last, because under a style sheet every move to a new parent styles a widget again.
-    window.appearance.restyle()
     window.show()
     window.controller.frames.show_at_once()
     if not (document or path):

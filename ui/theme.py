@@ -7,7 +7,7 @@ from string import Template
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from resources import FOLDER
 
@@ -93,16 +93,14 @@ def choose(new: Look) -> None:
     global look
     look = new
     QApplication.setFont(font(look.text))
+    QApplication.setPalette(_palette())
 
 
-def apply(new: Look) -> None:
-    choose(new)
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    application.setPalette(_palette())
+def dress(window: QWidget) -> None:
+    """In the chosen look, with its dialogs. Qt takes four times as long over an application."""
     sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))
     icons = (FOLDER / "icons").as_posix()
-    application.setStyleSheet(sheet.substitute(asdict(look), icons=icons, family=_family()))
+    window.setStyleSheet(sheet.substitute(asdict(look), icons=icons, family=_family()))
 
 
 @cache

@@ -146,5 +146,5 @@ if __name__ == "__main__":
         QStandardPaths.setTestModeEnabled(True)
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
-        theme.apply(theme.LIGHT)
+        theme.choose(theme.LIGHT)
         main()

@@ -28,7 +28,7 @@ def command(capsys):
 @pytest.fixture(scope="session")
 def application(qapp):
     prepare(qapp)
-    theme.apply(theme.LIGHT)
+    theme.choose(theme.LIGHT)
     return qapp
 
 
@@ -60,5 +60,4 @@ def sit_down(application, qtbot, tmp_path, monkeypatch):
         window.deleteLater()
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
-    if theme.look is not theme.LIGHT:
-        theme.apply(theme.LIGHT)
+    theme.choose(theme.LIGHT)

@@ -79,6 +79,8 @@ class Figure(QWidget):
         self.setLayout(whole := column(top, (self._laid_out(self.order.area), 1), spacing=0))
         whole.setSizeConstraint(QBoxLayout.SizeConstraint.SetNoConstraint)
         self.resize(self._size_to_draw_at())
+        theme.dress(self)
+        yield 0.0
         self.show()
 
     def settle(self, share: float = 0.0, finely: bool = True) -> Work[None]:

@@ -73,7 +73,7 @@ def _start_qt() -> None:
         # On Windows that platform knows no system font, so names in other scripts would be boxes.
         platform = "windows" if sys.platform == "win32" else "offscreen"
         prepare(QApplication(["mlp-sandbox", "-platform", platform]))
-        theme.apply(theme.LIGHT)
+        theme.choose(theme.LIGHT)
 
 
 def _finish_in_event_loop(work: Work[T]) -> T:

@@ -37,14 +37,12 @@ NAME_LINE = "Name: " + "_" * 52
 def printed(document: Document, markdown: str, with_answers: bool) -> Work[bytes]:
     """To be run on the GUI thread. Paper is white, whatever the window's colours."""
     look = theme.look
-    if look is not theme.LIGHT:
-        theme.apply(theme.LIGHT)
+    theme.choose(theme.LIGHT)
     try:
         order = Order(document, ViewState(), card("network"), ".png", DIAGRAM * FINENESS)
         diagram = yield from drawn(order, lambda figure: to_image(figure, figure.pixels))
     finally:
-        if look is not theme.LIGHT:
-            theme.apply(look)
+        theme.choose(look)
     title, _, rest = markdown.partition("\n")
     name = "" if with_answers else NAME_LINE.replace("_", r"\_")
     return (yield from _pages(_sheet(f"{title}\n\n{name}\n{rest}", diagram, with_answers)))

@@ -26,7 +26,8 @@ class Appearance(QObject):
         return theme.enlarged(look) if self.is_presenting else look
 
     def restyle(self) -> None:
-        theme.apply(self.look)
+        theme.choose(self.look)
+        theme.dress(self.window)
         self.controller.repaint()
 
     def choose_scheme(self, scheme: str) -> None:

@@ -80,6 +80,11 @@ class Window(QMainWindow):
         self.files.renamed.connect(self._show_name)
         controller.changed.emit()
         controller.view_changed.emit()
+        for widget in (self, self.centralWidget()):
+            widget.layout().activate()  # type: ignore[union-attr]
+        self.board.arrange(while_hidden=True)
+        # Last, because under a style sheet every move to a new parent styles a widget again.
+        self.appearance.restyle()
 
     @property
     def is_idle(self) -> bool:
