@@ -44,7 +44,7 @@ class Form(QDialog):
         self._apply = apply
         self.problem = paragraph(role="alert")
         kinds = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel, self)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.setLayout(column((content, 1), self.problem, self.buttons, margin=16))

@@ -2,9 +2,8 @@
 
 from typing import TypeVar, cast
 
-from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer, Signal
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
+from PySide6.QtCore import QEvent, QPoint, QSize, QTimer, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sandbox.workspace.layouts.areas import Area, Layout
 from sandbox.workspace.layouts.fitting import Needs, Size, fitted, least_size
@@ -15,9 +14,10 @@ from ui.panels.neuron import NeuronPanel
 from ui.panels.panel import Panel, declared_panels, least_sizes, suited
 from ui.panels.seeds import SeedsPanel
 from ui.panels.why import WhyPanel
-from ui.window.card import Card
+from ui.window.card import Card, order_for_tab_key
 from ui.window.layouts import hidden_panels, page_layout, six_panels
 from ui.window.panels import Panels
+from ui.window.splitters import Splitters
 
 P = TypeVar("P", bound=Panel)
 # Of the window, what the subject's picture gets on a page and in presentation mode.
@@ -38,9 +38,8 @@ class Board(QWidget):
         self.panels = Panels(controller, self)
         self.cards: list[Card] = []
         self._usual = six_panels()
-        # What is on show, with the lengths that it was given.
-        self._area = Area()
-        self._root: QWidget | None = None
+        self.splitters = Splitters(self)
+        self.splitters.moved.connect(self._follow_splitters)
         self._arranged_for: object = None
         # What cards have been seen to take around their pictures, where that left too little.
         self._trims: dict[str, Size] = {}
@@ -76,8 +75,7 @@ class Board(QWidget):
     @property
     def shown(self) -> Layout:
         """As it is on the screen."""
-        assert self._root
-        return Layout(_measured(self._root, self._area), self.subject.key)
+        return Layout(self.splitters.measured, self.subject.key)
 
     @property
     def subject(self) -> Panel:
@@ -159,23 +157,11 @@ class Board(QWidget):
             )
         trim = self._trims.get(layout.subject, Size(0, 0))
         needs = Needs(least, theme.GAP, picture, trim, view.in_front)
-        area, before = fitted(layout, Size(self.width(), self.height()), needs), self._area
-        self._area, focused = area, self.window().focusWidget()
-        old = self._root if area.outline != before.outline else None
-        if old or not self._root:
-            if old:
-                old.hide()
-            self.cards = []
-            self._root = self._built(area, self)
-        for each, (own, _) in zip(self.cards, area.cards(), strict=True):
-            each.setMinimumSize(QSize(*map(round, least_size(own, needs))).boundedTo(self.size()))
-            each.bring_to_front(view.in_front(list(each.panels)))
-        if old:
-            self.panels.rescue_from(old)
-            old.deleteLater()
-        self._root.setGeometry(self.rect())
-        self._root.show()
-        _resize(self._root, area)
+        area = fitted(layout, Size(self.width(), self.height()), needs)
+        parts, focused = [own for own, _ in area.cards()], self.window().focusWidget()
+        sizes = [QSize(*map(round, least_size(own, needs))).boundedTo(self.size()) for own in parts]
+        self.splitters.lay_out(area, self.size(), sizes)
+        self._deal([own.panels for own in parts])
         if focused is not self.window().focusWidget():
             # Moving a panel has passed its focus on to whatever came next.
             (focused if focused and focused.isVisible() else self.cards[0]).setFocus()
@@ -207,38 +193,37 @@ class Board(QWidget):
                 self.arrange()
                 return
 
-    def _built(self, area: Area, parent: QWidget) -> QWidget:
-        """Each part has its parent before it has children, for a move styles them all again."""
-        if area.panels:
-            front = self.controller.view.in_front(area.panels)
-            self.cards.append(made := Card(area.panels, self.panels, front, parent))
-            made.picked.connect(self.reveal)
-            made.title_double_clicked.connect(self.toggle_enlarged)
-            made.menu_wanted.connect(self.menu_wanted)
-            return made
-        way = Qt.Orientation.Horizontal if area.is_row else Qt.Orientation.Vertical
-        splitter = QSplitter(way, parent, handleWidth=theme.GAP, childrenCollapsible=False)
-        for part in area.parts:
-            splitter.addWidget(self._built(part, splitter))
-        splitter.splitterMoved.connect(lambda: self.edit(self.shown))
-        return splitter
+    def _deal(self, groups: list[tuple[str, ...]]) -> None:
+        """A card that leaves is kept while it holds a panel, for it is slow to move one."""
+        known = {each.panels: each for each in self.findChildren(Card) if each.holds_a_panel}
+        before, self.cards = self.cards, [known.get(keys) or self._card(keys) for keys in groups]
+        for each in set(before) - set(self.cards):
+            each.hide()
+        for each in self.cards:
+            each.bring_to_front(self.controller.view.in_front(each.panels))
+        self._place_cards()
+        for each in known.values():
+            if not each.holds_a_panel:
+                each.deleteLater()
+        if self.cards != before:
+            order_for_tab_key(self.cards)
+
+    def _card(self, keys: tuple[str, ...]) -> Card:
+        made = Card(keys, self.panels, self.controller.view.in_front(keys), self)
+        made.picked.connect(self.reveal)
+        made.title_double_clicked.connect(self.toggle_enlarged)
+        made.menu_wanted.connect(self.menu_wanted)
+        return made
+
+    def _place_cards(self) -> None:
+        for each, box in zip(self.cards, self.splitters.boxes, strict=True):
+            each.setGeometry(box)
+            each.show()
+
+    def _follow_splitters(self) -> None:
+        self._place_cards()
+        self.edit(self.shown)
 
     def _start_typing(self) -> None:
         self.reveal(NeuronPanel.key)
         self.panel(NeuronPanel).start_typing()
-
-
-def _resize(widget: QWidget | None, area: Area) -> None:
-    if isinstance(widget, QSplitter):
-        widget.setSizes([round(part.share) for part in area.parts])
-        for at, part in enumerate(area.parts):
-            _resize(widget.widget(at), part)
-
-
-def _measured(widget: QWidget | None, area: Area) -> Area:
-    """With the lengths that its splitters now have."""
-    if not isinstance(widget, QSplitter):
-        return area
-    sized = enumerate(zip(area.parts, widget.sizes(), strict=True))
-    parts = (replace(_measured(widget.widget(at), p), share=max(n, 1)) for at, (p, n) in sized)
-    return replace(area, parts=tuple(parts))

@@ -1,10 +1,11 @@
 """A card of the board: one panel under its title, or several that take turns as tabs."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from ui import theme
 from ui.panels.panel import Panel, declared_panels
@@ -23,8 +24,6 @@ class Card(QWidget):
     def __init__(self, keys: Sequence[str], every: Panels, front: str, parent: QWidget) -> None:
         super().__init__(parent)
         self.panels, self._every, self.front = tuple(keys), every, every[front]
-        # Those that have been in front.
-        self._taken: list[Panel] = []
         self.menu_button = IconButton("more", "Change, move, enlarge or export this panel")
         self.menu_button.clicked.connect(self._drop_menu)
         self._header = row(spacing=6)
@@ -37,14 +36,24 @@ class Card(QWidget):
         self._header.addWidget(self.menu_button)
         self._body = column(self._header, spacing=3)
         self._body.setContentsMargins(*MARGINS)
+        self._body.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._body)
         # A click on nothing in particular takes the keys back from a field.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
+    @property
+    def holds_a_panel(self) -> bool:
+        return bool(self._taken)
+
+    @property
+    def _taken(self) -> list[Panel]:
+        """Those that have been in front, and have not since gone to another card."""
+        built = map(self._every.built.get, self.panels)
+        return [panel for panel in built if panel and panel.parent() is self]
+
     def bring_to_front(self, key: str) -> None:
         self.front = front = self._every[key]
         if front not in self._taken:
-            self._taken.append(front)
             self._header.insertWidget(self._header.count() - 1, front.heading, 1)
             self._body.addWidget(front, 1)
             front.title.setHidden(self.tabs is not None)
@@ -77,3 +86,16 @@ class Card(QWidget):
     def _drop_menu(self) -> None:
         corner = self.menu_button.mapToGlobal(self.menu_button.rect().bottomLeft())
         self.menu_wanted.emit(self.front.key, corner)
+
+
+def order_for_tab_key(cards: Sequence[Card]) -> None:
+    """Card after card, each with its controls in the order that they have."""
+    own: dict[QWidget, list[QWidget]] = {card: [] for card in cards}
+    widget = start = cards[0].window()
+    while (widget := widget.nextInFocusChain() or start) is not start:
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+            for card in cards:
+                if card.isAncestorOf(widget):
+                    own[card].append(widget)
+    for one, following in pairwise(widget for controls in own.values() for widget in controls):
+        QWidget.setTabOrder(one, following)

@@ -18,7 +18,8 @@ class Panels(Mapping[str, Panel]):
         if key not in self.built:
             self.built[key] = panel = declared_panels()[key](self._controller)
             panel.show_optional()
-            self._put_by(panel)
+            for part in (panel, panel.heading):
+                part.setParent(self._wings)
         return self.built[key]
 
     def __iter__(self) -> Iterator[str]:
@@ -29,12 +30,3 @@ class Panels(Mapping[str, Panel]):
 
     def is_visible(self, key: str) -> bool:
         return key in self.built and self.built[key].isVisible()
-
-    def rescue_from(self, doomed: QWidget) -> None:
-        """Those that are still in a widget which is about to be deleted."""
-        for panel in filter(doomed.isAncestorOf, self.built.values()):
-            self._put_by(panel)
-
-    def _put_by(self, panel: Panel) -> None:
-        panel.setParent(self._wings)
-        panel.heading.setParent(self._wings)
