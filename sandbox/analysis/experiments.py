@@ -17,7 +17,7 @@ from sandbox.editing.shape import set_data, set_hidden_widths
 from sandbox.editing.weights import set_hidden_activation
 from sandbox.engine.activations import NEURON_ACTIVATIONS
 from sandbox.engine.optimisers import OPTIMISERS
-from sandbox.engine.running.sweep import SeedResult, sweep
+from sandbox.engine.running.sweep import SeedResult, curve_rows, sweep
 from sandbox.engine.state import State
 from sandbox.errors import InputError, choose
 from sandbox.notation import parse_count, parse_number, parse_share
@@ -76,6 +76,11 @@ class Experiment(NamedTuple):
         name = VARIATIONS[self.vary].label.lower()
         tallies = [f"{_tally(trials)} at {name} {value}" for value, trials in self.groups.items()]
         return f"Succeeded: {', '.join(tallies)}"
+
+    @property
+    def has_sampled_curves(self) -> bool:
+        counts = {len(trial.run.set_up.data.training_rows) for trial in self.trials}
+        return any(len(curve_rows(count)) < count for count in counts)
 
     def curves(self) -> tuple[Box, list[Array]]:
         runs = [trial.run for trial in self.trials]

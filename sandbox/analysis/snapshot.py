@@ -110,8 +110,10 @@ class Snapshot:
         return rows, self.outputs[rows]
 
     def _accuracy(self, held_out: bool) -> float | None:
+        if not self.data.classes:
+            return None
         rows, outputs = self.counted(held_out)
-        if not self.data.classes or not len(rows):
+        if not len(rows):
             return None
         is_right = decide(outputs, self.network.outputs) == self.data.labels[rows]
         return int(np.count_nonzero(is_right)) / len(rows)

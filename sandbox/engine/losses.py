@@ -23,9 +23,9 @@ def cross_entropy(outputs: Layer, z: Array, a: Array, y: Array) -> Any:
     if outputs[0].function.spans_layer:
         z = z - z.max(axis=-1, keepdims=True)
         return y * (np.log(np.exp(z).sum(axis=-1, keepdims=True)) - z)
-    # A tanh output stands for p = (1 + a) / 2, which is sigmoid(2z).
-    low = np.array([neuron.function.low for neuron in outputs])
-    z, y = z * (1 - low), (y - low) / (1 - low)
+    if (low := np.array([neuron.function.low for neuron in outputs])).any():
+        # A tanh output stands for p = (1 + a) / 2, which is sigmoid(2z).
+        z, y = z * (1 - low), (y - low) / (1 - low)
     return np.maximum(z, 0) - y * z + np.log1p(np.exp(-np.abs(z)))
 
 

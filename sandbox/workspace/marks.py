@@ -22,8 +22,8 @@ def next_point(state: State, step: int) -> int:
 
 
 def next_mark(state: State, step: int) -> int:
-    if (work := len(state.data) * state.network.parameters.size) >= MUCH_WORK:
-        count = FEWEST_MARKS if work >= MOST_WORK else FEW_MARKS
+    if is_slow_to_measure(state):
+        count = FEWEST_MARKS if _work(state) >= MOST_WORK else FEW_MARKS
         mark = _next_on_grid(step, state.steps_per_epoch, count)
         if state.data.kind and step < state.steps_per_epoch:
             # On pictures and text, most of the loss goes in the first epoch.
@@ -38,6 +38,14 @@ def next_mark(state: State, step: int) -> int:
 
 def is_mark(state: State) -> bool:
     return next_mark(state, state.step - 1) == state.step
+
+
+def is_slow_to_measure(state: State) -> bool:
+    return _work(state) >= MUCH_WORK
+
+
+def _work(state: State) -> int:
+    return len(state.data) * state.network.parameters.size
 
 
 def _next_dense(state: State, step: int) -> int:

@@ -30,6 +30,8 @@ class Moment:
     trained: bool = False
     # Every run of this set-up is measured here, however its frames fall.
     is_mark: bool = True
+    # A mark that the run has left to be measured later. Until then it is not thinned away.
+    is_waiting: bool = False
 
     @classmethod
     def reached(cls, state: State, metrics: Metrics | None = None) -> "Moment":
@@ -78,10 +80,23 @@ class Timeline:
             return Timeline.starting_at(state)
         return _ending([*self.moments[: self.cursor + self.now.trained], Moment(state.step, state)])
 
-    def measured(self, metrics: Metrics) -> "Timeline":
-        moments = list(self.moments)
-        moments[self.cursor] = replace(self.now, metrics=metrics)
+    def measured(self, state: State, metrics: Metrics) -> "Timeline":
+        """Unchanged, if that state is no longer on it."""
+        own = {self.now} if state is self.state else {m for m in self.moments if m.state is state}
+        moments = (
+            replace(m, metrics=metrics, is_waiting=False) if m in own else m for m in self.moments
+        )
         return Timeline(tuple(moments), self.cursor)
+
+    @property
+    def unmeasured_marks(self) -> list[Moment]:
+        return [m for m in self.moments if m.is_waiting and m.state and m is not self.now]
+
+    @property
+    def may_leave_a_mark(self) -> bool:
+        """Each keeps its weights until it is measured, and there is room for only so many."""
+        is_slow = marks.is_slow_to_measure(self.state)
+        return is_slow and len(self.unmeasured_marks) < _affordable(self.state) // 2
 
     def extended(self, moments: Iterable[Moment]) -> "Timeline":
         edit = [] if self.state is self.now.state else [Moment(self.now.step, self.state)]
@@ -139,16 +154,17 @@ class Timeline:
     def was_edited(self) -> bool:
         return not all(moment.trained for moment in self.moments[1:])
 
-    def since_last_edit(self) -> tuple[tuple[int, Metrics], ...]:
-        """The readings at the marks that training alone has led through, up to the cursor."""
+    @property
+    def present_run(self) -> tuple[Moment, ...]:
+        """The moments that training alone has led through, up to the cursor."""
         first = next(
             at for at in range(self.cursor, -1, -1) if not at or not self.moments[at].trained
         )
-        return tuple(
-            (m.step, m.metrics)
-            for m in self.moments[first : self.cursor + 1]
-            if m.metrics and m.is_mark
-        )
+        return self.moments[first : self.cursor + 1]
+
+    def since_last_edit(self) -> tuple[tuple[int, Metrics], ...]:
+        """The readings at its marks."""
+        return tuple((m.step, m.metrics) for m in self.present_run if m.metrics and m.is_mark)
 
     def waypoints(self) -> list[State]:
         """The checkpoints up to the cursor that have the present shape."""
@@ -185,8 +201,7 @@ def _ending(moments: list[Moment]) -> Timeline:
         moments = spaced(moments, MOST_MOMENTS * 2 // 3)
     checkpoints = [moment for moment in moments if moment.state]
     assert checkpoints[-1].state
-    affordable = max(4, CHECKPOINT_BYTES // _bytes(checkpoints[-1].state))
-    if len(checkpoints) > affordable:
+    if len(checkpoints) > (affordable := _affordable(checkpoints[-1].state)):
         kept = set(spaced(checkpoints, affordable * 2 // 3))
         moments = [m if m in kept or not m.state else replace(m, state=None) for m in moments]
     return Timeline(tuple(moments), len(moments) - 1)
@@ -202,7 +217,7 @@ def spaced(moments: Sequence[Moment], count: int) -> list[Moment]:
             stretches[stretch] = moment
     last_edit = next((moment for moment in reversed(moments) if not moment.trained), None)
     kept = {*stretches.values(), last_edit, _best(moments)[0], moments[-1]}
-    return [moment for moment in moments if moment in kept]
+    return [moment for moment in moments if moment in kept or moment.is_waiting]
 
 
 def _best(moments: Sequence[Moment]) -> tuple[Moment | None, float, float]:
@@ -217,6 +232,10 @@ def _best(moments: Sequence[Moment]) -> tuple[Moment | None, float, float]:
         if not moment.trained:
             break
     return best, best_loss, lowest
+
+
+def _affordable(state: State) -> int:
+    return max(4, CHECKPOINT_BYTES // _bytes(state))
 
 
 def _bytes(state: State) -> int:

@@ -177,9 +177,7 @@ class Workspace:
         job, run = result.job, self._training
         if not job.steps:
             if job.state is self.state and result.metrics and not self.timeline.now.metrics:
-                self.document = replace(
-                    self.document, timeline=self.timeline.measured(result.metrics)
-                )
+                self.amend(timeline=self.timeline.measured(job.state, result.metrics))
             # Late or not, it shows a state that was; else plots would freeze during a drag.
             return True
         if job.revision != self.revision or run is None:

@@ -41,6 +41,20 @@ def test_a_run_that_diverges_does_not_spoil_the_others():
         assert run.scores.loss == pytest.approx(alone.metrics.loss)
 
 
+@pytest.mark.parametrize("count", [1, 5])
+@pytest.mark.parametrize(("size", "tolerance"), [(200, 1e-9), (9000, 0.1)])
+@pytest.mark.parametrize("reduction", ["mean", "sum"])
+def test_a_curve_is_the_loss_or_on_many_rows_near_it_and_the_scores_are_exact(
+    count, size, tolerance, reduction
+):
+    state = built_in(recipe={"size": size}, batch_size=10, learning_rate=0.01, reduction=reduction)
+    run = finish(sweep(state, range(count), 80))[0]
+    assert run.curve[:, 0].tolist() == list(range(0, 81, 2))
+    losses = [Snapshot(trained(new_weights(state, 0), step)).metrics.loss for step in (0, 40, 80)]
+    assert_allclose(run.curve[::20, 1], losses, rtol=tolerance)
+    assert run.scores.loss == pytest.approx(losses[-1])
+
+
 def test_training_stops_at_a_target_loss():
     end = train(built_in("xor", [4], learning_rate=1, stop_at_loss=0.05), 10_000)
     assert "below 0.05" in end.stopped

@@ -5,9 +5,13 @@ import pytest
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
 from sandbox.engine.design import built_in_state
+from sandbox.work import finish
+from sandbox.workspace import replay
 from sandbox.workspace.scheduling import jobs
+from sandbox.workspace.scheduling.backlog import caught_up
 from sandbox.workspace.scheduling.budget import EVERY_FRAME, FIGURES, FrameBudget
 from sandbox.workspace.scheduling.scheduler import Scheduler
+from sandbox.workspace.timeline import Timeline
 from sandbox.workspace.view import ViewState
 from tests.helpers import built_in, same, trained, workspace_of
 from tests.workspace.test_workspace import edit_weight
@@ -133,7 +137,7 @@ def test_in_a_slow_drag_panels_take_turns_and_all_catch_up_at_the_end():
 
 @pytest.mark.parametrize("optimizer", ["sgd", "adam"])
 def test_frames_that_skip_evaluation_reach_the_same_weights_and_leave_no_panel_out(optimizer):
-    start = built_in(hidden=[32, 32], recipe={"size": 6000}, batch_size=32, optimizer=optimizer)
+    start = built_in(hidden=[32, 32], recipe={"size": 3000}, batch_size=32, optimizer=optimizer)
     screen = Screen(start, light := Panel(), heavy := Panel(is_exact=True))
     screen.play("fast")
     for _ in range(80):
@@ -158,3 +162,64 @@ def test_words_stay_long_enough_to_be_read_in_a_run_and_are_true_when_it_ends():
     screen.workspace.pause()
     screen.frame()
     assert words.steps[-1] == screen.workspace.state.step
+
+
+def large_run(*panels):
+    """Playing, with marks that are still to be measured."""
+    start = built_in(hidden=[32, 32], recipe={"size": 6000}, batch_size=32)
+    screen = Screen(start, *panels)
+    screen.play("top")
+    screen.scheduler.pace.due = lambda _now: 200
+    screen.scheduler.ahead.can_train = lambda _state: False
+    while len(screen.workspace.timeline.unmeasured_marks) < 3:
+        screen.frame()
+    return start, screen
+
+
+@pytest.fixture
+def thin_slices(monkeypatch):
+    monkeypatch.setattr(jobs, "MEASURING_SECONDS", 0)
+
+
+def readings(timeline):
+    return [(m.step, m.metrics) for m in timeline.moments if m.is_mark]
+
+
+def test_a_large_run_measures_its_marks_while_it_goes_on_and_misses_none(thin_slices):
+    start, screen = large_run(Panel())
+    assert all(job.leaves_marks for job in screen.jobs[1:])
+    screen.workspace.pause()
+    for_a_file = finish(caught_up(screen.workspace.timeline))
+    while screen.frame() is not None:
+        pass
+    timeline = screen.workspace.timeline
+    in_order = replay.trained(Timeline.starting_at(start), timeline.state.step)
+    assert same(timeline.state, in_order.state)
+    assert readings(timeline) == readings(in_order)
+    assert readings(for_a_file)[:-1] == readings(in_order)[:-1]
+    assert timeline.best().step == in_order.best().step
+
+
+def test_exact_pictures_come_from_the_backlog_but_never_from_before_an_edit(thin_slices):
+    _, screen = large_run(exact := Panel(is_exact=True))
+    screen.scheduler.pace.due = lambda _now: 1
+    shown = len(exact.steps)
+    while len(exact.steps) == shown:
+        screen.frame()
+    assert exact.steps[-1] < screen.workspace.state.step
+    assert screen.workspace.timeline.unmeasured_marks
+    edit_weight(screen.workspace, 3)
+    edited_at, shown = screen.workspace.state.step, len(exact.steps)
+    while screen.workspace.timeline.unmeasured_marks:
+        screen.frame()
+    assert min(exact.steps[shown:]) >= edited_at
+
+
+def test_marks_wait_only_as_far_as_memory_allows(thin_slices, monkeypatch):
+    monkeypatch.setattr("sandbox.workspace.timeline.CHECKPOINT_BYTES", 70_000)
+    _, screen = large_run()
+    for _ in range(30):
+        screen.frame()
+        assert len(screen.workspace.timeline.checkpoints) <= 10
+    assert not all(job.leaves_marks for job in screen.jobs[1:])
+    assert all(m.metrics or m.state for m in screen.workspace.timeline.moments if m.is_mark)

@@ -27,6 +27,7 @@ from sandbox.formats.onnx.reading import from_onnx, with_task
 from sandbox.formats.playground import from_link
 from sandbox.work import Work
 from sandbox.workspace.document import Document
+from sandbox.workspace.scheduling.backlog import caught_up
 from sandbox.workspace.workspace import Workspace
 from ui.control import own_data
 from ui.control.controller import Controller
@@ -305,7 +306,9 @@ class Files(QObject):
         )
 
         def work() -> Work[tuple[Draft, str | None, str | None]]:
-            draft = yield from drafting(path, project.pieces(document))
+            timeline = yield from caught_up(document.timeline)
+            whole = dataclasses.replace(document, timeline=timeline)
+            draft = yield from drafting(path, project.pieces(whole))
             return draft, fingerprint(draft.file), None if is_chosen else fingerprint(path)
 
         # The file is replaced here and not by the work, so that Cancel leaves it as it was.

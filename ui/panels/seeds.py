@@ -209,7 +209,8 @@ class SeedsPanel(Panel):
             )
             self.dots.show_dots(())
             plot.across.configure("step", "whole")
-            plot.up.configure("loss", "log")
+            sampled = ("≈ loss, on a sample of the rows", "≈ loss")
+            plot.up.configure(sampled if found.has_sampled_curves else "loss", "log")
         else:
             outcome = OUTCOMES[self.outcome.value]
             box, heights, middles = found.heights(outcome)

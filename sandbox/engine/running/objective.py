@@ -17,6 +17,7 @@ from sandbox.engine.running.recording import Call
 from sandbox.engine.state import State
 from sandbox.engine.step import penalty
 from sandbox.engine.targets import example_tables
+from sandbox.work import Work, finish
 
 
 @dataclass(frozen=True)
@@ -85,19 +86,13 @@ class Objective:
         examples = np.empty((*self.parameters.shape[:-1], batch, self.training_table.shape[1]))
         return examples, [partial(self._sum_over, examples)]
 
-    def differentiate(self, table: Array, outputs: list[Array] | None = None) -> Any:
+    def differentiate(self, table: Array) -> Any:
         """Return the loss of some rows of examples, and leave its gradient in `gradient`."""
-        total, share = self._sum_over(table, outputs), self.share(len(table))
-        self.gradient *= share
-        return total * share
+        return finish(self._differentiating(table))
 
     def loss(self, table: Array, outputs: list[Array] | None = None) -> Any:
         """`outputs` is given those of each piece of the table."""
-        total = 0.0
-        for buffers in self.pieces(table):
-            replay(buffers.forward_calls)
-            total += self._total(buffers, outputs)
-        return total * self.share(len(table))
+        return finish(self._finding_loss(table, outputs))
 
     def pieces(self, table: Array) -> Iterator[Buffers]:
         """Each piece of a table of examples in turn, in its buffers."""
@@ -115,21 +110,42 @@ class Objective:
 
     @np.errstate(all="ignore")
     def evaluate(self) -> Evaluation:
+        return finish(self.evaluating())
+
+    def evaluating(self) -> Work[Evaluation]:
+        """The same, a piece at a time."""
         training, held_out, outputs = self.training_table, self.held_out_table, list[Array]()
         metrics = Metrics(
-            float(self.differentiate(training, outputs)) if len(training) else None,
-            float(self.loss(held_out, outputs)) if len(held_out) else None,
+            float((yield from self._differentiating(training, outputs))) if len(training) else None,
+            float((yield from self._finding_loss(held_out, outputs))) if len(held_out) else None,
             tuple(norm(block[:BIAS]) for block in self.network.split(self.gradient)),
             penalty(self.network, self._training, self.parameters),
         )
         return Evaluation(metrics, self.gradient.copy(), outputs)
 
-    def _sum_over(self, table: Array, outputs: list[Array] | None = None) -> Any:
+    def _differentiating(self, table: Array, outputs: list[Array] | None = None) -> Work[Any]:
+        total, share = (yield from self._summing(table, outputs)), self.share(len(table))
+        self.gradient *= share
+        return total * share
+
+    def _finding_loss(self, table: Array, outputs: list[Array] | None) -> Work[Any]:
+        total = 0.0
+        for buffers in self.pieces(table):
+            replay(buffers.forward_calls)
+            total += self._total(buffers, outputs)
+            yield 0.0
+        return total * self.share(len(table))
+
+    def _sum_over(self, table: Array) -> None:
+        finish(self._summing(table, None))
+
+    def _summing(self, table: Array, outputs: list[Array] | None) -> Work[Any]:
         total, gradient = 0.0, np.zeros_like(self.gradient)
         for buffers in self.pieces(table):
             replay(buffers.calls)
             gradient += self.gradient
             total += self._total(buffers, outputs)
+            yield 0.0
         self.gradient[...] = gradient
         return total
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sandbox import limits
-from sandbox.arrays import Array
+from sandbox.arrays import Array, Indexes
 from sandbox.engine.design import restarted, starting_parameters
 from sandbox.engine.running.batches import batches, shuffled_batches
 from sandbox.engine.running.buffers import PIECE_VALUES
@@ -22,6 +22,8 @@ from sandbox.work import Work
 CURVE_POINTS = 40
 SLICE_SECONDS = 0.01
 FEWEST_TOGETHER = 4
+# Over many more rows than this, the curve would cost more than the training.
+CURVE_ROWS = 1000
 
 
 class Scores(NamedTuple):
@@ -40,7 +42,7 @@ class SeedResult:
     step: int
     scores: Scores
     diverged: bool
-    # A row for each point along the way: the step, and the training loss.
+    # A row for each point along the way: the step, and the loss on the `curve_rows`.
     curve: Array
 
     # What the sweep's `keep` made of its last state. The weights of all runs might not fit.
@@ -85,17 +87,17 @@ def sweep(
 
 def _alone(state: State, seed: int, marks: list[int]) -> Iterator[int | _End]:
     trainer, curve = Trainer(restarted(state, seed)), []
+    curve_loss = _curve_loss(trainer.objective)
     for mark in marks:
         while trainer.step < mark and trainer.can_go_on:
             trainer.advance(mark - trainer.step, SLICE_SECONDS)
             yield trainer.step
-        end = trainer.checkpoint()
-        curve.append((trainer.step, end.metrics.loss))
-        if end.diverged or end.stopped:
+        if mark == marks[-1] or not (trainer.can_go_on and np.isfinite(loss := curve_loss())):
             break
-    scores = Scores(
-        *(None if s is None else float(s) for s in _scores(Objective(end.state), state))
-    )
+        curve.append((trainer.step, loss))
+    end = trainer.checkpoint()
+    curve = [*(point for point in curve if point[0] < trainer.step), (trainer.step, curve_loss())]
+    scores = Scores(*(None if s is None else float(s) for s in _scores(trainer.objective, state)))
     run = SeedResult(state, seed, trainer.step, scores, end.diverged, np.array(curve, float))
     yield run, end.state.network.parameters
 
@@ -105,7 +107,7 @@ def _together(state: State, seeds: Sequence[int], marks: list[int]) -> Iterator[
     descent, table = Descent(objective, state.training), objective.training_table
     shuffles = state.training.shuffle and state.steps_per_epoch > 1
     stream = shuffled_batches(state, table, seeds) if shuffles else None
-    step, affordable, losses = 0, 1, []
+    step, affordable, losses, curve_loss = 0, 1, [], _curve_loss(objective)
     for mark in marks:
         while step < mark:
             count, began = min(affordable, mark - step), perf_counter()
@@ -115,10 +117,9 @@ def _together(state: State, seeds: Sequence[int], marks: list[int]) -> Iterator[
                 descent.run(batches(state, table, step, count))
             affordable = max(1, int(SLICE_SECONDS * count / (perf_counter() - began + 1e-6)))
             yield (step := step + count)
-        with np.errstate(all="ignore"):
-            losses.append(objective.loss(table))
+        losses.append(curve_loss())
     scores = _scores(objective, state)
-    vectors = np.column_stack([objective.parameters, *descent.slots, losses[-1]])
+    vectors = np.column_stack([objective.parameters, *descent.slots, scores[0]])
     for index, seed in enumerate(seeds):
         if np.isfinite(vectors[index]).all():
             curve = np.column_stack([marks, [loss[index] for loss in losses]])
@@ -131,6 +132,21 @@ def _together(state: State, seeds: Sequence[int], marks: list[int]) -> Iterator[
             # Runs never mix, so the others are unharmed. This one is replayed to find its end.
             for progress in _alone(state, seed, marks):
                 yield step if isinstance(progress, int) else progress
+
+
+def curve_rows(count: int) -> Indexes:
+    """Positions among so many training rows: all of them, or a fixed sample of many."""
+    if count <= 2 * CURVE_ROWS:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, CURVE_ROWS, replace=False))
+
+
+def _curve_loss(objective: Objective) -> Callable[[], Any]:
+    count = len(objective.training_table)
+    table = objective.training_table[curve_rows(count)]
+    # A loss that is a sum is scaled up to all the rows.
+    scale = count * objective.share(count) / (len(table) * objective.share(len(table)))
+    return np.errstate(all="ignore")(lambda: objective.loss(table) * scale)
 
 
 @np.errstate(all="ignore")

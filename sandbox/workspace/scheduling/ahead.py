@@ -60,7 +60,7 @@ class Ahead:
             if steps > 0 and not (stretch.diverged or stretch.stopped):
                 # The frame that asked for this has not yet heard of the slow measurement.
                 skips = allowance.skip_evaluation or stretch.measuring_seconds > allowance.seconds
-                self._ask(end, Allowance(steps, allowance.seconds, skips), None)
+                self._ask(end, allowance._replace(steps=steps, skip_evaluation=skips), None)
         except (OSError, EOFError, pickle.UnpicklingError):
             self._is_ready = False
             return None

@@ -15,6 +15,8 @@ EVERY_FRAME, PICTURE, FIGURES = math.inf, 2.0, 1.0
 FEWEST_TURNS, MOST_TURNS = 2.0, 8.0
 # A slow measurement is made only so often that it takes no more than this share of the time.
 MEASURING_SHARE = 0.02
+# Of a frame, for a measurement that is made in slices.
+MEASURING_SECONDS = 0.005
 # Rows × parameters. Below this, a slow measurement was a hiccup, and must not thin the loss curve.
 LEAST_SKIPPED_WORK = 100_000
 
@@ -50,7 +52,10 @@ class FrameBudget:
         if len(state.data) * state.network.parameters.size < LEAST_SKIPPED_WORK:
             return False
         is_slow = self._measuring_seconds > FRAME_SECONDS / 4
-        return is_slow and (now - self._measured_at) * MEASURING_SHARE < self._measuring_seconds
+        return is_slow and not self.is_measurement_due(now)
+
+    def is_measurement_due(self, now: float) -> bool:
+        return (now - self._measured_at) * MEASURING_SHARE >= self._measuring_seconds
 
     def note_measurement(self, seconds: float, now: float) -> None:
         self._measuring_seconds, self._measured_at = seconds, now

@@ -15,7 +15,9 @@ from sandbox.engine.running.trainer import Trainer
 from sandbox.engine.state import State
 from sandbox.exercises.pages import Conditions
 from sandbox.workspace.scheduling.ahead import Ahead
+from sandbox.workspace.scheduling.budget import MEASURING_SECONDS
 from sandbox.workspace.scheduling.stretch import Allowance, Stretch, train, up_to_goal
+from sandbox.workspace.scheduling.task import Task
 from sandbox.workspace.timeline import Moment
 
 
@@ -24,7 +26,7 @@ class Request(NamedTuple):
 
     draw: Callable[..., object]
     arguments: tuple[object, ...] = ()
-    # It cannot make do with an estimate, and waits for a frame that goes over every row.
+    # It cannot make do with an estimate, and waits until every row has been gone over.
     is_exact: bool = False
 
 
@@ -32,13 +34,17 @@ class Request(NamedTuple):
 class Job:
     state: State
     revision: int
-    # With `skip_evaluation`, its `Allowance`.
+    # With `skip_evaluation` and `leaves_marks`, its `Allowance`.
     steps: int = 0
     seconds: float = 0.01
     # The pictures wanted of the state that the job ends on.
     requests: Mapping[object, Request] = field(default_factory=dict)
     fine: bool = False
     skip_evaluation: bool = False
+    leaves_marks: bool = False
+    # A measurement from the backlog, to take a slice further; and one that has just been finished.
+    measuring: Task | None = None
+    measured: Snapshot | None = None
     # The last job's, so that the same state is not measured, or its steps recorded, again.
     snapshot: Snapshot | None = None
     trainer: Trainer | None = None
@@ -70,6 +76,8 @@ def run(job: Job) -> Result:
 
 
 def _run(job: Job) -> Result:
+    if job.measuring:
+        job.measuring.advance(MEASURING_SECONDS)
     began = perf_counter()
     stretch, trainer = _train(job) if job.steps else (Stretch([]), None)
     stretch = up_to_goal(stretch, job.goal) if job.goal else stretch
@@ -81,12 +89,13 @@ def _run(job: Job) -> Result:
     else:
         snapshot = Snapshot(state, stretch.evaluation)
     snapshot.fine = job.fine
+    exact = job.measured if snapshot.is_estimate else snapshot
     # A diverging network must still be drawn, so overflow is no surprise here.
     with np.errstate(all="ignore"):
         pictures = {
-            key: ask.draw(snapshot, *ask.arguments)
+            key: ask.draw(exact if ask.is_exact else snapshot, *ask.arguments)
             for key, ask in job.requests.items()
-            if not (ask.is_exact and snapshot.is_estimate)
+            if exact or not ask.is_exact
         }
     metrics = None if snapshot.is_estimate else snapshot.metrics
     ending = stretch.diverged, stretch.stopped
@@ -105,7 +114,7 @@ def _run(job: Job) -> Result:
 
 
 def _train(job: Job) -> tuple[Stretch, Trainer | None]:
-    allowance = Allowance(job.steps, job.seconds, job.skip_evaluation)
+    allowance = Allowance(job.steps, job.seconds, job.skip_evaluation, job.leaves_marks)
     if job.ahead and (stretch := job.ahead.train(job.state, allowance)):
         return stretch, None
     trainer = job.trainer.going_on_from(job.state) if job.trainer else Trainer(job.state)

@@ -12,9 +12,11 @@ from sandbox.analysis.snapshot import Snapshot
 from sandbox.engine.running.trainer import Trainer
 from sandbox.engine.state import State
 from sandbox.workspace.scheduling.ahead import Ahead
+from sandbox.workspace.scheduling.backlog import Backlog
 from sandbox.workspace.scheduling.budget import EVERY_FRAME, FRAME_SECONDS, FrameBudget
 from sandbox.workspace.scheduling.jobs import Job, Request, Result
 from sandbox.workspace.scheduling.pace import Pace
+from sandbox.workspace.scheduling.task import Task
 from sandbox.workspace.view import ViewState
 from sandbox.workspace.workspace import Workspace
 
@@ -44,6 +46,10 @@ class Scheduler:
         self.workspace, self.pace = workspace, Pace()
         self.is_always_fine = self.wants_frame = False
         self._budget, self.ahead = FrameBudget(), Ahead()
+        self._backlog = Backlog()
+        # What it has just finished; and the workspace with its revision, as the last frame left it.
+        self._measured: Snapshot | None = None
+        self._left: object = None
         # In a row, that had no time for all their steps.
         self._late_frames = 0
         # Each client, with how overdue it is; and what each is showing.
@@ -56,7 +62,7 @@ class Scheduler:
         self._frame_workspace, self._began, self._training_seconds = workspace, 0.0, 0.0
 
     def attach(self, client: Client) -> None:
-        self._clients[client], self._shown_at[client] = 0.0, -math.inf
+        self._clients[client] = 0.0
 
     def ask_for_frame(self, fine: bool = False, afresh: bool = False) -> None:
         """`afresh` shows every picture again, even one that has not changed."""
@@ -71,10 +77,18 @@ class Scheduler:
         job = workspace.next_job(self.pace.due(now))
         # The last frame of a run draws everything, so only a long one may skip anything.
         is_running = job.steps > 0 and workspace.is_on_long_run
+        leaves_marks = is_running and not job.goal and workspace.timeline.may_leave_a_mark
+        self._notice_changes()
         job = replace(
             job,
             fine=(self._wants_fine or self.is_always_fine) and not job.steps,
-            skip_evaluation=is_running and self._budget.should_skip_evaluation(job.state, now),
+            skip_evaluation=leaves_marks
+            or (is_running and self._budget.should_skip_evaluation(job.state, now)),
+            leaves_marks=leaves_marks,
+            measuring=self._backlog.go_on(
+                workspace.timeline, leaves_marks and self._budget.is_measurement_due(now)
+            ),
+            measured=self._measured,
             seconds=self._budget.training_seconds(is_counted=not workspace.is_playing),
             snapshot=self._snapshot,
             trainer=self._trainer,
@@ -84,12 +98,13 @@ class Scheduler:
         requests = self._requests(job, view, is_running)
         self.wants_frame = self._wants_fine = False
         self._may_lag = bool(requests)
-        is_needed = job.steps or requests or not workspace.timeline.now.metrics
+        is_needed = job.steps or requests or job.measuring or not workspace.timeline.now.metrics
         return replace(job, requests=requests) if is_needed else None
 
     def commit(self, result: Result, now: float) -> bool:
         """Says whether the result counts. If not, an edit has overtaken it."""
         job, workspace = result.job, self.workspace
+        self._notice_changes()
         self._training_seconds = result.training_seconds if job.steps else 0.0
         if workspace is not self._frame_workspace or not workspace.commit(result):
             self.wants_frame = True
@@ -102,15 +117,22 @@ class Scheduler:
             self.wants_frame |= not workspace.runs
         if result.measuring_seconds:
             self._budget.note_measurement(result.measuring_seconds, now)
+        self._measured = None
+        if job.measuring:
+            self._take_measurement(job.measuring, now)
+        self._left = workspace, workspace.revision
         return True
 
     def present(self, result: Result) -> None:
         for client in (each for each in self._clients if each in result.pictures):
-            self._drawn[client] = (result.state, result.job.requests[client], result.job.fine)
+            request, state = result.job.requests[client], result.state
+            self._drawn[client] = (state, request, result.job.fine)
             self._shown_at[client] = self._began
             if result.snapshot.is_estimate:
                 del self._drawn[client]
-            client.present(result.pictures[client], result.state)
+                if request.is_exact and result.job.measured:
+                    state = result.job.measured.state
+            client.present(result.pictures[client], state)
 
     def end_frame(self, now: float) -> float | None:
         """Once the window has painted: the seconds until the next frame, or None if none is due."""
@@ -127,6 +149,22 @@ class Scheduler:
             return max(self.pace.wait(now), self._began + FRAME_SECONDS - now - 0.001)
         return None
 
+    def _notice_changes(self) -> None:
+        """After anything but training, what was measured before says nothing of the present."""
+        if self._left != (self.workspace, self.workspace.revision):
+            self._backlog.is_of_present_run, self._measured = False, None
+
+    def _take_measurement(self, task: Task, now: float) -> None:
+        workspace = self.workspace
+        self.wants_frame |= not workspace.runs
+        if snapshot := self._backlog.take_result():
+            workspace.amend(timeline=workspace.timeline.measured(snapshot.state, snapshot.metrics))
+            self._budget.note_measurement(task.seconds, now)
+            self._measured = snapshot if self._backlog.is_of_present_run else None
+            # The curves have a new point, and the findings new evidence.
+            self._drawn.clear()
+            self._shown_at.clear()
+
     def _requests(self, job: Job, view: ViewState, is_running: bool) -> dict[Any, Request]:
         requests: dict[Any, Request] = {}
         turns = self._budget.drag_turns if self.workspace.is_in_gesture else len(self._clients)
@@ -135,7 +173,8 @@ class Scheduler:
             needs_turn = client.urgency != EVERY_FRAME
             if (needs_turn and not turns) or not client.isVisible():
                 continue
-            if is_running and self._began < self._shown_at[client] + client.reading_seconds:
+            shown_at = self._shown_at.get(client, -math.inf)
+            if is_running and self._began < shown_at + client.reading_seconds:
                 continue
             request = client.request(job.state, view)
             if not request:

@@ -1,5 +1,6 @@
 """One frame's worth of training, with its measurements."""
 
+from dataclasses import replace
 from time import perf_counter
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ class Allowance(NamedTuple):
     seconds: float
     # Skip measuring, which on large data costs many frames. The figures are then estimates.
     skip_evaluation: bool
+    # Even at a mark, which is then measured later.
+    leaves_marks: bool = False
 
 
 class Stretch(NamedTuple):
@@ -37,12 +40,13 @@ class Stretch(NamedTuple):
 
 
 def train(trainer: Trainer, start: State, allowance: Allowance) -> Stretch:
-    steps, seconds, skip_evaluation = allowance
+    steps, seconds, skip_evaluation, leaves_marks = allowance
     deadline, before, last_step = perf_counter() + seconds, start.step, start.step + steps
     if skip_evaluation:
         trainer.advance(min(next_mark(start, before), last_step) - before, seconds)
-        if (state := trainer.unmeasured()) and not is_mark(state):
-            return Stretch([Moment.reached(state)], gradient=estimated_gradient(trainer.objective))
+        if (state := trainer.unmeasured()) and (leaves_marks or not is_mark(state)):
+            moment = replace(Moment.reached(state), is_waiting=is_mark(state))
+            return Stretch([moment], gradient=estimated_gradient(trainer.objective))
     moments: list[Moment] = []
     measuring_seconds = 0.0
     while True:
