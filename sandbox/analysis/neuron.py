@@ -40,13 +40,18 @@ class CloseUp(NamedTuple):
     is_estimate: bool
     # Of the rows on show, those that give it the largest values, and those values.
     favourites: tuple[tuple[int, float], ...] = ()
+    rows_on_show: int = 0
 
 
 def close_up(snapshot: Snapshot, node: Node, example: Example | None = None) -> CloseUp:
     column = snapshot.network.split(snapshot.gradient)[node.layer][:, node.unit]
     gradients = () if snapshot.metrics.loss is None else tuple(column.tolist())
     found = CloseUp(node, gradients, response(snapshot, node, example), snapshot.is_estimate)
-    return found._replace(favourites=favourites(snapshot, node)) if snapshot.data.kind else found
+    if not snapshot.data.kind:
+        return found
+    return found._replace(
+        favourites=favourites(snapshot, node), rows_on_show=len(snapshot.shown_rows)
+    )
 
 
 def favourites(snapshot: Snapshot, node: Node) -> tuple[tuple[int, float], ...]:

@@ -16,11 +16,14 @@ from sandbox.errors import InputError
 from sandbox.work import Work
 
 PIECE_NUMBERS = 5000
+SLOW_BYTES = 500_000
 
 
 def parse(text: bytes | str) -> Any:
+    # Only a call into Python lets the window's thread have a turn.
+    parse_float = (lambda digits: float(digits)) if len(text) > SLOW_BYTES else float
     try:
-        parsed = json.loads(text, object_pairs_hook=_with_plain_keys)
+        parsed = json.loads(text, object_pairs_hook=_with_plain_keys, parse_float=parse_float)
         # JSON can spell half of a character, which could never be saved again.
         compact(parsed)
     except json.JSONDecodeError as error:

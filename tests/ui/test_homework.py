@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shutil
+import threading
 import zipfile
 
 import openpyxl
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from sandbox.editing.weights import set_weight
 from sandbox.engine.places import BIAS, Edge, Node
+from sandbox.engine.running.objective import Objective
 from sandbox.exercises.pages import Choice, Exercise, Page, Question
 from sandbox.formats import project
 from sandbox.formats.worked_step import BLANK
@@ -373,3 +375,23 @@ def test_a_figure_that_training_has_overtaken_has_to_be_given_again(sit_down):
     user.press("S")
     assert (sheet.outcome.toPlainText(), faults(user.window)) == ("", [])
     assert sheet.questions[0].reply.toPlainText().startswith("You answered at step 0")
+
+
+def test_many_rows_are_never_measured_on_the_window_s_own_thread(sit_down, monkeypatch):
+    def evaluating(objective, usual=Objective.evaluating):
+        threads.add(threading.current_thread())
+        return usual(objective)
+
+    def with_a_goal(dialog):
+        new_condition(dialog, "Accuracy at least", "1%")
+        user.wait_until(lambda: "already met" in dialog.goal.warning.text())
+        accept(dialog)
+
+    threads = set()
+    monkeypatch.setattr(Objective, "evaluating", evaluating)
+    user = sit_down(built_in(hidden=[32, 32], recipe={"size": 6000}))
+    with user.answering(with_a_goal):
+        user.menu("Homework", "Write an exercise")
+    user.press("S", "W")
+    assert user.panels.why.inquiry and user.document.draft.pages[0].page.goal
+    assert threads and threading.main_thread() not in threads

@@ -34,8 +34,9 @@ def copies():
 
 def crash(user, count, computer=None):
     """Leaves behind what a killed window would, once it has made that many copies."""
-    folder = recovery.folder()
-    user.wait_until(lambda: len(copies()) == len(list(folder.glob("*.origin"))) == count)
+    folder, own = recovery.folder(), user.window.recovery
+    user.wait_until(lambda: not (own._timer.isActive() or own._worker.is_busy))
+    assert len(copies()) == len(list(folder.glob("*.origin"))) == count
     copy_folder(folder, left := folder.with_name("left"))
     user.window.recovery.close()
     user.window.hide()

@@ -2,7 +2,8 @@ import re
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtWidgets import QSplitterHandle
 
 from resources import lesson_files
 from sandbox.engine.places import Edge, Node
@@ -108,3 +109,23 @@ def test_a_network_without_rows_claims_nothing_about_them(sit_down):
     user = sit_down(from_json([{"weights": [[1, 2]], "activation": "relu"}]))
     assert user.status == "Paused. There are no rows to train on."
     assert user.panels.loss.isVisible() and not user.panels.loss.to_best.isVisible()
+
+
+def test_cards_follow_a_dragged_splitter_and_the_tab_key_follows_the_cards(sit_down):
+    user = sit_down()
+    for keys in ("Ctrl+2", "Ctrl+4", "Ctrl+1"):
+        user.press(keys)
+        board, visited = user.board, []
+        handle = next(h for h in board.splitters.findChildren(QSplitterHandle) if h.isVisible())
+        before = [card.geometry() for card in board.cards]
+        user.drag(handle, handle.rect().center(), handle.rect().center() + QPoint(25, 25))
+        assert before != [card.geometry() for card in board.cards] == board.splitters.boxes
+        user.window.toolbar.play.setFocus()
+        for _ in range(150):
+            user.window.focusNextChild()
+            focused = user.window.focusWidget()
+            if focused is user.window.toolbar.play:
+                break
+            visited += [at for at, card in enumerate(board.cards) if card.isAncestorOf(focused)]
+        assert visited == sorted(visited)
+        assert set(visited) == set(range(len(board.cards)))

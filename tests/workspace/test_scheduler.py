@@ -55,6 +55,7 @@ class Screen:
     def __init__(self, state, *panels):
         self.workspace, self.now, self.jobs = workspace_of(state), 0.0, []
         self.scheduler, self.exact_steps = Scheduler(self.workspace), []
+        self.scheduler.ahead.can_train = lambda _state: False
         for panel in panels:
             self.scheduler.attach(panel)
         self.frame()
@@ -137,9 +138,11 @@ def test_in_a_slow_drag_panels_take_turns_and_all_catch_up_at_the_end():
 
 @pytest.mark.parametrize("optimizer", ["sgd", "adam"])
 def test_frames_that_skip_evaluation_reach_the_same_weights_and_leave_no_panel_out(optimizer):
-    start = built_in(hidden=[32, 32], recipe={"size": 3000}, batch_size=32, optimizer=optimizer)
+    start = built_in(hidden=[32, 32], recipe={"size": 6000}, batch_size=32, optimizer=optimizer)
     screen = Screen(start, light := Panel(), heavy := Panel(is_exact=True))
     screen.play("fast")
+    # With a goal to stop at, no mark can be left for later.
+    screen.workspace.runs[0].goal = {"steps_at_least": 10**9}
     for _ in range(80):
         screen.frame(seconds=0.016, measuring_seconds=0.03)
     end = screen.workspace.state
@@ -170,7 +173,6 @@ def large_run(*panels):
     screen = Screen(start, *panels)
     screen.play("top")
     screen.scheduler.pace.due = lambda _now: 200
-    screen.scheduler.ahead.can_train = lambda _state: False
     while len(screen.workspace.timeline.unmeasured_marks) < 3:
         screen.frame()
     return start, screen

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from sandbox.analysis import names
 from sandbox.analysis.neuron import CloseUp
-from sandbox.analysis.snapshot import sample_rows
 from sandbox.arrays import Mask, clip_for_drawing
 from sandbox.editing.weights import set_weights
 from sandbox.engine.places import BIAS, Edge, Node
@@ -137,8 +136,11 @@ class NeuronPictures(QWidget):
 
     def show_neuron(self, state: State, node: Node, found: CloseUp | None) -> None:
         self._weights.setVisible(node.layer == 0)
-        among = f"of {len(sample_rows(state.data)):,}"
-        self.title.set_text(f"What excites it most, {among}", f"Its best {among}", "Its best", "")
+        if found and found.rows_on_show:
+            among = f"of {found.rows_on_show:,}"
+            self.title.set_text(
+                f"What excites it most, {among}", f"Its best {among}", "Its best", ""
+            )
         self.sheet.node = node
         self.sheet.update()
         liked = found.favourites if found and found.node == node else ()

@@ -24,7 +24,6 @@ class ConditionRow(QWidget):
         self.goal, self.bound = Choice("Condition"), QLineEdit()
         keys = dict.fromkeys([*OFFERED, key])
         self.goal.offer(((each, GOALS[each].label.capitalize()) for each in keys), key)
-        self.goal.view().setMinimumWidth(self.goal.view().sizeHintForColumn(0) + 24)
         describe(self.bound, "Bound")
         self.remove = small_button("×", "Remove this condition", self.hide)
         self.setLayout(row((self.goal, 3), (self.bound, 1), self.remove))
@@ -68,7 +67,7 @@ class GoalForm(QWidget):
         return goal
 
     def try_on(self, start: Snapshot | None) -> None:
-        """None where the page goes on from work that the student has yet to do."""
+        """None where the page goes on from the student's own work, and until it is measured."""
         self._start = start
         self._refresh()
 

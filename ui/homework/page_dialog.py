@@ -16,8 +16,11 @@ from sandbox.exercises.pages import ALL_CONTROLS, Page
 from sandbox.exercises.rules import CONTROLS
 from sandbox.notation import counted
 from sandbox.validation import convert
+from sandbox.workspace.marks import is_slow_to_measure
+from sandbox.workspace.scheduling.backlog import measuring
 from ui import theme
 from ui.control.controller import Controller
+from ui.control.tasks import TaskRunner
 from ui.homework.goal_form import GoalForm
 from ui.homework.question_form import QuestionsForm
 from ui.panels.panel import declared_panels
@@ -104,6 +107,8 @@ class PageDialog(Form):
         self.start.picked.connect(self._try_goal)
         for part in (labelled("Starts from", self.start), self.tabs, self._stack):
             content.addWidget(part)
+        self._measuring = TaskRunner(controller, self)
+        self._measuring.finished.connect(self.goal.try_on)
         self._try_goal()
         self._at_first = self._typed()
         size = QSize(theme.look.px(720), theme.look.px(600))
@@ -152,7 +157,13 @@ class PageDialog(Form):
         return self._set_ups.get(self.start.value) or next(iter(self._set_ups.values()))
 
     def _try_goal(self) -> None:
-        self.goal.try_on(None if self.start.value == "before" else Snapshot(self._set_up()))
+        self._measuring.cancel()
+        start = None if self.start.value == "before" else self._set_up()
+        if start and is_slow_to_measure(start):
+            self.goal.try_on(None)
+            self._measuring.start(measuring(start))
+        else:
+            self.goal.try_on(Snapshot(start) if start else None)
 
     def _read(self) -> Page:
         old, panels = self._page, self.panels.ticked

@@ -43,8 +43,9 @@ class NeuronPanel(Panel):
         self.rows: list[NumberRow] = []
         self._close_up: CloseUp | None = None
         # Whether the gradients fit, and the locks. That is known once the rows have their words.
-        self._columns, self._retitle = (True, True), QTimer(self, singleShot=True)
-        self._retitle.timeout.connect(self._refresh)
+        self._columns = True, True
+        self._is_refreshing, self._again = False, QTimer(self, singleShot=True)
+        self._again.timeout.connect(self._refresh)
 
         self.place = Text(role="strong", room="")
         self.formula = Text(role="formula", room="")
@@ -147,9 +148,18 @@ class NeuronPanel(Panel):
         self.scroller.setValue(rows // 2 * columns + columns // 2)
 
     def _refresh(self) -> None:
+        # Showing a widget can resize the list, and Qt cannot hide one that it is busy showing.
+        if self._is_refreshing:
+            self._again.start()
+        elif self.isVisible():
+            self._is_refreshing = True
+            try:
+                self._show_neuron()
+            finally:
+                self._is_refreshing = False
+
+    def _show_neuron(self) -> None:
         """From the present state, not the last picture, so that an edit never shows late."""
-        if not self.isVisible():
-            return
         state, view = self.controller.state, self.controller.view
         network = state.network
         node = _shown_node(state, view)
@@ -223,13 +233,10 @@ class NeuronPanel(Panel):
             line.hide()
         before, columns = self._columns, self._columns_that_fit(self.rows[: len(sources)])
         self._columns = columns
-        # Showing a widget can resize the list, and Qt cannot hide one that it is busy showing.
-        self._numbers.removeEventFilter(self)
         for line in self.rows[: len(sources)]:
             line.show_columns(*columns)
-        self._numbers.installEventFilter(self)
         if columns != before:
-            self._retitle.start()
+            self._again.start()
 
     def _columns_that_fit(self, rows: list[NumberRow]) -> tuple[bool, bool]:
         """Whether there is room for the gradients, and for the locks, which come first."""

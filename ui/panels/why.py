@@ -10,7 +10,9 @@ from sandbox.analysis.diagnosis.case import Case
 from sandbox.analysis.diagnosis.explanation import Inquiry, Verdict, explain
 from sandbox.analysis.experiments import difference
 from sandbox.analysis.pictures.curves import decades, log_curve, step_box
-from sandbox.analysis.snapshot import Snapshot
+from sandbox.work import Work
+from sandbox.workspace.scheduling.backlog import caught_up, measuring
+from sandbox.workspace.timeline import Timeline
 from ui import theme
 from ui.control.controller import Controller
 from ui.control.tasks import TaskRunner
@@ -116,10 +118,7 @@ class WhyPanel(Panel):
 
     def _start(self) -> None:
         self.controller.stop()
-        workspace = self.controller.workspace
-        self.tasks.start(
-            explain(Case(Snapshot(workspace.state), workspace.timeline.since_last_edit()))
-        )
+        self.tasks.start(_inquiring(self.controller.workspace.timeline))
         self._show(None)
 
     def _forget(self) -> None:
@@ -232,3 +231,9 @@ class WhyPanel(Panel):
         named = {"As it is": look.ink, **colours} | ({"Other trials": look.faint} if others else {})
         entries: list[Entry] = [((colour, False), name) for name, colour in named.items()]
         self.legend.show_entries(entries)
+
+
+def _inquiring(timeline: Timeline) -> Work[Inquiry]:
+    timeline = yield from caught_up(timeline)
+    snapshot = yield from measuring(timeline.state)
+    return (yield from explain(Case(snapshot, timeline.since_last_edit())))
