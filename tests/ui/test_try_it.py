@@ -197,3 +197,13 @@ def test_the_landscape_of_the_digits_has_slopes(sit_down, digits):
     user.open_tab("landscape")
     user.wait()
     assert np.ptp(user.panels.landscape.landscape.losses) > 1
+
+
+def test_the_pad_says_when_it_shows_one_of_the_data_s_pictures(sit_down, digits):
+    user = sit_down(digits._document)
+    user.click(entry(user).another)
+    row = user.controller.view.row
+    assert user.state.data.held_out[row]
+    assert entry(user).pad.captions[0] == f"Example: row {row + 1:,}, held out"
+    draw(user, STROKES["7"])
+    assert entry(user).pad.captions == ()

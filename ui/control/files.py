@@ -7,34 +7,28 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from sandbox.data.dataset import Recipe
 from sandbox.data.generators import generate
 from sandbox.data.pictures import PICTURE_SUFFIXES
 from sandbox.data.tables import TABLE_SUFFIXES
-from sandbox.data.tables.matching import pasted_rows
-from sandbox.data.tables.source import from_text
-from sandbox.editing.data import paste_rows
 from sandbox.engine.design import new_state
 from sandbox.errors import InputError
 from sandbox.exercises.pages import Exercise
 from sandbox.formats import project
 from sandbox.formats.files import Content, Draft, drafting, fingerprint
-from sandbox.formats.importing import Imported, Kind, from_pasted, kind_of, table_source
-from sandbox.formats.onnx.reading import from_onnx, with_task
-from sandbox.formats.playground import from_link
+from sandbox.formats.importing import Kind, kind_of, table_source
 from sandbox.work import Work
 from sandbox.workspace.document import Document
 from sandbox.workspace.scheduling.backlog import caught_up
 from sandbox.workspace.workspace import Workspace
-from ui.control import own_data
+from ui.control import importing, own_data
 from ui.control.controller import Controller
 from ui.control.waiting import wait_for
-from ui.dialogs.table_dialog import Opener, ask_about_table
 from ui.widgets.controls import finish_typing
-from ui.widgets.dialogs import Button, ask, ask_for_text
+from ui.widgets.dialogs import Button, ask
 
 T = TypeVar("T")
 MOST_RECENT = 8
@@ -107,10 +101,10 @@ class Files(QObject):
             (own_data.open_folder if path.is_dir() else own_data.try_picture)(self, path)
             return
         if kind_of(path) is Kind.TABLE:
-            self.open_table(path.name, partial(table_source, path))
+            importing.open_table(self, path.name, partial(table_source, path))
             return
         if kind_of(path) is Kind.MODEL:
-            self._open_model(path)
+            importing.open_model(self, path)
             return
         saves = self._saves
         if not (loaded := self._load(path)):
@@ -125,46 +119,6 @@ class Files(QObject):
             document, seen = loaded
             self._show(document, path, seen)
 
-    def take(self, path: Path | None, text: str) -> None:
-        """What was dropped or pasted: a file, a project, a link, rows for the table, or a table."""
-        controller = self.controller
-        try:
-            if path:
-                self.open(path)
-            elif not text.strip():
-                controller.say("There is nothing to paste.")
-            elif kind_of(text) is not Kind.TABLE:
-                self.bring_in(*from_pasted(text))
-            elif self.shows_table() and (rows := pasted_rows(text, controller.state.data)):
-                controller.edit("paste rows", partial(paste_rows, rows=rows))
-            else:
-                self.open_table("Pasted table", lambda _sheet: from_text(text))
-        except InputError as error:
-            controller.complain(error)
-
-    def paste(self) -> None:
-        if content := QApplication.clipboard().mimeData():
-            self.take(*contents(content))
-
-    def _open_model(self, path: Path) -> None:
-        work = self.controller.elsewhere.call(from_onnx, path.absolute())
-        if not (model := self.wait_for(f"Opening {path.name}", "Cannot open the model", work)):
-            return
-        state = model.state
-        if model.may_give_logits:
-            question = (
-                f"The last layer of “{path.name}” is linear, and the file does not say what its "
-                "outputs mean.\n\nAre they scores for classes (logits), as most PyTorch "
-                "classifiers give, or the predicted numbers themselves?"
-            )
-            labels = {Button.Yes: "Scores for classes", Button.No: "Numbers (regression)"}
-            buttons = Button.Yes | Button.No | Button.Cancel
-            answer = ask(self.window, "Classes or numbers", question, buttons, labels)
-            if answer == Button.Cancel:
-                return
-            state = with_task(state, as_classes=answer == Button.Yes)
-        self.bring_in(Document.of(state, path.stem), model.notes)
-
     def bring_in(self, document: Document, notes: list[str]) -> None:
         """In a lecturer's copy it is only the next set-up, and the pages stay."""
         own = self.controller.document
@@ -177,15 +131,6 @@ class Files(QObject):
         # The command's options mean nothing here.
         self.controller.say(" ".join(note.partition(" To overrule:")[0] for note in notes))
 
-    def ask_for_link(self) -> None:
-        found = list[Imported]()
-        prompt = "Paste a TensorFlow Playground link. Only its text is read."
-        ask_for_text(
-            self.window, "Open a link", prompt, "", lambda text: found.append(from_link(text))
-        )
-        if found:
-            self.bring_in(*found[0])
-
     def recover(self, copy: Path, path: Path | None, seen: str | None) -> bool:
         """`path` is the file that the work came from, and `seen` what that file was then."""
         if not ((loaded := self._load(copy)) and self.replace(loaded[0])):
@@ -193,10 +138,6 @@ class Files(QObject):
         self.controller.workspace.saved = None
         self._move_to(path, seen)
         return True
-
-    def open_table(self, name: str, opener: Opener) -> None:
-        if made := ask_about_table(self.controller, self.window, name, opener):
-            self.bring_in(Document.of(made[0], Path(name).stem), made[1])
 
     def wait_for(self, doing: str, failure: str, work: Work[T]) -> T | None:
         return wait_for(self.controller, self.window, doing, failure, work)
@@ -356,8 +297,3 @@ class Files(QObject):
     @property
     def folder(self) -> Path:
         return next((path.parent for path in (self.path, *self.recent()) if path), Path.home())
-
-
-def contents(content: QMimeData) -> tuple[Path | None, str]:
-    files = (Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile())
-    return next(files, None), content.text()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from sandbox.arrays import Array
 from ui import theme
 from ui.plots.glyphs import fitted, paint_frame, paint_glyph, paint_signed
-from ui.plots.painting import draw_text, fitting, text_width
+from ui.plots.painting import draw_pill, draw_text, fitting, text_width
 from ui.widgets.drag import Drag
 from ui.widgets.text import describe
 
@@ -35,6 +35,8 @@ class Pad(QWidget):
         self.strokes: list[list[tuple[float, float]]] = []
         # What it shows while it has no strokes.
         self.picture: Array = np.zeros((2, 2))
+        # Ever shorter, if that picture is one of the data's.
+        self.captions: Sequence[str] = ()
         self.insets: Sequence[Inset] = ()
         self._drag = Drag(self)
         self.setCursor(Qt.CursorShape.CrossCursor)
@@ -66,6 +68,9 @@ class Pad(QWidget):
             self._paint_strokes(painter, box)
         elif self.picture.any():
             paint_glyph(painter, box, self.picture)
+            if self.captions:
+                foot = QPointF(box.center().x(), box.bottom() - look.px(10))
+                draw_pill(painter, fitting(self.captions, box.width() - 12), foot)
         else:
             draw_text(painter, "Draw here", box.center(), look.quiet)
         side, line, left = self._inset_side, look.px(16), box.right() + 8

@@ -66,10 +66,22 @@ class PictureEntry(Entry):
             name = data.classes[answer.label]
             titles = f"for and against {name}", f"for, against {name}", "for, against", "±"
             insets.append(Inset(titles, answer.influence.reshape(shape), is_signed=True))
-        pad.insets = insets
+        pad.insets, pad.captions = insets, self._captions(answer, state)
         pad.update()
         self.bars.setVisible(bool(data.classes))
         self.bars.show_chances(data, None if is_blank else answer.chances)
+
+    def _captions(self, answer: Answer, state: State) -> tuple[str, ...]:
+        data, row = state.data, self.controller.view.marked_row(state)
+        # The view may have moved on since the answer was asked for.
+        if (
+            row is None
+            or answer.is_decoded
+            or not np.array_equal(data.x[row : row + 1], [answer.x])
+        ):
+            return ()
+        part = "held out" if data.held_out[row] else "for training"
+        return f"Example: row {row + 1:,}, {part}", f"Example, {part}", "Example"
 
     def _follow(self) -> None:
         view = self.controller.view

@@ -15,7 +15,7 @@ from sandbox.editing.data import clear
 from sandbox.editing.weights import new_weights
 from sandbox.notation import parse_count
 from sandbox.workspace.scheduling.pace import SPEEDS
-from ui.control import own_data
+from ui.control import importing, own_data
 from ui.control.recovery import Recovery
 from ui.course.pane import CoursePane
 from ui.dialogs.data_chooser import choose_data, choose_real_data
@@ -106,7 +106,7 @@ class Menus(QObject):
         self._add(menu, "Save as…", files.save_as, Key.SaveAs, "Ctrl+Shift+S")
         menu.addSeparator()
         self._add(menu, "Import an ONNX model…", files.choose_and_open)
-        self._add(menu, "Import a Playground link…", files.ask_for_link)
+        self._add(menu, "Import a Playground link…", partial(importing.ask_for_link, files))
         self._export(menu.addMenu("Export"))
         menu.addSeparator()
         self._add(menu, "Quit", self.window.close, Key.Quit, "Ctrl+Q")
@@ -147,7 +147,12 @@ class Menus(QObject):
         undo = self._add(menu, "Undo", controller.undo, Key.Undo)
         redo = self._add(menu, "Redo", controller.redo, Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
-        self._add(menu, "Paste a table, rows, a project or a link", self.files.paste, Key.Paste)
+        self._add(
+            menu,
+            "Paste a table, rows, a project or a link",
+            partial(importing.paste, self.files),
+            Key.Paste,
+        )
         self._add(
             menu, "Add a neuron, or a layer", partial(commands.insert, controller), "A", "Ins"
         )

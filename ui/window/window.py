@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMainWindow
 from sandbox.workspace.document import Document
 from ui import theme
 from ui.control.controller import Controller
-from ui.control.files import Files, contents
+from ui.control.files import Files
+from ui.control.importing import contents, take
 from ui.control.recovery import Recovery
 from ui.control.tasks import TaskRunner
 from ui.course.page_view import PageView
@@ -103,7 +104,7 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
         # Later, so that a question does not hold up the program that it came from.
-        QTimer.singleShot(0, self, partial(self.files.take, *contents(event.mimeData())))
+        QTimer.singleShot(0, self, partial(take, self.files, *contents(event.mimeData())))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.files.may_discard():
