@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 import sandbox
+from sandbox.engine.places import Node
 from tests.helpers import built_in, case, trained
 from tests.ui.user import typing
 from ui import theme
@@ -100,3 +101,12 @@ def test_terms_explain_themselves_as_the_glossary_does(sit_down):
     for term, shown in tips.items():
         meaning = glossary.entries()[term].meaning
         assert meaning in shown and meaning in user.window.menus.help.text.toPlainText()
+
+
+def test_the_selected_neuron_s_ramp_stands_out(sit_down):
+    user = sit_down(built_in("curve", [4], "relu"))
+    user.click(user.panels.decision.show_pieces)
+    user.click(user.diagram, user.neuron(Node(0, 2)))
+    user.click(user.panels.decision.title)
+    widths = [stroke.width for stroke in user.panels.decision.ramps.strokes]
+    assert len(widths) == 4 and widths[2] > 2 * max(widths[:2] + widths[3:])

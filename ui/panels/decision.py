@@ -42,7 +42,8 @@ class DecisionPanel(Panel):
         self.header.addWidget(self.score, 1)
 
         self.plot = plot = self.new_plot(self.label, has_tools=True)
-        self.shade, self.lines, self.points = plot.add(Shade()), plot.add(Lines()), Points(plot)
+        self.shade, self.lines, self.ramps = plot.add(Shade()), plot.add(Lines()), plot.add(Lines())
+        self.points = Points(plot)
         self.curves, self.neuron_lines = plot.add(Lines()), NeuronLines(controller, plot)
         self.spot = plot.add(Markers())
         # Here the examples hold still from frame to frame.
@@ -99,7 +100,6 @@ class DecisionPanel(Panel):
         self.shade.show_shading(picture.shading, 0.36 if state.data.classes else 0.6)
         self.lines.show_strokes(
             Stroke(picture.creases, theme.tint(look.quiet, 0.6), 1 / look.weight),
-            *(Stroke(curve, look.gradient, 1.2) for curve in picture.contributions),
             Stroke(picture.boundary, look.ink, 1.6, dashed=bool(picture.neuron)),
         )
         self.show_pieces.setVisible(has_pieces(state.network))
@@ -180,6 +180,14 @@ class DecisionPanel(Panel):
         lines = self.region.lines if self.region else []
         with_all = view.shows_lines and len(lines) <= MOST_LINES
         self.neuron_lines.show([line for line in lines if with_all or line.node == view.node])
+        ramps = self.region.contributions if self.region else ()
+        last = self.controller.state.network.hidden_depth - 1
+        self.ramps.show_strokes(
+            *(
+                Stroke(ramp, theme.look.gradient, 3.2 if view.node == (last, unit) else 1.2)
+                for unit, ramp in enumerate(ramps)
+            )
+        )
         example = view.marked(self.controller.state)
         self.spot.show_ring(self.region.place_of(example) if self.region and example else None)
 
