@@ -24,10 +24,13 @@ class LossChart(NamedTuple):
     best: tuple[int, float] | None
 
 
-def loss_chart(timeline: Timeline, pins: Sequence[Timeline], now: Metrics) -> LossChart:
+def loss_chart(
+    timeline: Timeline, pins: Sequence[Timeline], now: Metrics, is_estimate: bool = False
+) -> LossChart:
+    """An estimate is only a dot. Joined to the exact curve, its error would look like a trend."""
     runs = [run.losses for run in (*pins, timeline)]
     present = np.array([now.loss, now.held_out_loss, now.penalty or None], float)
-    if timeline.now is timeline.moments[-1] and not timeline.now.metrics:
+    if timeline.now is timeline.moments[-1] and not (timeline.now.metrics or is_estimate):
         runs[-1] = np.append(runs[-1][0], timeline.now.step), np.vstack([runs[-1][1], present])
     losses = np.vstack([present, *(own for _, own in runs)])
     # A penalty that has faded away must not squash the losses.

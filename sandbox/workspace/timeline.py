@@ -30,12 +30,15 @@ class Moment:
     trained: bool = False
     # Every run of this set-up is measured here, however its frames fall.
     is_mark: bool = True
-    # A mark that the run has left to be measured later. Until then it is not thinned away.
+    # A mark, or the step before an edit, that is yet to be measured. It is not thinned away.
     is_waiting: bool = False
 
     @classmethod
     def reached(cls, state: State, metrics: Metrics | None = None) -> "Moment":
         return cls(state.step, state, metrics, trained=True, is_mark=marks.is_mark(state))
+
+    def measured(self, metrics: Metrics) -> "Moment":
+        return replace(self, metrics=metrics, is_waiting=False)
 
     @cached_property
     def point(self) -> tuple[float, ...]:
@@ -78,25 +81,24 @@ class Timeline:
             return self.extended([Moment.reached(state)])
         if state.step != self.now.step or not state.step or _task(state) != _task(self.state):
             return Timeline.starting_at(state)
-        return _ending([*self.moments[: self.cursor + self.now.trained], Moment(state.step, state)])
+        reached = [replace(self.now, is_waiting=not self.now.metrics)] * self.now.trained
+        return _ending([*self.moments[: self.cursor], *reached, Moment(state.step, state)])
 
     def measured(self, state: State, metrics: Metrics) -> "Timeline":
         """Unchanged, if that state is no longer on it."""
         own = {self.now} if state is self.state else {m for m in self.moments if m.state is state}
-        moments = (
-            replace(m, metrics=metrics, is_waiting=False) if m in own else m for m in self.moments
-        )
+        moments = (m.measured(metrics) if m in own else m for m in self.moments)
         return Timeline(tuple(moments), self.cursor)
 
     @property
-    def unmeasured_marks(self) -> list[Moment]:
+    def waiting(self) -> list[Moment]:
         return [m for m in self.moments if m.is_waiting and m.state and m is not self.now]
 
     @property
     def may_leave_a_mark(self) -> bool:
         """Each keeps its weights until it is measured, and there is room for only so many."""
         is_slow = marks.is_slow_to_measure(self.state)
-        return is_slow and len(self.unmeasured_marks) < _affordable(self.state) // 2
+        return is_slow and len(self.waiting) < _affordable(self.state) // 2
 
     def extended(self, moments: Iterable[Moment]) -> "Timeline":
         edit = [] if self.state is self.now.state else [Moment(self.now.step, self.state)]
@@ -108,7 +110,7 @@ class Timeline:
         for moment in self.moments:
             is_due = moment.step >= due or moment is self.now or not moment.trained
             if moment.state and not moment.metrics and is_due:
-                moment = replace(moment, metrics=Objective(moment.state).evaluate().metrics)
+                moment = moment.measured(Objective(moment.state).evaluate().metrics)
             due = moment.step + stride if moment.metrics else due
             moments.append(moment)
         return Timeline(tuple(moments), self.cursor)
@@ -196,7 +198,7 @@ def _task(state: State) -> object:
 
 
 def _ending(moments: list[Moment]) -> Timeline:
-    """A timeline with its cursor at the end, thinned evenly when it has grown too large."""
+    """A timeline with its cursor at the end, thinned when it has grown too large."""
     if len(moments) > MOST_MOMENTS:
         moments = spaced(moments, MOST_MOMENTS * 2 // 3)
     checkpoints = [moment for moment in moments if moment.state]
@@ -212,7 +214,8 @@ def spaced(moments: Sequence[Moment], count: int) -> list[Moment]:
     first, last = moments[0].step, moments[-1].step
     stretches: dict[int, Moment] = {}
     for moment in moments[:-1]:
-        stretch = (moment.step - first) * count // (last - first + 1)
+        # They are shortest at the start, where most happens.
+        stretch = int(count * math.sqrt((moment.step - first) / (last - first + 1)))
         if stretch not in stretches or (moment.state and not stretches[stretch].state):
             stretches[stretch] = moment
     last_edit = next((moment for moment in reversed(moments) if not moment.trained), None)

@@ -5,10 +5,14 @@ from PySide6.QtGui import QColor, QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 import sandbox
+from sandbox.analysis.pictures.plane import Box
 from sandbox.engine.places import Node
 from tests.helpers import built_in, case, trained
 from tests.ui.user import typing
 from ui import theme
+from ui.plots.legend import pin_colours
+from ui.plots.marks import Lines
+from ui.plots.plot import Plot
 from ui.widgets import glossary
 
 
@@ -110,3 +114,30 @@ def test_the_selected_neuron_s_ramp_stands_out(sit_down):
     user.click(user.panels.decision.title)
     widths = [stroke.width for stroke in user.panels.decision.ramps.strokes]
     assert len(widths) == 4 and widths[2] > 2 * max(widths[:2] + widths[3:])
+
+
+def test_a_change_of_colours_leaves_no_line_in_the_old_ones(sit_down):
+    def colours():
+        lines = (i for p in user.window.findChildren(Plot) if p.isVisible() for i in p.items())
+        strokes = (s for each in lines if isinstance(each, Lines) for s in each.strokes)
+        return {QColor(stroke.colour).name() for stroke in strokes if len(stroke.points)}
+
+    user = sit_down(trained(built_in(), 100))
+    user.press("P", "S")
+    user.open_tab("seeds")
+    user.enter("20", user.panels.seeds.steps)
+    user.click(user.panels.seeds.run)
+    user.press("W", "Esc")
+    for key in user.board.card_of("neuron").panels:
+        user.menu("View", "Colours", "Light")
+        user.open_tab(key)
+        light = colours()
+        user.menu("View", "Colours", "Dark")
+        assert light and light & colours() <= set(pin_colours()), key
+
+
+def test_one_decade_has_numbers_between_its_ends(sit_down):
+    user = sit_down()
+    axis = user.panels.loss.plot.up
+    user.panels.loss.plot.show_box(Box(0, 1, 0, 1))
+    assert sorted(float(text) for text, _ in axis.tick_boxes()) == [1, 2, 5, 10]

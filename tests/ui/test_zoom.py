@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
+from PySide6.QtGui import QNativeGestureEvent, QPixmapCache, QPointingDevice
 from PySide6.QtWidgets import QApplication
 
 from sandbox.editing.weights import set_weight
@@ -121,3 +121,19 @@ def test_a_pinch_zooms_a_plot_and_the_diagram(sit_down):
         )
         user.wait()
     assert (width / plot.box.width, user.diagram.zoom) == pytest.approx((1.25, 1.25))
+
+
+@pytest.mark.parametrize("key", PLOTS)
+def test_a_plot_that_is_panned_or_resized_keeps_nothing_from_before(sit_down, key):
+    user = sit_down(trained(built_in(), 30))
+    plot = plot_of(user, key)
+    middle, far = plot.area.center(), QPointF(-30, 20)
+    for move in (
+        lambda: user.drag(plot, middle, middle + far, button=Qt.MouseButton.MiddleButton),
+        lambda: user.resize((1380, 900)),
+    ):
+        plot.grab()
+        move()
+        shown = plot.grab().toImage()
+        QPixmapCache.clear()
+        assert shown == plot.grab().toImage()

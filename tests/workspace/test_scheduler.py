@@ -7,6 +7,7 @@ from sandbox.data.generators import generate
 from sandbox.engine.design import built_in_state
 from sandbox.work import finish
 from sandbox.workspace import replay
+from sandbox.workspace.charts import loss_chart
 from sandbox.workspace.scheduling import jobs
 from sandbox.workspace.scheduling.backlog import caught_up
 from sandbox.workspace.scheduling.budget import EVERY_FRAME, FIGURES, FrameBudget
@@ -173,7 +174,7 @@ def large_run(*panels):
     screen = Screen(start, *panels)
     screen.play("top")
     screen.scheduler.pace.due = lambda _now: 200
-    while len(screen.workspace.timeline.unmeasured_marks) < 3:
+    while len(screen.workspace.timeline.waiting) < 3:
         screen.frame()
     return start, screen
 
@@ -209,10 +210,10 @@ def test_exact_pictures_come_from_the_backlog_but_never_from_before_an_edit(thin
     while len(exact.steps) == shown:
         screen.frame()
     assert exact.steps[-1] < screen.workspace.state.step
-    assert screen.workspace.timeline.unmeasured_marks
+    assert screen.workspace.timeline.waiting
     edit_weight(screen.workspace, 3)
     edited_at, shown = screen.workspace.state.step, len(exact.steps)
-    while screen.workspace.timeline.unmeasured_marks:
+    while screen.workspace.timeline.waiting:
         screen.frame()
     assert min(exact.steps[shown:]) >= edited_at
 
@@ -225,3 +226,18 @@ def test_marks_wait_only_as_far_as_memory_allows(thin_slices, monkeypatch):
         assert len(screen.workspace.timeline.checkpoints) <= 10
     assert not all(job.leaves_marks for job in screen.jobs[1:])
     assert all(m.metrics or m.state for m in screen.workspace.timeline.moments if m.is_mark)
+
+
+def test_the_curve_of_a_large_run_has_no_estimate_in_it_and_jumps_straight_up_at_an_edit():
+    screen = Screen(built_in(hidden=[32, 32], recipe={"size": 6000}, batch_size=32))
+    screen.play("watch")
+    while screen.workspace.state.step < 20:
+        screen.frame(seconds=0.02)
+    timeline = screen.workspace.timeline
+    guess = replace(timeline.moments[0].metrics, loss=1e-3)
+    assert loss_chart(timeline, [], guess, is_estimate=True).curves[0][0][:, 1].min() > -1
+    edit_weight(screen.workspace, 30)
+    screen.workspace.pause()
+    while screen.frame() is not None:
+        pass
+    assert screen.workspace.timeline.losses[0][-2:].tolist() == [timeline.state.step] * 2

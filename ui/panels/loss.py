@@ -86,7 +86,9 @@ class LossPanel(Panel):
             self.pins.hide()
             return
         runs = [pin.run for pin in document.pins]
-        box, (*pinned, own), heights, best = loss_chart(document.timeline, runs, metrics)
+        box, (*pinned, own), heights, best = loss_chart(
+            document.timeline, runs, metrics, is_estimate
+        )
         *names, own_name = pin_names(document.pins, state)
         pins = list(zip(names, pin_colours(), strict=False))
         strokes = [

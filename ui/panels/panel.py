@@ -7,7 +7,7 @@ from inspect import getmembers, isclass
 from pkgutil import iter_modules
 from typing import Any
 
-from PySide6.QtCore import QPointF, QSize
+from PySide6.QtCore import QEvent, QPointF, QSize
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
@@ -71,7 +71,7 @@ class Panel(Live):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.is_figure = False
+        self.is_figure, self._look = False, theme.look
         self._plots: list[Plot] = []
         self._optional: dict[QWidget, str] = {}
         self.title = Text(self.label, "title")
@@ -95,6 +95,14 @@ class Panel(Live):
     def targets(self) -> dict[str, QWidget]:
         """Its controls that a page can name, or point at."""
         return {control: holder for holder, control in self._optional.items()}
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._look is not theme.look:
+            self._look = theme.look
+            self.recolour()
+
+    def recolour(self) -> None:
+        """In a new look, draw again what `present` does not."""
 
     def become_figure(self) -> None:
         """Lose the controls."""

@@ -88,6 +88,9 @@ class SeedsPanel(Panel):
     def become_figure(self) -> None:
         super().become_figure()
         self._form.hide()
+        self.recolour()
+
+    def recolour(self) -> None:
         if self.controller.experiment:
             self._show(self.controller.experiment)
 

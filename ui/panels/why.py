@@ -153,11 +153,16 @@ class WhyPanel(Panel):
         self._size_text()
         self._chart.setVisible(inquiry is not None)
         self.zoom_to(None)
-        if inquiry and not inquiry.trials and verdicts and verdicts[0].step is not None:
-            self._draw_history(inquiry.case)
-        elif inquiry:
-            self._draw(inquiry)
+        self.recolour()
         self._show_standing()
+
+    def recolour(self) -> None:
+        if not (inquiry := self.inquiry):
+            return
+        if not inquiry.trials and inquiry.verdicts and inquiry.verdicts[0].step is not None:
+            self._draw_history(inquiry.case)
+        else:
+            self._draw(inquiry)
 
     def _show_standing(self) -> None:
         """What is running, and whether what is shown still holds."""

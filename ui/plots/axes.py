@@ -123,9 +123,10 @@ class Axis(pg.AxisItem):
         return str(super().labelString()).replace(" </span>", "</span>")
 
     def tickValues(self, low: float, high: float, length: float) -> list[tuple[float, list[float]]]:
-        if self.kind != "log" or high // 1 + -low // 1 >= 1 or abs(low) > 300:
+        has_decades = high // 1 + -low // 1 >= 1 and high - low > 1.01
+        if self.kind != "log" or has_decades or abs(low) > 300:
             return list(super().tickValues(low, high, length))
-        # With fewer than two powers of ten in view, the ticks are round numbers between them.
+        # With hardly a decade in view, round numbers stand between the powers of ten.
         powers = range(math.floor(low), math.floor(high) + 1)
         values = [n + math.log10(m) for n in powers for m in (1, 2, 5)]
         if len(values := [value for value in values if low <= value <= high]) < 2:

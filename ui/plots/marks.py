@@ -223,6 +223,11 @@ class Markers(FillsView, pg.ScatterPlotItem):
         }
         self.setData(*places.T, **each) if len(places) else self.clear()
 
+    def viewTransformChanged(self) -> None:
+        super().viewTransformChanged()
+        # A cached picture of it is only of what was in view.
+        self.update()
+
     def draw(self, painter: QPainter) -> None:
         for at, (x, y) in zip(self._which.tolist(), self.places.tolist(), strict=True):
             if np.isfinite(x + y):

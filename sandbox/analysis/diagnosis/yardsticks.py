@@ -85,7 +85,8 @@ class Standing(NamedTuple):
 
 def has_succeeded(state: State, loss: float, accuracy: float | None) -> bool:
     standing = Standing.of(state, loss, accuracy)
-    if accuracy is None:
+    # No network gets most next letters right.
+    if accuracy is None or isinstance(state.data.kind, Letters):
         return standing.is_good or standing.is_at_noise(state.data)
     return accuracy >= SUCCESS_ACCURACY and standing.misses <= 0.5
 

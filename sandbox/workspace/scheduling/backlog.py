@@ -16,9 +16,7 @@ class Backlog:
 
     def go_on(self, timeline: Timeline, wants_present: bool) -> Task | None:
         """The marks come first, from the oldest."""
-        waiting = timeline.unmeasured_marks or [timeline.now] * (
-            wants_present and not timeline.now.metrics
-        )
+        waiting = timeline.waiting or [timeline.now] * (wants_present and not timeline.now.metrics)
         if not self.task and waiting and (state := waiting[0].state):
             self.task = Task(measuring(state))
             self.is_of_present_run = waiting[0] in timeline.present_run
@@ -38,7 +36,7 @@ def measuring(state: State) -> Work[Snapshot]:
 
 def caught_up(timeline: Timeline) -> Work[Timeline]:
     """With every mark measured, as a file needs for its curves and its best step."""
-    for moment in timeline.unmeasured_marks:
+    for moment in timeline.waiting:
         assert moment.state
         snapshot = yield from measuring(moment.state)
         timeline = timeline.measured(snapshot.state, snapshot.metrics)
