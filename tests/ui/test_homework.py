@@ -395,3 +395,15 @@ def test_many_rows_are_never_measured_on_the_window_s_own_thread(sit_down, monke
     user.press("S", "W")
     assert user.panels.why.inquiry and user.document.draft.pages[0].page.goal
     assert threads and threading.main_thread() not in threads
+
+
+@pytest.mark.parametrize("hidden", [[2], [3], [4], [4, 2], [8]])
+def test_no_page_of_a_worksheet_ends_on_a_heading(application, command, tmp_path, hidden):
+    save(built_in(hidden=hidden), file := tmp_path / "a.json")
+    command("trace", file, "--worksheet", "--out", sheet := tmp_path / "sheet.pdf")
+    for page in pypdf.PdfReader(sheet).pages:
+        lines = page.extract_text().strip().splitlines()
+        last_heading = max(
+            (at for at, line in enumerate(lines) if re.match(r"\d+\.\s", line)), default=0
+        )
+        assert "=" in "".join(lines[last_heading:])

@@ -224,3 +224,12 @@ def test_a_typed_value_that_is_also_in_the_list_is_one_edit(sit_down):
     user.enter("3", user.toolbar.controls["seed"].field)
     user.press("Ctrl+Z")
     assert user.state is start
+
+
+def test_the_user_s_own_speed_comes_back_after_a_lesson(sit_down):
+    user = sit_down()
+    user.press("1")
+    open_lesson(user, XOR_LEARNED)
+    user.press("4")
+    user.click(user.window.course.shut)
+    assert user.toolbar.speed.value == "slow"

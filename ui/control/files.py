@@ -58,7 +58,7 @@ class Files(QObject):
         self.own = OpenWork(controller.workspace)
         self.lesson: Path | None = None
         self.visited: OpenWork | None = None
-        self._saves = 0
+        self._saves, self._own_speed = 0, controller.scheduler.pace.speed
         # While the examples are on show, pasted rows join them.
         self.shows_table: Callable[[], bool] = lambda: False
         self._move_to(path, seen or (fingerprint(path) if path else None))
@@ -198,6 +198,8 @@ class Files(QObject):
         self, document: Document, keep: Callable[[Document], bool], lesson: Path | None = None
     ) -> bool:
         if may := self._may_end_visit():
+            if not self.visited:
+                self._own_speed = self.controller.scheduler.pace.speed
             self.lesson, self.visited = lesson, OpenWork(Workspace(document), keep=keep)
             self._show_present()
         return may
@@ -228,6 +230,7 @@ class Files(QObject):
         if self.visited:
             self.lesson = self.visited = None
             self._show_present()
+            self.controller.set_speed(self._own_speed)
 
     def _show(self, document: Document, path: Path | None = None, seen: str | None = None) -> None:
         self.own, self.lesson, self.visited = OpenWork(Workspace(document)), None, None

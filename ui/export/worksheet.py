@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QPdfWriter,
+    QTextBlock,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
@@ -90,11 +91,13 @@ def _pages(sheet: QTextDocument) -> Work[bytes]:
     width, height = pdf.width(), pdf.height() - FOOT
     sheet.setPageSize(QSizeF(width, height))
     _keep_headings_with_their_lines(sheet)
+    # Qt would count a page that has only the last line's margin on it.
+    count = _page_of(sheet.lastBlock()) + 1
     context = QAbstractTextDocumentLayout.PaintContext()
     context.palette.setColor(QPalette.ColorRole.Text, QColor(theme.LIGHT.ink))
     with QPainter(pdf) as painter:
         painter.setFont(theme.font(TEXT - 2))
-        for page in range(count := sheet.pageCount()):
+        for page in range(count):
             if page:
                 pdf.newPage()
             foot = QRectF(0, height, width, FOOT)
@@ -110,14 +113,20 @@ def _pages(sheet: QTextDocument) -> Work[bytes]:
 
 
 def _keep_headings_with_their_lines(sheet: QTextDocument) -> None:
-    def page_of(number: int) -> float:
-        box = sheet.documentLayout().blockBoundingRect(sheet.findBlockByNumber(number))
-        return box.center().y() // sheet.pageSize().height()
-
     for number in range(last := sheet.blockCount() - 1):
         form = (block := sheet.findBlockByNumber(number)).blockFormat()
-        if form.headingLevel() > 1 and page_of(number) != page_of(min(number + 2, last)):
+        following = sheet.findBlockByNumber(min(number + 2, last))
+        if form.headingLevel() > 1 and _page_of(block) != _page_of(following):
             form.setPageBreakPolicy(QTextBlockFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(block).setBlockFormat(form)
             # Left to itself, Qt lays out only part of what follows, and loses the last pages.
             sheet.markContentsDirty(0, sheet.characterCount())
+
+
+def _page_of(block: QTextBlock) -> int:
+    """Of its last line. Its box may begin on the page before."""
+    sheet, layout = block.document(), block.layout()
+    # Asking for that box has it laid out.
+    sheet.documentLayout().blockBoundingRect(block)
+    line = layout.lineAt(layout.lineCount() - 1).rect().translated(layout.position())
+    return int(line.center().y() // sheet.pageSize().height())
