@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QPainter,
+    QPaintEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QWidget
@@ -130,8 +131,12 @@ class Diagram(QWidget):
             self._health = picture.health
         elif not self._frame or self._frame[0].network.layers != state.network.layers:
             self._health = Health()
-        self._frame = (state, picture)
-        self._redraw()
+        before, self._frame, self._drawing = self._drawing, (state, picture), None
+        if before and self.drawing and before.headings == self.drawing.headings:
+            self.update(self.drawing.body.toAlignedRect())
+        else:
+            self.update()
+        self.rearranged.emit()
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         about = QRectF(self.rect()).center() if about is None else about
@@ -143,8 +148,9 @@ class Diagram(QWidget):
     def fit(self) -> None:
         self.zoom_by(0)
 
-    def paintEvent(self, _event: QEvent) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.setClipRect(event.rect())
             self.draw(painter)
 
     def draw(self, painter: QPainter) -> None:

@@ -169,12 +169,10 @@ class Drawing:
         # A dead neuron is crossed out, and a saturated one has a dotted frame. In a network that
         # has every row right, neither is a cause for alarm.
         saturated, cross = ((), look.quiet) if health.is_right else (health.saturated, look.alert)
-        arms = np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]]) * side / 4
-        centres = [self.arrangement.centres[layer + 1][unit] for layer, unit in health.dead]
-        painter.setPen(painting.pen(cross, max(1, side / 20)))
-        painting.draw_segments(
-            painter, (np.tile(centres, 2).reshape(-1, 1, 4) + arms).reshape(-1, 4)
-        )
+        if centres := [self.arrangement.centres[layer + 1][unit] for layer, unit in health.dead]:
+            arms = np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]]) * side / 4
+            painter.setPen(painting.pen(cross, max(1, side / 20)))
+            painting.draw_segments(painter, (np.tile(centres, 2)[:, None] + arms).reshape(-1, 4))
         rings = [
             *((node, look.alert, 1.6, Qt.PenStyle.DotLine) for node in saturated),
             (self.view.hovered, look.accent, 2, Qt.PenStyle.SolidLine),

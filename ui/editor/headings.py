@@ -116,8 +116,9 @@ def _headings(
 def paint_headings(
     painter: QPainter, headings: list[Heading], hovered: object, with_buttons: bool
 ) -> None:
+    top = painter.clipBoundingRect().top()
     for heading in headings:
-        if with_buttons or not heading.is_button:
+        if heading.box.bottom() + 2 >= top and (with_buttons or not heading.is_button):
             _paint_heading(painter, heading, heading == hovered)
 
 

@@ -104,7 +104,8 @@ class LossPanel(Panel):
                 Stroke(np.array([[state.step, box.bottom], [state.step, box.top]]), look.quiet)
             )
         self.plot.show_box(box)
-        self.curves.show_strokes(*map(self._light, strokes))
+        known = (stroke for stroke in strokes if not np.isnan(stroke.points[:, 1]).all())
+        self.curves.show_strokes(*map(self._light, known))
         self.now.show_dots([(state.step, y, c) for y, (c, _) in zip(heights, styles, strict=True)])
         self.best.show_dots([(*best, look.held_out)] if best else [])
         is_late = best and best[0] > (box.left + box.right) / 2

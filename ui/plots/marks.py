@@ -1,5 +1,6 @@
 """pyqtgraph's items, fed with the analysis' arrays and styled with the theme."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ from sandbox.arrays import Array, Indexes
 from ui import theme
 from ui.plots import markers, painting
 from ui.plots.markers import Marker
+
+FEW_MARKERS = 3
 
 
 class Shade(pg.ImageItem):
@@ -228,9 +231,18 @@ class Markers(FillsView, pg.ScatterPlotItem):
         # A cached picture of it is only of what was in view.
         self.update()
 
+    def paint(self, painter: QPainter, *options: Any) -> None:
+        """Getting ready to stamp markers takes as long as drawing several."""
+        if len(self.places) > FEW_MARKERS:
+            super().paint(painter, *options)
+        else:
+            painter.setTransform(self.sceneTransform().inverted()[0], True)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.draw(painter)
+
     def draw(self, painter: QPainter) -> None:
         for at, (x, y) in zip(self._which.tolist(), self.places.tolist(), strict=True):
-            if np.isfinite(x + y):
+            if self.viewRect().contains(x, y) and math.isfinite(x + y):
                 centre = self.mapToScene(QPointF(x, y))
                 markers.draw_marker(painter, self._kinds[at], centre, self._radius)
 

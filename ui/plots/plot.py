@@ -234,8 +234,11 @@ class Plot(pg.GraphicsView):
         area = self.area
         self.across.fit(area.width())
         self.up.fit(area.height(), self._tick_room)
-        self._notice.setPos(area.width() / 2, area.height() / 2)
-        self.fit.move(round(area.right()) - self.fit.sizeHint().width() - 4, round(area.top()) + 4)
+        if self.notice:
+            self._notice.setPos(area.width() / 2, area.height() / 2)
+        if self._zoom:
+            left = round(area.right()) - self.fit.sizeHint().width() - 4
+            self.fit.move(left, round(area.top()) + 4)
 
     def _restyle(self) -> None:
         look = theme.look
