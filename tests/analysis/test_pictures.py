@@ -10,6 +10,7 @@ from sandbox.analysis.pictures.components import principal_directions
 from sandbox.analysis.pictures.curves import decades
 from sandbox.analysis.pictures.diagram import diagram_data
 from sandbox.analysis.pictures.hidden import HiddenSpace, hidden_map
+from sandbox.analysis.pictures.landscape import thinned
 from sandbox.analysis.pictures.region import region
 from sandbox.analysis.pictures.slices import input_plane
 from sandbox.analysis.snapshot import Snapshot
@@ -141,3 +142,10 @@ def test_predicted_against_actual_shows_only_the_rows_that_were_chosen():
         (False, snapshot.data.training_rows),
     ):
         assert errors(snapshot, held_out).scatter.rows.tolist() == rows.tolist()
+
+
+@pytest.mark.parametrize("length", [0, 1, 2, 7, 1000])
+def test_a_thinned_path_keeps_its_ends(length):
+    path = list(range(length))
+    kept = thinned(path, 5)
+    assert (kept[:1], kept[-1:]) == (path[:1], path[-1:]) and len(kept) <= 5

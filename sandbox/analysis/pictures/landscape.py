@@ -113,7 +113,7 @@ def landscapes(
 def thinned(path: Sequence[T], most: int = MOST_PATH_POINTS) -> Sequence[T]:
     """With its two ends."""
     most = max(min(most, MOST_PATH_POINTS) - 1, 1)
-    return [*path[: -1 : (len(path) - 1) // most + 1], *path[-1:]]
+    return [*path[: -1 : max(len(path) - 1, 0) // most + 1], *path[-1:]]
 
 
 def _two_parameters(state: State, visited: Array, edges: tuple[Edge, Edge]) -> tuple[Plane, str]:
