@@ -89,13 +89,12 @@ class Card(QWidget):
 
 
 def order_for_tab_key(cards: Sequence[Card]) -> None:
-    """Card after card, each with its controls in the order that they have."""
-    own: dict[QWidget, list[QWidget]] = {card: [] for card in cards}
-    widget = start = cards[0].window()
-    while (widget := widget.nextInFocusChain() or start) is not start:
-        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
-            for card in cards:
-                if card.isAncestorOf(widget):
-                    own[card].append(widget)
-    for one, following in pairwise(widget for controls in own.values() for widget in controls):
+    # Not by `nextInFocusChain`, whose answer PySide 6.11 takes to die with the widget before it.
+    controls = (
+        widget
+        for card in cards
+        for widget in card.findChildren(QWidget)
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and card.isAncestorOf(widget)
+    )
+    for one, following in pairwise(controls):
         QWidget.setTabOrder(one, following)
