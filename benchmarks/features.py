@@ -3,8 +3,6 @@
 Each is timed through the API, the command and the window. The window also has its longest stall.
 """
 
-import subprocess
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -15,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 import sandbox
 from benchmarks import subjects
-from benchmarks.timing import header, line, race
+from benchmarks.timing import command, header, line, race
 from benchmarks.window import close, longest_stall, play, show, start, training_rates, wait
 from sandbox.editing.settings import set_training
 from sandbox.exercises.pages import Sweep
@@ -32,16 +30,6 @@ SUBJECTS = {
 STEPS, SEEDS = 1000, 8
 
 
-def command(*arguments):
-    def run():
-        done = subprocess.run(
-            [sys.executable, "-m", "ui", *map(str, arguments)], capture_output=True
-        )
-        assert done.returncode < 2, done.stderr
-
-    return run
-
-
 def without_window(source):
     """For each job, how it is done by the API and by the command."""
     is_text, saved, out = (
@@ -56,9 +44,12 @@ def without_window(source):
             new,
             command("new", "--data", source, *["--text"] * is_text, "--out", out, "--force"),
         ),
-        "train": (partial(trained.train, STEPS), command("train", saved, "--steps", STEPS)),
+        "train": (
+            partial(trained.train, STEPS),
+            command("train", saved, "--steps", STEPS, may_fall_short=True),
+        ),
         "open": (lambda: sandbox.load(saved).summary(), command("inspect", saved)),
-        "Why?": (trained.explain, command("explain", saved)),
+        "Why?": (trained.explain, command("explain", saved, may_fall_short=True)),
         "sweep": (
             partial(trained.sweep, range(SEEDS), STEPS),
             command("sweep", saved, "--seeds", f"0-{SEEDS - 1}", "--steps", STEPS),

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import sandbox
-from benchmarks.timing import header, line, race
+from benchmarks.timing import command, header, line, race
 from resources import example_files
 from sandbox.analysis.pictures.hidden import HiddenSpace, hidden_map
 from sandbox.analysis.pictures.landscape import landscapes
@@ -31,15 +31,6 @@ def write_table(folder, rows):
     table = np.column_stack([x, x[:, 0] * x[:, 1] > 0])
     np.savetxt(path := folder / f"{rows}.csv", table, "%.5g", ",", header=names, comments="")
     return path
-
-
-def command(*arguments):
-    return partial(
-        subprocess.run,
-        [sys.executable, "-m", "ui", *map(str, arguments)],
-        check=True,
-        capture_output=True,
-    )
 
 
 def step_costs():

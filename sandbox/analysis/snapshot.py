@@ -171,11 +171,8 @@ class Estimate(Snapshot):
 
 
 def estimated_gradient(objective: Objective) -> Array:
-    table = objective.training_table
-    objective.differentiate(few := few_rows(table))
-    return objective.gradient * (
-        len(table) * objective.share(len(table)) / (len(few) * objective.share(len(few)))
-    )
+    objective.differentiate(few := few_rows(objective.training_table))
+    return objective.gradient * objective.scale_up(len(few))
 
 
 def few_rows(table: Array) -> Array:

@@ -241,8 +241,9 @@ class Markers(FillsView, pg.ScatterPlotItem):
             self.draw(painter)
 
     def draw(self, painter: QPainter) -> None:
+        near = self.viewRect()
         for at, (x, y) in zip(self._which.tolist(), self.places.tolist(), strict=True):
-            if self.viewRect().contains(x, y) and math.isfinite(x + y):
+            if near.contains(x, y) and math.isfinite(x + y):
                 centre = self.mapToScene(QPointF(x, y))
                 markers.draw_marker(painter, self._kinds[at], centre, self._radius)
 

@@ -71,6 +71,11 @@ class Objective:
         """How much of one example's loss goes into the loss of its batch."""
         return 1 / batch if self._averages else 1.0
 
+    def scale_up(self, sample: int) -> float:
+        """Times this, the loss or gradient of so many training rows estimates that of them all."""
+        count = len(self.training_table)
+        return count * self.share(count) / (sample * self.share(sample))
+
     def buffers(self, count: int) -> Buffers:
         if count not in self._buffers:
             network, loss = self.network, self._loss

@@ -142,10 +142,8 @@ def curve_rows(count: int) -> Indexes:
 
 
 def _curve_loss(objective: Objective) -> Callable[[], Any]:
-    count = len(objective.training_table)
-    table = objective.training_table[curve_rows(count)]
-    # A loss that is a sum is scaled up to all the rows.
-    scale = count * objective.share(count) / (len(table) * objective.share(len(table)))
+    table = objective.training_table[curve_rows(len(objective.training_table))]
+    scale = objective.scale_up(len(table))
     return np.errstate(all="ignore")(lambda: objective.loss(table) * scale)
 
 
