@@ -81,6 +81,8 @@ class GradientPanel(Panel):
             self.ratio.set_text(f"layer {network.hidden_depth} ÷ layer 1 = {figure}")
         self.legend.setVisible(not is_now or bool(pinned))
         self.labels.setVisible(is_now)
+        # A pin's line runs close above the bars, where their numbers are.
+        self.labels.is_backed = bool(pinned)
         self.second_bars.setVisible(factors is not None)
         if metrics.loss is None:
             self.plot.show_notice("No training rows")

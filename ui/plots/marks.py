@@ -155,7 +155,7 @@ class Labels(FillsView, pg.GraphicsObject):
         """Words that are `is_backed` lie on patches of paper, over any line that crosses them."""
         super().__init__()
         self.labels: Sequence[Label] = []
-        self._is_backed = is_backed
+        self.is_backed = is_backed
         self.setZValue(is_backed)
         self.setFlag(self.GraphicsItemFlag.ItemHasNoContents)
 
@@ -181,7 +181,7 @@ class Labels(FillsView, pg.GraphicsObject):
         pixels = self.sceneTransform().inverted()[0] * painter.transform()
         for label, box in zip(self.labels, self.boxes(), strict=True):
             painter.setTransform(pixels)
-            if self._is_backed:
+            if self.is_backed:
                 painter.fillRect(box.adjusted(-2, 0, 2, 0), theme.tint(theme.look.paper, 0.85))
             painter.translate(box.center().toPoint())
             painter.rotate(-90 * label.is_upright)
